@@ -1,0 +1,211 @@
+//! The JSON report: a public format, with structs of its own so that the rest can be refactored
+//! freely. Everything in here has been through the redactor.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Raised only when a reader of the previous version would misread a report.
+pub(crate) const SCHEMA_VERSION: u32 = 1;
+
+/// The result of one `driftsift check`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Report {
+    pub schema_version: u32,
+    /// The name that the user gave to what was checked.
+    pub target: String,
+    #[serde(default)]
+    #[schemars(with = "Option<String>")]
+    pub checked_at: Option<Timestamp>,
+    #[serde(default)]
+    pub scope: Scope,
+    /// The most dangerous first. Spurious ones are here only with `--show-spurious`.
+    pub findings: Vec<Finding>,
+    /// How many differences each rule excused, the busiest rule first.
+    #[serde(default)]
+    pub spurious: Vec<RuleCount>,
+    /// What could not be read. A report with any of these is not clean.
+    pub unchecked: Vec<Unchecked>,
+    /// Things to tidy up, such as an ignore rule that matches nothing.
+    #[serde(default)]
+    pub warnings: Vec<String>,
+}
+
+/// What was checked, and what was passed over.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Scope {
+    /// The sources, such as `stack prod.json`.
+    pub sources: Vec<String>,
+    /// What the live objects were read from, such as `context staging`.
+    pub live: Vec<String>,
+    /// `change` is here only if some source says what a deploy would do.
+    pub comparisons: Vec<Comparison>,
+    /// How many objects were compared.
+    pub objects: usize,
+    /// How many Helm releases were compared.
+    pub releases: usize,
+    pub passed_over: Vec<PassedOver>,
+}
+
+/// Things in a source that are not driftsift's to check.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct PassedOver {
+    /// A plural noun phrase, such as `resources outside Kubernetes`.
+    pub what: String,
+    pub count: usize,
+}
+
+/// One difference and its verdict.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Finding {
+    /// Stable from run to run, and made from no value.
+    pub id: String,
+    pub resource: Resource,
+    pub comparison: Comparison,
+    pub verdict: Verdict,
+    /// The rule behind a verdict other than `real`; see `driftsift explain`.
+    pub rule: Option<String>,
+    /// What a reader should know besides: why it is unknown and what would settle it, say.
+    #[serde(default)]
+    pub note: Option<String>,
+    #[serde(default)]
+    pub edit: Edit,
+    #[serde(default)]
+    pub risk: Risk,
+    /// Null for a finding about a whole object or release.
+    pub path: Option<String>,
+    /// The recorded value. Null if there is none, or if `valuesHidden` is true.
+    #[serde(default)]
+    pub before: Option<serde_json::Value>,
+    /// The live value (drift) or the desired one (change). Null like `before`.
+    #[serde(default)]
+    pub after: Option<serde_json::Value>,
+    /// Whether the values are withheld, as secrets or by `--show-values none`.
+    #[serde(default)]
+    pub values_hidden: bool,
+    pub changed_by: Option<ChangedBy>,
+    /// Whether the previewed or specified deploy undoes this drift. Null with no such deploy.
+    pub overwritten: Option<bool>,
+    /// Whether that deploy fails on this drift instead.
+    #[serde(default)]
+    pub fails_deploy: bool,
+    /// Where the field, or else its resource, is declared.
+    pub source: Option<SourceLine>,
+    #[serde(default)]
+    pub declared_by: Option<DeclaredBy>,
+}
+
+/// A Kubernetes object or, with the kind `Release`, a Helm release.
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Resource {
+    pub api_version: String,
+    pub kind: String,
+    pub namespace: Option<String>,
+    pub name: String,
+    /// The context that the configuration maps this resource's Pulumi provider to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<String>,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Comparison {
+    /// Recorded against live: something changed the cluster.
+    Drift,
+    /// Recorded against desired: a deploy would do this.
+    Change,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Verdict {
+    Real,
+    Unknown,
+    Ignored,
+    Spurious,
+}
+
+/// What happened to the field or, when the path is null, to the whole resource.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Edit {
+    Added,
+    Removed,
+    #[default]
+    Changed,
+    Reordered,
+    /// The deploy deletes the resource and creates it again.
+    Replaced,
+}
+
+/// What is at stake, the most dangerous first.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Risk {
+    Deletion,
+    Access,
+    Image,
+    #[default]
+    Configuration,
+    Metadata,
+}
+
+/// The field manager that last wrote the field.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct ChangedBy {
+    pub manager: String,
+    /// When that manager last wrote any field of the object.
+    #[schemars(with = "Option<String>")]
+    pub time: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct SourceLine {
+    /// Relative to `GITHUB_WORKSPACE` if it lies in there, else as the user named it.
+    pub file: String,
+    pub line: Option<usize>,
+}
+
+/// The tool that deploys a resource.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "tool", rename_all = "camelCase")]
+pub(crate) enum DeclaredBy {
+    Pulumi {
+        urn: String,
+    },
+    Helm {
+        namespace: String,
+        release: String,
+        /// The revision that counts as deployed.
+        revision: Option<u32>,
+    },
+    Manifests,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct RuleCount {
+    pub rule: String,
+    pub count: usize,
+}
+
+/// One cause of not being able to look, with all that it affected.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Unchecked {
+    pub reason: String,
+    #[serde(default)]
+    pub cure: String,
+    #[serde(default)]
+    pub resources: Vec<Resource>,
+}

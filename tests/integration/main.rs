@@ -1,0 +1,1 @@
+//! Tests of the real binary. They share one test binary, because linking is slow.
