@@ -1,1 +1,5 @@
-fn main() {}
+//! The `driftsift` program.
+
+fn main() -> std::process::ExitCode {
+    driftsift::run()
+}

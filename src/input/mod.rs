@@ -1,0 +1,34 @@
+//! Files as people have them, turned into text and then into values, within stated limits.
+
+pub(crate) mod json;
+mod text;
+pub(crate) mod typed;
+pub(crate) mod yaml;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+pub(crate) use text::{MIB, STREAM_LIMIT, decode, read_limited, read_text};
+pub(crate) use yaml::Document;
+
+/// The documents of a text in either JSON or YAML.
+pub(crate) fn documents(text: &str) -> Result<Vec<Document>> {
+    if !json::skip_preamble(text).starts_with('{') {
+        return yaml::documents(text);
+    }
+    // YAML in flow style starts with a brace too.
+    json::documents(text).or_else(|error| yaml::documents(text).map_err(|_| error))
+}
+
+/// What to call a file in a message.
+pub(crate) fn name_of(path: &Path) -> String {
+    match is_stdin(path) {
+        true => "standard input".to_owned(),
+        false => path.display().to_string(),
+    }
+}
+
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}

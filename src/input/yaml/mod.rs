@@ -1,0 +1,293 @@
+//! YAML as kubectl and Helm read it: version 1.1, with merges. No crate does that, so this builds
+//! values from a parser's events. The parser is used nowhere outside this module.
+
+mod outline;
+mod scalar;
+
+use std::collections::HashMap;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use granit_parser::{Event, Parser, ScalarStyle};
+
+use super::MIB;
+use crate::value::{Text, Value};
+
+pub(crate) use outline::Outline;
+
+const DEEPEST: usize = 128;
+/// How much memory the aliases of one text may stand for.
+const ALIAS_LIMIT: usize = 64 * MIB;
+
+pub(crate) struct Document {
+    pub value: Value,
+    /// The line that its content starts on.
+    pub line: usize,
+}
+
+/// The documents of a text, without the empty ones.
+pub(crate) fn documents(text: &str) -> Result<Vec<Document>> {
+    let mut loader = Loader::default();
+    for event in events(text) {
+        let (event, line) = event?;
+        loader
+            .take(event, line)
+            .map_err(|error| anyhow!("line {line}: {error}"))?;
+    }
+    Ok(loader.documents)
+}
+
+fn events(text: &str) -> impl Iterator<Item = Result<(Event<'_>, usize)>> {
+    let options = granit_parser::options! { emit_comments: false };
+    Parser::new_from_str_with_options(text, options).map(|event| match event {
+        Ok((event, span)) => Ok((event, span.start.line())),
+        Err(error) => {
+            let (line, column) = (error.marker().line(), error.marker().col() + 1);
+            // What the parser quotes from the file may be a secret.
+            let info = error.info();
+            let problem = info
+                .split(['`', '"'])
+                .next()
+                .unwrap_or_default()
+                .trim_end_matches([' ', ':']);
+            Err(anyhow!(
+                "line {line}, column {column}: this is not valid YAML: {problem}"
+            ))
+        }
+    })
+}
+
+#[derive(Default)]
+struct Loader {
+    documents: Vec<Document>,
+    open: Vec<Collection>,
+    anchors: HashMap<usize, Value>,
+    copied: usize,
+    first_line: usize,
+}
+
+struct Collection {
+    /// Zero for none.
+    anchor: usize,
+    content: Content,
+}
+
+enum Content {
+    List(Vec<Value>),
+    Map(Vec<(Text, Value)>, Option<Key>),
+}
+
+enum Key {
+    Name(Text),
+    Merge,
+}
+
+impl Loader {
+    fn take(&mut self, event: Event<'_>, line: usize) -> Result<()> {
+        if self.open.is_empty() {
+            self.first_line = line;
+        }
+        match event {
+            Event::Scalar(text, style, anchor, tag) => {
+                let is_plain = style == ScalarStyle::Plain;
+                if let Some(Collection {
+                    content: Content::Map(_, key @ None),
+                    ..
+                }) = self.open.last_mut()
+                    && is_plain
+                    && text == "<<"
+                {
+                    *key = Some(Key::Merge);
+                    return Ok(());
+                }
+                let tag = tag.as_deref().map(granit_parser::Tag::suffix);
+                self.add(scalar::resolve(&text, is_plain, tag)?, anchor)
+            }
+            Event::SequenceStart(_, anchor, _) => self.start(anchor, Content::List(Vec::new())),
+            Event::MappingStart(_, anchor, _) => self.start(anchor, Content::Map(Vec::new(), None)),
+            Event::SequenceEnd | Event::MappingEnd => self.end(),
+            Event::Alias(anchor) => {
+                let Some(value) = self.anchors.get(&anchor) else {
+                    bail!("an alias refers to the value that holds it");
+                };
+                let value = copy(value, self.open.len(), &mut self.copied)?;
+                self.add(value, 0)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn start(&mut self, anchor: usize, content: Content) -> Result<()> {
+        check_depth(self.open.len())?;
+        self.open.push(Collection { anchor, content });
+        Ok(())
+    }
+
+    fn end(&mut self) -> Result<()> {
+        let Some(Collection { anchor, content }) = self.open.pop() else {
+            return Ok(());
+        };
+        let value = match content {
+            Content::List(mut items) => {
+                items.shrink_to_fit();
+                Value::List(items)
+            }
+            Content::Map(entries, _) => Value::Map(entries.into()),
+        };
+        self.add(value, anchor)
+    }
+
+    fn add(&mut self, value: Value, anchor: usize) -> Result<()> {
+        if anchor != 0 {
+            self.anchors
+                .insert(anchor, copy(&value, 0, &mut self.copied)?);
+        }
+        match self
+            .open
+            .last_mut()
+            .map(|collection| &mut collection.content)
+        {
+            None if matches!(value, Value::Null) => {}
+            None => self.documents.push(Document {
+                value,
+                line: self.first_line,
+            }),
+            Some(Content::List(items)) => items.push(value),
+            Some(Content::Map(entries, pending)) => match (pending.take(), value) {
+                (Some(Key::Name(key)), value) => entries.push((key, value)),
+                (Some(Key::Merge), value) => merge(entries, value)?,
+                (None, Value::String(key)) => *pending = Some(Key::Name(key)),
+                (None, key) => match key.scalar_text() {
+                    Some(key) => *pending = Some(Key::Name(key)),
+                    None => bail!(
+                        "a key must be text, a number or a boolean; if this is a template, render it first"
+                    ),
+                },
+            },
+        }
+        Ok(())
+    }
+}
+
+/// Merged keys override those written above them; of several merged maps, the first wins.
+fn merge(entries: &mut Vec<(Text, Value)>, value: Value) -> Result<()> {
+    let sources = match value {
+        Value::List(items) => items,
+        single => vec![single],
+    };
+    for source in sources.into_iter().rev() {
+        let Value::Map(map) = source else {
+            bail!("`<<` takes a map or a list of maps")
+        };
+        entries.extend(map);
+    }
+    Ok(())
+}
+
+fn check_depth(depth: usize) -> Result<()> {
+    ensure!(
+        depth < DEEPEST,
+        "the nesting is deeper than the limit of {DEEPEST} levels"
+    );
+    Ok(())
+}
+
+fn copy(value: &Value, depth: usize, copied: &mut usize) -> Result<Value> {
+    *copied += size_of::<(Text, Value)>() + value.as_str().map_or(0, str::len);
+    ensure!(
+        *copied <= ALIAS_LIMIT,
+        "the aliases expand beyond the limit of {} MiB",
+        ALIAS_LIMIT / MIB
+    );
+    Ok(match value {
+        Value::List(items) => {
+            check_depth(depth)?;
+            Value::List(
+                items
+                    .iter()
+                    .map(|item| copy(item, depth + 1, copied))
+                    .collect::<Result<_>>()?,
+            )
+        }
+        Value::Map(map) => {
+            check_depth(depth)?;
+            let entries = map.iter().map(|(key, value)| {
+                *copied += key.len();
+                Ok((key.clone(), copy(value, depth + 1, copied)?))
+            });
+            Value::Map(entries.collect::<Result<_>>()?)
+        }
+        scalar => scalar.clone(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(text: &str) -> serde_json::Value {
+        documents(text).unwrap()[0].value.expose()
+    }
+
+    fn error(text: &str) -> String {
+        documents(text).err().unwrap().to_string()
+    }
+
+    #[test]
+    fn resolves_scalars_as_yaml_1_1() {
+        assert_eq!(
+            read(
+                "[yes, Off, yEs, 0644, 0o644, 089, 0x1F, -0b11, 1_000, 1e3, 1.0, .5, 1:30, 2024-03-01, ~, '1', !!str 1, !!binary aGk=, 1.2.3, _1]"
+            ),
+            json!([
+                true,
+                false,
+                "yEs",
+                420,
+                420,
+                89,
+                31,
+                -3,
+                1000,
+                1000,
+                1,
+                0.5,
+                "1:30",
+                "2024-03-01",
+                null,
+                "1",
+                "1",
+                "hi",
+                "1.2.3",
+                "_1"
+            ])
+        );
+    }
+
+    #[test]
+    fn merges_override_earlier_keys_but_not_later_ones() {
+        let text = "x: &x {a: 1, b: 1}\nz: &z {b: 2, c: 2}\non: {a: 0, <<: [*x, *z], c: 3}";
+        assert_eq!(read(text)["true"], json!({"a": 1, "b": 1, "c": 3}));
+    }
+
+    #[test]
+    fn skips_empty_documents_and_keeps_lines() {
+        let lines: Vec<usize> = documents("---\n# nothing\n---\na: 1\n---\n---\n\nb: 2")
+            .unwrap()
+            .iter()
+            .map(|d| d.line)
+            .collect();
+        assert_eq!(lines, [4, 8]);
+    }
+
+    #[test]
+    fn refuses_what_would_exhaust_memory_or_the_stack() {
+        let bomb = format!("a: &a [{}]\nb: [{}]", "1,".repeat(5000), "*a,".repeat(5000));
+        assert!(error(&bomb).contains("aliases expand"));
+        assert!(error(&"- ".repeat(200)).contains("nesting"));
+        let nest = |inner: &str| format!("{}{inner}{}", "[".repeat(100), "]".repeat(100));
+        assert!(error(&format!("a: &a {}\nb: {}", nest("1"), nest("*a"))).contains("nesting"));
+        assert!(error("a: &a [*a]").contains("alias"));
+    }
+}

@@ -1,0 +1,220 @@
+//! Paths with wildcards: those of ignore rules, and Pulumi's property paths, which are a subset.
+
+use std::str::FromStr;
+
+use wildmatch::WildMatch;
+
+use super::{Path, Step};
+
+/// Covers the places that it matches, and everything inside them.
+#[derive(Clone)]
+pub(crate) struct Pattern(Vec<Segment>);
+
+#[derive(Clone)]
+enum Segment {
+    /// `*` or `[*]`: one field or item.
+    Any,
+    /// `**`: any number of steps.
+    AnyDepth,
+    Field(String, WildMatch),
+    Index(usize),
+    Key(Vec<(String, WildMatch)>),
+}
+
+impl Segment {
+    fn field(name: String) -> Self {
+        match name.as_str() {
+            "*" => Self::Any,
+            "**" => Self::AnyDepth,
+            _ => {
+                let glob = WildMatch::new(&name);
+                Self::Field(name, glob)
+            }
+        }
+    }
+
+    fn matches(&self, step: &Step) -> bool {
+        match (self, step) {
+            (Self::Any | Self::AnyDepth, _) => true,
+            (Self::Field(_, glob), Step::Field(name)) => glob.matches(name),
+            (Self::Index(index), Step::Item(item)) => item.position() == *index,
+            (Self::Key(wanted), Step::Item(item)) => wanted.iter().all(|(name, glob)| {
+                item.key
+                    .iter()
+                    .any(|part| part.name == name && glob.matches(&part.text))
+            }),
+            _ => false,
+        }
+    }
+}
+
+impl Pattern {
+    pub(crate) fn covers(&self, path: &Path) -> bool {
+        let steps = path.steps();
+        // The numbers of steps that the segments so far can have used up.
+        let mut reached = vec![0];
+        for segment in &self.0 {
+            reached = match (segment, reached.first()) {
+                (_, None) => return false,
+                (Segment::AnyDepth, Some(&least)) => (least..=steps.len()).collect(),
+                _ => reached
+                    .into_iter()
+                    .filter(|&used| steps.get(used).is_some_and(|step| segment.matches(step)))
+                    .map(|used| used + 1)
+                    .collect(),
+            };
+        }
+        !reached.is_empty()
+    }
+
+    /// The one place that this names, if it has only fields and positions.
+    pub(crate) fn to_path(&self) -> Option<Path> {
+        let steps = self.0.iter().map(|segment| match segment {
+            Segment::Field(name, _) => Some(Step::Field(name.into())),
+            Segment::Index(index) => Some(Step::index(*index)),
+            _ => None,
+        });
+        Some(Path::default().join(&steps.collect::<Option<Vec<_>>>()?))
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let mut segments = Vec::new();
+        let mut rest = text;
+        loop {
+            if let Some(inside) = rest.strip_prefix('[') {
+                rest = inside;
+                segments.push(bracketed(&mut rest)?);
+                rest = rest.strip_prefix(']').ok_or("a `[` is not closed")?;
+            } else {
+                match bare(&mut rest, &['.', '[']) {
+                    "" => return Err("a field name is missing"),
+                    name => segments.push(Segment::field(name.to_owned())),
+                }
+            }
+            match rest.strip_prefix('.') {
+                Some(next) => rest = next,
+                None if rest.is_empty() => return Ok(Self(segments)),
+                None if rest.starts_with('[') => {}
+                None => return Err("a `.` must follow `]`"),
+            }
+        }
+    }
+}
+
+fn bracketed(rest: &mut &str) -> Result<Segment, &'static str> {
+    if rest.starts_with('"') {
+        return quoted(rest).map(Segment::field);
+    }
+    let mut key = Vec::new();
+    loop {
+        let name = bare(rest, &['=', ']']);
+        let Some(after) = rest.strip_prefix('=') else {
+            return match (name, name.parse()) {
+                ("*", _) if key.is_empty() => Ok(Segment::Any),
+                (_, Ok(index)) if key.is_empty() => Ok(Segment::Index(index)),
+                _ => Err("brackets hold a position, `*`, `key=value` or a \"quoted\" field name"),
+            };
+        };
+        *rest = after;
+        let text = match rest.starts_with('"') {
+            true => quoted(rest)?,
+            false => bare(rest, &[',', ']']).to_owned(),
+        };
+        key.push((name.trim().to_owned(), WildMatch::new(&text)));
+        match rest.strip_prefix(',') {
+            Some(next) => *rest = next,
+            None => return Ok(Segment::Key(key)),
+        }
+    }
+}
+
+fn bare<'a>(rest: &mut &'a str, stops: &[char]) -> &'a str {
+    let (taken, left) = rest.split_at(rest.find(stops).unwrap_or(rest.len()));
+    *rest = left;
+    taken
+}
+
+fn quoted(rest: &mut &str) -> Result<String, &'static str> {
+    let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
+    let text = strings
+        .next()
+        .and_then(Result::ok)
+        .ok_or("a quote is not closed")?;
+    *rest = &rest[strings.byte_offset()..];
+    Ok(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::value::{Item, KeyPart};
+
+    fn port_annotation() -> Path {
+        let part = |name: &str, text: &str| KeyPart {
+            name: name.into(),
+            text: text.into(),
+            is_default: false,
+        };
+        let key = vec![part("port", "53"), part("protocol", "UDP")];
+        let item = Item {
+            before: Some(1),
+            after: Some(0),
+            key,
+        };
+        Path::of(&["spec", "ports"])
+            .join(&[Step::Item(Arc::new(item)), Step::Field("a.b/\"c".into())])
+    }
+
+    #[test]
+    fn a_spelled_path_is_a_pattern_for_itself() {
+        let spelled = port_annotation().spell(str::to_owned);
+        assert_eq!(spelled, r#"spec.ports[port=53,protocol=UDP]["a.b/\"c"]"#);
+        assert!(
+            spelled
+                .parse::<Pattern>()
+                .unwrap()
+                .covers(&port_annotation())
+        );
+    }
+
+    #[test]
+    fn covers_what_lies_inside_a_match() {
+        let covers = |text: &str| text.parse::<Pattern>().unwrap().covers(&port_annotation());
+        for text in [
+            "spec",
+            "*.ports[1]",
+            "spec.ports[*]",
+            "spec.[\"ports\"].*",
+            "**[\"a.*\"]",
+            "**.ports[port=5*]",
+        ] {
+            assert!(covers(text), "{text}");
+        }
+        for text in [
+            "spe",
+            "ports",
+            "spec.ports[0]",
+            "spec.ports.1",
+            "spec.ports[port=5]",
+            "*.*.*.*.*",
+            "**.x",
+        ] {
+            assert!(!covers(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn refuses_malformed_paths() {
+        for text in [
+            "", ".a", "a.", "a..b", "a[", "a[x]", "a[\"x]", "a[0]b", "a[k=v,1]",
+        ] {
+            assert!(text.parse::<Pattern>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The values that a run has learned to be secret, kept for the redactor.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use super::{Text, Value};
+
+/// Each secret, and whether it is a credential. Other secrets are only neighbours of one, such as
+/// a user name, and are often ordinary words.
+#[derive(Default)]
+pub(crate) struct Secrets(Mutex<HashMap<Text, bool>>);
+
+impl Secrets {
+    pub(crate) fn add_credential(&self, text: &str) {
+        self.add(text.into(), true);
+    }
+
+    /// Adds every scalar in a value that is secret as a whole.
+    pub(crate) fn add_all(&self, key: &str, value: &Value) {
+        value.for_each_scalar(key, &mut |key, scalar| {
+            self.add_scalar(scalar, names_a_credential(key))
+        });
+    }
+
+    /// Adds the scalars whose keys name a credential.
+    pub(crate) fn add_named(&self, value: &Value) {
+        value.for_each_scalar("", &mut |key, scalar| {
+            if names_a_credential(key) {
+                self.add_scalar(scalar, true);
+            }
+        });
+    }
+
+    pub(crate) fn add_scalar(&self, scalar: &Value, is_credential: bool) {
+        if let Some(text) = scalar
+            .scalar_text()
+            .filter(|text| !["true", "false"].contains(&text.as_str()))
+        {
+            self.add(text, is_credential);
+        }
+    }
+
+    fn add(&self, text: Text, is_credential: bool) {
+        if !text.trim().is_empty() {
+            let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            *known.entry(text).or_default() |= is_credential;
+        }
+    }
+
+    /// For the redactor alone.
+    pub(crate) fn expose(&self) -> Vec<(Text, bool)> {
+        let known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known
+            .iter()
+            .map(|(text, is_credential)| (text.clone(), *is_credential))
+            .collect()
+    }
+}
+
+/// Whether a key such as `dbPassword` or `API_TOKEN` says that its value is a credential.
+/// `secretName`, `existingSecret` and `tokenTTL` only talk about one.
+pub(crate) fn names_a_credential(key: &str) -> bool {
+    const ENDINGS: &[&str] = &[
+        "password",
+        "passwords",
+        "passwd",
+        "passphrase",
+        "secret",
+        "token",
+        "credential",
+        "credentials",
+        "apikey",
+        "accesskey",
+        "secretkey",
+        "privatekey",
+        "signingkey",
+        "encryptionkey",
+        "masterkey",
+        "licensekey",
+        "accountkey",
+        "authkey",
+        "appkey",
+        "sshkey",
+        "tlskey",
+        "clientkey",
+        "keydata",
+        "secretkeybase",
+        "connectionstring",
+        "kubeconfig",
+        "dockerconfigjson",
+        "authorization",
+        "webhookurl",
+        "passwordhash",
+        "cookie",
+    ];
+    const LAST_WORDS: &[&str] = &[
+        "pass", "pwd", "pw", "dsn", "salt", "pin", "psk", "jwt", "creds",
+    ];
+    const REFERENCES: &[&str] = &["existing", "pullsecret", "serviceaccounttoken", "proxypass"];
+
+    let letters: Text = key
+        .chars()
+        .filter(char::is_ascii_alphabetic)
+        .map(|c| c.to_ascii_lowercase())
+        .collect();
+    let named = ENDINGS.iter().any(|ending| letters.ends_with(ending))
+        || LAST_WORDS
+            .iter()
+            .any(|word| last_word(key).eq_ignore_ascii_case(word));
+    named
+        && !REFERENCES
+            .iter()
+            .any(|reference| letters.contains(reference))
+}
+
+fn last_word(key: &str) -> &str {
+    let word = key
+        .rsplit(|c: char| !c.is_ascii_alphanumeric())
+        .next()
+        .unwrap_or(key);
+    let hump = word
+        .as_bytes()
+        .windows(2)
+        .rposition(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    &word[hump.map_or(0, |index| index + 1)..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tells_credentials_from_references_to_them() {
+        for key in [
+            "password",
+            "DB_PASS",
+            "dbPass",
+            "api-key",
+            "clientSecret",
+            "tls.key",
+            "password2",
+        ] {
+            assert!(names_a_credential(key), "{key}");
+        }
+        for key in [
+            "secretName",
+            "existingSecret",
+            "tokenTTL",
+            "bypass",
+            "key",
+            "topologyKey",
+            "imagePullSecret",
+        ] {
+            assert!(!names_a_credential(key), "{key}");
+        }
+    }
+}
