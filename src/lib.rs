@@ -2,6 +2,7 @@
 //! cluster holds. The command line is the interface; `docs/architecture.md` is the map.
 
 mod cli;
+mod github;
 mod input;
 mod report;
 mod value;

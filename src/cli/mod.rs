@@ -1,6 +1,7 @@
 //! The command line: one module for each command.
 
 pub(crate) mod output;
+mod publish;
 
 use std::process::ExitCode;
 
@@ -18,6 +19,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Merge reports, and write the comment, the review, the issue and the step summary
+    Publish(publish::PublishArgs),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(driftsift completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -34,6 +37,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
+        Command::Publish(args) => publish::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "driftsift", &mut script);

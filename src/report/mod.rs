@@ -1,7 +1,9 @@
 //! Findings in, text out: the redactor first, then one module for each format. No I/O.
 
+pub(crate) mod markdown;
 mod model;
 mod printable;
+pub(crate) mod sarif;
 mod tally;
 pub(crate) mod words;
 

@@ -1,0 +1,116 @@
+//! What the `GITHUB_*` variables and the event's payload say about this run.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use serde_json::Value;
+
+use crate::input;
+
+/// Deliberately without `Debug`: it holds the token.
+pub(crate) struct Context {
+    pub(super) token: Option<String>,
+    pub(super) repository: Option<String>,
+    pub(super) api_url: String,
+    pub(super) graphql_url: Option<String>,
+    event_name: String,
+    event: Value,
+    workspace: Option<PathBuf>,
+}
+
+/// What is known of the pull request before asking GitHub.
+#[derive(Default)]
+pub(crate) struct PullRequestHint {
+    pub number: Option<u64>,
+    /// The head commit that was checked.
+    pub commit: Option<String>,
+}
+
+pub(super) fn variable(name: &str) -> Option<String> {
+    let value = std::env::var(name).ok()?;
+    Some(value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+impl Context {
+    pub(crate) fn from_environment() -> Result<Self> {
+        let event = match variable("GITHUB_EVENT_PATH") {
+            Some(path) => input::read_text(Path::new(&path))
+                .and_then(|text| input::json::parse(&text))
+                .with_context(|| format!("GITHUB_EVENT_PATH ({path}) holds no event"))?,
+            None => Value::Null,
+        };
+        let (api_url, graphql_url) = match variable("GITHUB_API_URL") {
+            Some(api_url) => (api_url, variable("GITHUB_GRAPHQL_URL")),
+            None => (
+                "https://api.github.com".to_owned(),
+                Some("https://api.github.com/graphql".to_owned()),
+            ),
+        };
+        Ok(Self {
+            token: variable("GITHUB_TOKEN").or_else(|| variable("GH_TOKEN")),
+            repository: variable("GITHUB_REPOSITORY"),
+            api_url,
+            graphql_url,
+            event_name: variable("GITHUB_EVENT_NAME").unwrap_or_default(),
+            event,
+            workspace: variable("GITHUB_WORKSPACE").map(PathBuf::from),
+        })
+    }
+
+    pub(crate) fn run_url(&self) -> Option<String> {
+        let (server, run) = (variable("GITHUB_SERVER_URL")?, variable("GITHUB_RUN_ID")?);
+        let repository = self.repository.as_ref()?;
+        Some(format!("{server}/{repository}/actions/runs/{run}"))
+    }
+
+    pub(crate) fn is_workflow(&self) -> bool {
+        !self.event_name.is_empty()
+    }
+
+    /// The pull request that the event is about, if it is about one.
+    pub(crate) fn pull_request(&self) -> Option<PullRequestHint> {
+        let event = &self.event;
+        let run = &event["workflow_run"];
+        let (number, commit) = if event["pull_request"].is_object() {
+            let pull_request = &event["pull_request"];
+            let number = pull_request.get("number").unwrap_or(&event["number"]);
+            (number, &pull_request["head"]["sha"])
+        } else if event["issue"]["pull_request"].is_object() {
+            (&event["issue"]["number"], &Value::Null)
+        } else if run["event"].as_str()?.starts_with("pull_request") {
+            // The run's own list is empty for forks, and can name other repositories' requests.
+            (&Value::Null, &run["head_sha"])
+        } else {
+            return None;
+        };
+        Some(PullRequestHint {
+            number: number.as_u64(),
+            commit: commit.as_str().map(str::to_owned),
+        })
+    }
+
+    /// For an event that names no pull request: the one whose head is this run's commit.
+    pub(crate) fn pull_request_of_commit(&self) -> PullRequestHint {
+        PullRequestHint {
+            number: None,
+            commit: variable("GITHUB_SHA"),
+        }
+    }
+
+    /// Whether the run speaks for the default branch as a whole, as the nightly job does.
+    pub(crate) fn is_routine(&self) -> bool {
+        let default_branch = self.event["repository"]["default_branch"].as_str();
+        let default_ref = default_branch.map(|branch| format!("refs/heads/{branch}"));
+        match &*self.event_name {
+            "schedule" => true,
+            "workflow_dispatch" => default_ref.is_some() && default_ref == variable("GITHUB_REF"),
+            _ => false,
+        }
+    }
+
+    /// The checkout, if it is of the test merge, whose line numbers are not the pull request's.
+    pub(super) fn merged_checkout(&self) -> Option<&Path> {
+        let workspace = self.workspace.as_deref();
+        workspace.filter(|_| self.event_name == "pull_request")
+    }
+}

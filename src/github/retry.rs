@@ -1,0 +1,122 @@
+//! How a request can fail, and how long to wait before sending it again.
+
+use std::cell::Cell;
+use std::fmt;
+use std::time::Duration;
+
+use http::{HeaderMap, StatusCode};
+use jiff::Timestamp;
+use serde_json::Value;
+
+const ATTEMPTS: u32 = 4;
+/// For all requests together. A job that waits longer costs more than a late comment.
+const LONGEST_TOTAL_WAIT: Duration = Duration::from_secs(300);
+const UNSTATED_LIMIT_WAIT: Duration = Duration::from_secs(60);
+
+#[derive(Debug)]
+pub(super) struct Failure {
+    /// None if no answer came.
+    pub status: Option<StatusCode>,
+    pub message: String,
+    /// How long a rate limit lasts, if that is what this is.
+    limited_for: Option<Duration>,
+}
+
+impl Failure {
+    pub(super) fn unanswered(message: String) -> Self {
+        Self {
+            status: None,
+            message,
+            limited_for: None,
+        }
+    }
+
+    pub(super) fn answered(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Self {
+        let body: Value = serde_json::from_slice(body).unwrap_or_default();
+        // An entry of `errors` is an object on most endpoints and a string on some.
+        let errors = body["errors"].as_array().into_iter().flatten();
+        let messages = [&body].into_iter().chain(errors);
+        let messages = messages.filter_map(|it| it.as_str().or(it["message"].as_str()));
+        let message = Vec::from_iter(messages).join(": ");
+        Self {
+            status: Some(status),
+            limited_for: rate_limit(status, headers, &message),
+            message,
+        }
+    }
+
+    /// Whether the server may have acted on the request all the same.
+    pub(super) fn is_uncertain(&self) -> bool {
+        self.status.is_none_or(|status| status.is_server_error())
+    }
+
+    /// Whether the token may not do this. GitHub answers 404 for what a token may not see, and
+    /// 410 where issues are turned off.
+    pub(super) fn is_refusal(&self) -> bool {
+        let status = self.status.map(|status| status.as_u16());
+        self.limited_for.is_none() && matches!(status, Some(403 | 404 | 410))
+    }
+}
+
+fn rate_limit(status: StatusCode, headers: &HeaderMap, message: &str) -> Option<Duration> {
+    let number = |name: &str| headers.get(name)?.to_str().ok()?.parse::<u64>().ok();
+    if !matches!(status.as_u16(), 403 | 429) {
+        return None;
+    }
+    if let Some(seconds) = number("retry-after") {
+        return Some(Duration::from_secs(seconds));
+    }
+    if let (Some(0), Some(reset)) = (number("x-ratelimit-remaining"), number("x-ratelimit-reset")) {
+        let now = Timestamp::now().as_second().unsigned_abs();
+        return Some(Duration::from_secs(reset.saturating_sub(now).max(1)));
+    }
+    let is_limit = status == 429 || message.to_lowercase().contains("rate limit");
+    is_limit.then_some(UNSTATED_LIMIT_WAIT)
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(status) = self.status else {
+            return write!(formatter, "GitHub did not answer: {}", self.message);
+        };
+        write!(formatter, "GitHub answered {status}")?;
+        if !self.message.is_empty() {
+            write!(formatter, " ({})", self.message)?;
+        }
+        match self.limited_for {
+            Some(wait) => write!(
+                formatter,
+                "; the rate limit lasts another {} seconds, so run the job again after that",
+                wait.as_secs()
+            ),
+            None if status == 401 => write!(formatter, "; check that GITHUB_TOKEN is valid"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}
+
+/// The time spent waiting so far.
+#[derive(Default)]
+pub(super) struct Patience(Cell<Duration>);
+
+impl Patience {
+    /// Waits until it is worth trying again, or gives the failure back. Attempts count from 1.
+    pub(super) async fn wait(&self, failure: Failure, attempt: u32) -> Result<(), Failure> {
+        let backoff = Duration::from_secs(1 << (attempt - 1));
+        let wait = match failure.limited_for {
+            Some(UNSTATED_LIMIT_WAIT) => UNSTATED_LIMIT_WAIT * attempt,
+            Some(stated) => stated,
+            None if failure.is_uncertain() => backoff,
+            None => return Err(failure),
+        };
+        let total = self.0.get().saturating_add(wait);
+        if attempt >= ATTEMPTS || total > LONGEST_TOTAL_WAIT {
+            return Err(failure);
+        }
+        self.0.set(total);
+        tokio::time::sleep(wait).await;
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! Review comments: one on each line of the diff that declares a field with a finding.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::pull_request::PullRequest;
+use super::voice::{Post, Voice};
+use super::{BODY_LIMIT, hidden, patch};
+use crate::input;
+use crate::report::markdown::{Page, Sighting};
+use crate::report::{Finding, Report};
+
+const KIND: &str = "review";
+/// More would bury the human reviewers. The summary comment has the rest.
+const MOST_NOTES: usize = 20;
+const FINDINGS_IN_A_NOTE: usize = 3;
+/// What GitHub asks for between writes in bulk.
+const PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(Deserialize)]
+struct ChangedFile {
+    filename: String,
+    /// Absent for a binary or very large file.
+    patch: Option<String>,
+}
+
+/// What we have to say on one line.
+struct Note {
+    file: String,
+    line: usize,
+    keys: HashSet<(String, String)>,
+    body: String,
+}
+
+pub(super) async fn sync(
+    voice: &Voice<'_>,
+    pull_request: &PullRequest,
+    page: &Page<'_>,
+    merged_checkout: Option<&Path>,
+) -> Result<()> {
+    let number = pull_request.number;
+    let mut notes = Vec::new();
+    if page.findings().any(|(_, finding)| finding.source.is_some()) {
+        let files = voice.client.list(&format!("pulls/{number}/files")).await?;
+        notes = write_notes(voice, page, &files, merged_checkout)?;
+    }
+    let path = format!("pulls/{number}/comments");
+    let comments: Vec<Post> = voice.client.list(&path).await?;
+    let standing = tidy(voice, page, &comments, &mut notes).await?;
+    notes.truncate(MOST_NOTES.saturating_sub(standing));
+    let Some(first) = notes.first() else {
+        return Ok(());
+    };
+
+    // One review, so that the author is notified once.
+    let comments = notes.iter().map(
+        |note| json!({"path": note.file, "line": note.line, "side": "RIGHT", "body": note.body}),
+    );
+    let review = json!({
+        "commit_id": pull_request.head.sha,
+        "event": "COMMENT",
+        "body": "driftsift has findings on lines of this diff. It clears each once it is gone.",
+        "comments": Vec::from_iter(comments),
+    });
+    let find = async || {
+        let ours = voice.posts(&path, KIND).await?;
+        Ok(ours.into_iter().find(|post| post.says(&first.body)))
+    };
+    let reviews = format!("pulls/{number}/reviews");
+    voice.client.create(&reviews, &review, find).await?;
+    Ok(())
+}
+
+/// Updates or clears our earlier comments, and takes the notes that they cover out of `notes`.
+/// Returns how many still speak of a finding.
+async fn tidy(
+    voice: &Voice<'_>,
+    page: &Page<'_>,
+    comments: &[Post],
+    notes: &mut Vec<Note>,
+) -> Result<usize> {
+    let (mut standing, mut pause) = (0, Duration::ZERO);
+    for comment in comments.iter().filter(|it| voice.wrote(it, KIND)) {
+        let sightings: Vec<Sighting> = hidden::decode(comment.body())?.unwrap_or_default();
+        let covers = |note: &Note| sightings.iter().any(|it| note.keys.contains(&it.key()));
+        let has_replies = || {
+            comments
+                .iter()
+                .any(|it| it.in_reply_to_id == Some(comment.id))
+        };
+        let new_body = if let Some(index) = notes.iter().position(covers) {
+            standing += 1;
+            Some(notes.remove(index).body)
+        } else if !sightings.iter().all(|it| it.was_looked_for(page)) {
+            standing += 1;
+            continue;
+        } else if has_replies() {
+            // Deleting it would leave the replies without their subject.
+            let names = Vec::from_iter(sightings.iter().map(|it| it.describe(page))).join("; ");
+            let text = format!("✅ No longer a finding on this line: {names}.");
+            Some(body(voice, &sightings, &text)?)
+        } else {
+            None
+        };
+        if new_body.as_ref().is_some_and(|body| comment.says(body)) {
+            continue;
+        }
+        tokio::time::sleep(std::mem::replace(&mut pause, PAUSE)).await;
+        let path = format!("pulls/comments/{}", comment.id);
+        match new_body {
+            Some(body) => drop::<Post>(voice.client.patch(&path, &json!({"body": body})).await?),
+            None => voice.client.delete(&path).await?,
+        }
+    }
+    Ok(standing)
+}
+
+/// A note for each line in the diff that has findings, the most dangerous first.
+fn write_notes(
+    voice: &Voice,
+    page: &Page,
+    files: &[ChangedFile],
+    merged_checkout: Option<&Path>,
+) -> Result<Vec<Note>> {
+    let mut by_line: BTreeMap<(&str, usize), Vec<(&Report, &Finding)>> = BTreeMap::new();
+    for (report, finding) in page.findings() {
+        if let Some(source) = &finding.source
+            && let Some(line) = source.line
+        {
+            let place = (source.file.trim_start_matches("./"), line);
+            by_line.entry(place).or_default().push((report, finding));
+        }
+    }
+    let mut by_line = Vec::from_iter(by_line);
+    by_line.sort_by_key(|(_, findings)| {
+        let dangers = findings.iter().map(|(_, it)| (it.comparison, it.risk));
+        dangers.min()
+    });
+
+    let mut notes = Vec::new();
+    for ((file, line), findings) in by_line {
+        let changed = files.iter().find(|changed| changed.filename == file);
+        let Some(patch) = changed.and_then(|changed| changed.patch.as_ref()) else {
+            continue;
+        };
+        let checked = merged_checkout.and_then(|root| input::read_text(&root.join(file)).ok());
+        let Some(line) = patch::line_in_diff(patch, checked.as_deref(), line) else {
+            continue;
+        };
+        let sightings =
+            Vec::from_iter(findings.iter().map(|(report, it)| Sighting::of(report, it)));
+        let shown = findings.len().min(FINDINGS_IN_A_NOTE);
+        let mut text = page.render_note(&findings[..shown]);
+        if let more @ 1.. = findings.len() - shown {
+            text += &format!("\nThe summary comment has {more} more from this line.\n");
+        }
+        notes.push(Note {
+            file: file.to_owned(),
+            line,
+            keys: sightings.iter().map(Sighting::key).collect(),
+            body: body(voice, &sightings[..shown], &text)?,
+        });
+    }
+    notes.retain(|note| note.body.len() <= BODY_LIMIT);
+    Ok(notes)
+}
+
+fn body(voice: &Voice, sightings: &[Sighting], text: &str) -> Result<String> {
+    let (marker, state) = (voice.marker(KIND), hidden::encode(&sightings)?);
+    Ok(format!("{marker}\n{state}\n{text}"))
+}

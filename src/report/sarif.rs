@@ -1,0 +1,163 @@
+//! The report as SARIF 2.1.0, within what GitHub's code scanning accepts.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::{Comparison, Finding, Report, SourceLine, Verdict, printable};
+
+/// Code scanning refuses a run with more.
+const MOST_RESULTS: usize = 25_000;
+/// Code scanning wants a file for every result, and a Helm record has none.
+const NO_FILE: &str = "driftsift.yaml";
+const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
+
+struct Rule {
+    id: &'static str,
+    level: &'static str,
+    summary: &'static str,
+    help: &'static str,
+}
+
+const OVERWRITE: Rule = Rule {
+    id: "overwrite",
+    level: "error",
+    summary: "Deploying overwrites, or fails on, a change made in the cluster",
+    help: "Put the live value in the code before deploying, or undo the change in the cluster.",
+};
+const DRIFT: Rule = Rule {
+    id: "drift",
+    level: "warning",
+    summary: "The cluster differs from what was deployed",
+    help: "Put the live value in the code, undo the change, or ignore it in driftsift.yaml.",
+};
+const CHANGE: Rule = Rule {
+    id: "change",
+    level: "note",
+    summary: "The code differs from what was deployed",
+    help: "Deploy the change, or revert it in the code.",
+};
+const UNKNOWN: Rule = Rule {
+    id: "unknown",
+    level: "note",
+    summary: "The evidence cannot settle whether a difference matters",
+    help: "The message says what would settle it.",
+};
+
+pub(crate) fn render(report: &Report) -> String {
+    let mut results: Vec<Value> = report.findings.iter().filter_map(result).collect();
+    let notification = |level: &str, text: &str| json!({"level": level, "message": message(text)});
+    let unchecked = report.unchecked.iter();
+    let mut notifications: Vec<Value> = unchecked
+        .map(|it| notification("error", &format!("Not checked: {}. {}", it.reason, it.cure)))
+        .chain(report.warnings.iter().map(|it| notification("warning", it)))
+        .collect();
+    if results.len() > MOST_RESULTS {
+        let text = format!("Only {MOST_RESULTS} of {} results fit.", results.len());
+        notifications.push(notification("warning", &text));
+        results.truncate(MOST_RESULTS);
+    }
+    let log = json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {
+                "name": "driftsift",
+                "semanticVersion": env!("CARGO_PKG_VERSION"),
+                "rules": ([OVERWRITE, DRIFT, CHANGE, UNKNOWN].map(descriptor)),
+            }},
+            // Uploads in one category replace each other, so each target has its own.
+            "automationDetails": {"id": format!("driftsift/{}/", printable(&report.target))},
+            "invocations": [{
+                "executionSuccessful": report.unchecked.is_empty(),
+                "toolExecutionNotifications": notifications,
+            }],
+            "results": results,
+            "properties": {"scope": report.scope, "spurious": report.spurious},
+        }],
+    });
+    // The JSON may be printed to a job's log, where `##[` starts a workflow command.
+    format!("{log:#}\n").replace("##[", r"##\u005b")
+}
+
+fn descriptor(rule: Rule) -> Value {
+    json!({
+        "id": rule.id,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": format!("{}.", rule.summary)},
+        "help": {"text": rule.help},
+        "defaultConfiguration": {"level": rule.level},
+    })
+}
+
+fn result(finding: &Finding) -> Option<Value> {
+    let in_the_way = finding.overwritten == Some(true) || finding.fails_deploy;
+    let rule = match (finding.verdict, finding.comparison) {
+        (Verdict::Real, Comparison::Drift) if in_the_way => OVERWRITE,
+        (Verdict::Real, Comparison::Drift) => DRIFT,
+        (Verdict::Real, Comparison::Change) => CHANGE,
+        (Verdict::Unknown, _) => UNKNOWN,
+        (Verdict::Ignored | Verdict::Spurious, _) => return None,
+    };
+    Some(json!({
+        "ruleId": rule.id,
+        "level": rule.level,
+        "message": message(&finding.sentence()),
+        "locations": [{
+            "physicalLocation": location(finding.source.as_ref()),
+            "logicalLocations": [{"fullyQualifiedName": printable(&finding.resource.to_string())}],
+        }],
+        // The only fingerprint that GitHub reads. The id outlives edits to the line.
+        "partialFingerprints": {"primaryLocationLineHash": finding.id},
+    }))
+}
+
+/// In a SARIF message, brackets make links and braces make placeholders.
+fn message(text: &str) -> Value {
+    let text = printable(text.trim())
+        .replace('\\', r"\\")
+        .replace('[', r"\[")
+        .replace(']', r"\]")
+        .replace('{', "{{")
+        .replace('}', "}}");
+    json!({"text": text})
+}
+
+fn location(source: Option<&SourceLine>) -> Value {
+    let file = source.map_or(NO_FILE, |source| source.file.trim_start_matches("./"));
+    let scheme = if file.starts_with('/') { "file://" } else { "" };
+    let line = source.and_then(|source| source.line).unwrap_or(1).max(1);
+    json!({
+        "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(file, NOT_IN_A_PATH))},
+        "region": {"startLine": line},
+    })
+}
+
+impl Finding {
+    /// The finding on one line and without its values, for alerts and annotations.
+    pub(crate) fn sentence(&self) -> String {
+        let mut text = match &self.path {
+            Some(path) => format!("{}: {path}", self.resource),
+            None => self.resource.to_string(),
+        };
+        text += &match self.comparison {
+            Comparison::Drift => format!(" was {} in the cluster", self.verb()),
+            Comparison::Change => format!(" would be {} by a deploy", self.verb()),
+        };
+        if let Some(by) = &self.changed_by {
+            text += &format!(" by {}", by.manager);
+        }
+        text += match (self.fails_deploy, self.overwritten) {
+            (true, _) => ". Deploying fails on this.",
+            (_, Some(true)) => ". Deploying overwrites this.",
+            _ => ".",
+        };
+        if let Some(note) = &self.note {
+            text += &format!(" Note: {note}");
+        }
+        text
+    }
+}
