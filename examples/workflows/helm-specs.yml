@@ -1,0 +1,38 @@
+# Renders the releases in a spec on each pull request, and sends the findings to code scanning too.
+name: Drift
+
+on: pull_request
+
+permissions:
+  contents: read
+  pull-requests: write
+  security-events: write
+
+concurrency:
+  group: drift-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  drift:
+    # A fork gets no secrets, so it cannot reach the cluster.
+    if: github.event.pull_request.head.repo.full_name == github.repository
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - name: Write the kubeconfig
+        env:
+          KUBECONFIG_TEXT: ${{ secrets.KUBECONFIG }}
+        run: umask 077 && mkdir -p ~/.kube && printenv KUBECONFIG_TEXT >~/.kube/config
+      - uses: OWNER/driftsift@v0.1.0
+        id: drift
+        with:
+          spec: deploy/releases.yaml
+          target: production
+          sarif: drift.sarif
+      # An upload closes the alerts that it lacks, so a run that could not look sends none.
+      - if: ${{ !cancelled() && steps.drift.outputs.unchecked == '0' }}
+        uses: github/codeql-action/upload-sarif@v4.37.6
+        with:
+          sarif_file: drift.sarif

@@ -1,0 +1,36 @@
+# What a pull request changes in a Pulumi stack, and which edits in the cluster it would overwrite.
+name: Drift
+
+on: pull_request
+
+permissions:
+  contents: read
+  pull-requests: write
+
+concurrency:
+  group: drift-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  drift:
+    # A fork gets no secrets, so it cannot reach the cluster.
+    if: github.event.pull_request.head.repo.full_name == github.repository
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - name: Write the kubeconfig
+        env:
+          KUBECONFIG_TEXT: ${{ secrets.KUBECONFIG }}
+        run: umask 077 && mkdir -p ~/.kube && printenv KUBECONFIG_TEXT >~/.kube/config
+      # With no command, this only installs the CLI.
+      - uses: pulumi/actions@v7
+      - run: pulumi install
+        working-directory: infra
+      - uses: OWNER/driftsift@v0.1.0
+        with:
+          pulumi-stack: production
+          project: infra
+        env:
+          PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
