@@ -68,17 +68,18 @@ fn punctuated_word(text: &str) -> String {
 
 fn is_ordinary(text: &str) -> bool {
     const SHORTEST_COMMIT: usize = 7;
-    let links_to_commit = |part: &str| {
-        part.len() >= SHORTEST_COMMIT && part.bytes().all(|byte| byte.is_ascii_hexdigit())
+    // `GH-1` is an issue, and `www.` starts a link that would swallow the code after it.
+    let links = |part: &str| {
+        part.eq_ignore_ascii_case("gh")
+            || part.eq_ignore_ascii_case("www")
+            || part.len() >= SHORTEST_COMMIT && part.bytes().all(|byte| byte.is_ascii_hexdigit())
     };
     text.len() <= LONGEST_SPAN
         && text.starts_with(|first: char| first.is_ascii_alphanumeric())
         && text
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || b"-'".contains(&byte))
-        && !text
-            .split(['-', '\''])
-            .any(|part| part.eq_ignore_ascii_case("gh") || links_to_commit(part))
+        && !text.split(['-', '\'']).any(links)
 }
 
 /// ``Deployment `shop/web` ``.

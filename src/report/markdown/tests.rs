@@ -239,7 +239,7 @@ proptest! {
         let page = render(&report_quoting(&hostile));
         let (elements, text) = parsed(&page);
         prop_assert_eq!(elements, parsed(&render(&report_quoting("plain"))).0);
-        for active in ["@", "#", "GH-", "www.z", "www.x", "<img", "\\"] {
+        for active in ["@", "#", "GH-", "www.", "<img", "\\"] {
             prop_assert!(!text.contains(active), "{} is live in\n{}", active, page);
         }
         prop_assert!(!page.contains(['\r', '\u{202e}']), "{}", page);

@@ -64,7 +64,8 @@ fn undo(row: &Row) -> String {
             _,
         ) if !is_release || is_release_status(finding) => {
             let revision = revision.to_string();
-            command(&["helm", "rollback", release, &revision, "-n", namespace])
+            let rollback = command(&["helm", "rollback", release, &revision, "-n", namespace]);
+            format!("{rollback} (on Helm 4, add `--force-conflicts`)")
         }
         (Some(DeclaredBy::Manifests), Some(source)) => {
             let namespace = namespace_flag(&finding.resource);
