@@ -1,1 +1,35 @@
 //! Tests of the real binary. They share one test binary, because linking is slow.
+
+#![allow(
+    clippy::unwrap_used,
+    clippy::print_stdout,
+    reason = "a panic is how a test fails"
+)]
+
+mod adopt;
+mod baseline;
+mod cases;
+mod chart_sources;
+mod clusters;
+mod configuration;
+mod credentials;
+mod dry_run;
+mod exit_codes;
+mod faults;
+mod file_forms;
+mod harness;
+mod helm_records;
+mod ignore_rules;
+mod input_order;
+mod limits;
+mod manifests;
+mod output_files;
+mod overwrite;
+mod pulumi_cli;
+mod roles;
+mod secrets;
+mod specs;
+mod stack_formats;
+mod support;
+mod untrusted;
+mod yaml;

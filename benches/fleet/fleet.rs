@@ -1,0 +1,164 @@
+//! Fills a cluster with Helm releases, and writes the same fleet out as every kind of source.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::support::sandbox::Sandbox;
+use crate::support::stack;
+
+pub(crate) const OBJECTS_PER_RELEASE: usize = 50;
+/// The fleet's kinds, and the paths that list them.
+pub(crate) const LISTS: [(&str, &str, &str); 5] = [
+    ("apps/v1", "Deployment", "/apis/apps/v1/deployments"),
+    ("v1", "Service", "/api/v1/services"),
+    ("v1", "ConfigMap", "/api/v1/configmaps"),
+    ("v1", "Secret", "/api/v1/secrets"),
+    ("v1", "ServiceAccount", "/api/v1/serviceaccounts"),
+];
+const RELEASES_PER_NAMESPACE: usize = 10;
+
+pub(crate) struct Fleet<'a> {
+    pub sandbox: Sandbox<'a>,
+    pub releases: usize,
+}
+
+impl<'a> Fleet<'a> {
+    /// Writes `chart/`, `releases.yaml`, `manifests/` and `stack.json`. Then one Deployment in each
+    /// namespace is edited by hand.
+    pub(crate) fn deploy(sandbox: Sandbox<'a>, releases: usize) -> Self {
+        let fleet = Self { sandbox, releases };
+        fleet.install();
+        fleet.write_stack();
+        for release in fleet.edited_releases() {
+            fleet.sandbox.sh(&format!(
+                "kubectl set image --namespace {} deployment/app{release}-3 server=example.com/hotfix",
+                namespace(release)
+            ));
+        }
+        fleet
+    }
+
+    /// The names of the edited Deployments.
+    pub(crate) fn drifted(&self) -> Vec<String> {
+        self.edited_releases()
+            .map(|release| format!("app{release}-3"))
+            .collect()
+    }
+
+    /// Writes `copies` of the fleet, each in namespaces of its own, as `FOLDER/manifests/` and
+    /// `FOLDER/live.json`.
+    pub(crate) fn write_dump(&self, folder: &str, copies: usize) {
+        let moved = |text: &str, copy| text.replace("\"fleet-", &format!("\"copy{copy}-"));
+        for (name, bytes) in self.sandbox.files("manifests") {
+            for copy in 0..copies {
+                let text = moved(str::from_utf8(&bytes).unwrap(), copy);
+                self.sandbox
+                    .write(&format!("{folder}/manifests/{copy}-{name}"), text);
+            }
+        }
+        let mut objects = self.live_objects();
+        objects.retain(|object| object["type"] != "helm.sh/release.v1");
+        let items: Vec<_> = objects.iter().map(Value::to_string).collect();
+        let items = items.join(",\n");
+        let mut file = self.create(&format!("{folder}/live.json"));
+        for copy in 0..copies {
+            let lead = if copy == 0 {
+                r#"{"apiVersion": "v1", "items": ["#
+            } else {
+                ","
+            };
+            writeln!(file, "{lead}{}", moved(&items, copy)).unwrap();
+        }
+        writeln!(file, r#"], "kind": "List"}}"#).unwrap();
+    }
+
+    fn edited_releases(&self) -> impl Iterator<Item = usize> {
+        (0..self.releases).step_by(RELEASES_PER_NAMESPACE)
+    }
+
+    fn install(&self) {
+        let Self { sandbox, releases } = self;
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/fleet/chart");
+        sandbox.sh(&format!("cp -R {source:?} chart; mkdir manifests"));
+        let mut spec = "releases:\n".to_owned();
+        for release in 0..*releases {
+            let namespace = namespace(release);
+            spec +=
+                &format!("  - {{name: app{release}, namespace: {namespace}, chart: ./chart}}\n");
+            if release % RELEASES_PER_NAMESPACE == 0 {
+                let object = json!({"metadata": {"name": namespace}});
+                sandbox.plane.write("POST", "/api/v1/namespaces", &object);
+            }
+        }
+        sandbox.write("releases.yaml", spec);
+        (0..*releases).into_par_iter().for_each(|release| {
+            sandbox.sh(&format!(
+                "export HELM_NAMESPACE={}
+                 helm install app{release} chart --disable-openapi-validation --qps 500 --burst-limit 1000
+                 helm get manifest app{release} >manifests/app{release}.yaml",
+                namespace(release)
+            ));
+        });
+    }
+
+    /// A stack that has imported every object, indented as Pulumi indents it.
+    fn write_stack(&self) {
+        let identity = |object: &Value| {
+            let metadata = &object["metadata"];
+            format!(
+                "{} {} {}",
+                object["kind"], metadata["namespace"], metadata["name"]
+            )
+        };
+        let marked = |mut object: Value| {
+            if object["kind"] == "Secret" {
+                object["data"] = stack::secret(&object["data"]);
+            }
+            object
+        };
+        let live = self.live_objects().into_iter();
+        let mut live: HashMap<_, _> = live.map(|object| (identity(&object), object)).collect();
+        let mut resources = vec![stack::provider("default", &json!({"version": "4.32.0"}))];
+        for bytes in self.sandbox.files("manifests").values() {
+            let text = str::from_utf8(bytes).unwrap();
+            for declared in serde_saphyr::from_multiple::<Value>(text).unwrap() {
+                let deployed = live.remove(&identity(&declared)).unwrap();
+                let mut resource = stack::object("default", &marked(declared), &marked(deployed));
+                resource["importID"] = resource["id"].clone();
+                resources.push(resource);
+            }
+        }
+        let indent = serde_json::ser::PrettyFormatter::with_indent(b"    ");
+        let mut writer = serde_json::Serializer::with_formatter(self.create("stack.json"), indent);
+        stack::export(&json!({}), resources)
+            .serialize(&mut writer)
+            .unwrap();
+    }
+
+    fn live_objects(&self) -> Vec<Value> {
+        let mut objects = Vec::new();
+        for (api_version, kind, path) in LISTS {
+            let mut list = self.sandbox.plane.get(path).json();
+            for mut object in list["items"].as_array_mut().unwrap().drain(..) {
+                object["apiVersion"] = api_version.into();
+                object["kind"] = kind.into();
+                objects.push(object);
+            }
+        }
+        objects
+    }
+
+    fn create(&self, name: &str) -> BufWriter<File> {
+        BufWriter::new(File::create(self.sandbox.path(name)).unwrap())
+    }
+}
+
+fn namespace(release: usize) -> String {
+    format!("fleet-{}", release / RELEASES_PER_NAMESPACE)
+}

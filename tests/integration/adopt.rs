@@ -1,0 +1,60 @@
+//! `driftsift adopt` prints a spec that agrees with the running release.
+
+use crate::support::samples::{SPEC, installed_release};
+
+const VALUES: &str = r#"
+timeout: 45s
+database: {password: maple-lantern-26}
+lookalikes: ["yes", "010", "1e3", "null", "", "a: b", "${env:HOME}", 1.5, 1000000, true]
+text: "two\nlines\n"
+"dotted.key": {}
+"#;
+
+#[test]
+fn checking_an_adopted_spec_finds_nothing_once_its_gaps_are_filled() {
+    for helm in ["helm", "helm4"] {
+        let sandbox = installed_release(helm);
+        sandbox.write("values.yaml", VALUES);
+        sandbox.sh(&format!("{helm} upgrade shop ./chart --values values.yaml"));
+
+        let outcome = sandbox.driftsift("adopt $NS/shop").run();
+
+        outcome.assert_exit(0).assert_hides("maple-lantern-26");
+        let gap = outcome
+            .stdout
+            .lines()
+            .find(|line| line.contains("password:"))
+            .unwrap();
+        let (variable, _) = gap.split_once("${env:").unwrap().1.split_once('}').unwrap();
+        sandbox.write("releases.yaml", &outcome.stdout);
+        sandbox.replace("releases.yaml", "chart: shop", "chart: ./chart");
+        sandbox.check(SPEC).run().assert_refused(variable);
+        sandbox
+            .check(SPEC)
+            .env(variable, "maple-lantern-26")
+            .report()
+            .assert_clean();
+        sandbox.assert_only_read();
+    }
+}
+
+#[test]
+fn a_value_that_ends_up_in_a_secret_is_a_gap_whatever_its_name() {
+    let sandbox = installed_release("helm");
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {url: {{ .Values.colour }} } }";
+    sandbox.write("chart/templates/secret.yaml", secret);
+    sandbox.sh("helm upgrade shop ./chart --set colour=quartz-meadow-90");
+    sandbox
+        .driftsift("adopt shop")
+        .run()
+        .assert_exit(0)
+        .assert_hides("quartz-meadow-90");
+}
+
+#[test]
+fn a_release_that_does_not_exist_is_named() {
+    installed_release("helm")
+        .driftsift("adopt absent")
+        .run()
+        .assert_refused("absent");
+}

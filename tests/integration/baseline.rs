@@ -1,0 +1,78 @@
+//! `--baseline` ignores old findings for as long as they stay the same.
+
+use crate::support::report::{Report, drift};
+use crate::support::samples::{RECORDED, recorded_drift};
+use crate::support::workspace::Workspace;
+
+fn with_baseline(recording: &str, options: &str) -> Workspace {
+    let mut workspace = Workspace::recording(recording);
+    workspace.set_env("PULUMI_CONFIG_PASSPHRASE", "correct horse");
+    let report = workspace.check(&format!("{RECORDED} {options}")).report();
+    workspace.write("baseline.json", &report.assert_exit(1).outcome.stdout);
+    workspace
+}
+
+fn check(workspace: &Workspace) -> Report {
+    workspace
+        .check(&format!("{RECORDED} --baseline baseline.json"))
+        .report()
+}
+
+#[test]
+fn old_drift_is_ignored() {
+    for options in ["", "--show-values none"] {
+        let report = check(&with_baseline("edited-by-hand", options));
+        report
+            .assert_only(&recorded_drift().map(|finding| finding.ignored()))
+            .assert_exit(0);
+    }
+}
+
+#[test]
+fn old_drift_in_a_secret_is_ignored() {
+    check(&with_baseline("secret-changed-with-passphrase", "")).assert_exit(0);
+}
+
+#[test]
+fn new_drift_is_reported() {
+    let workspace = with_baseline("edited-by-hand", "");
+    workspace.replace("live.yaml", "region: east", "region: west");
+    let mut expected = recorded_drift().map(|finding| finding.ignored()).to_vec();
+    expected.push(drift("ConfigMap/settings", "region"));
+    check(&workspace).assert_only(&expected).assert_exit(1);
+}
+
+#[test]
+fn a_field_that_drifts_again_is_reported_under_the_same_id() {
+    let workspace = with_baseline("edited-by-hand", "");
+    workspace.replace("live.yaml", "1.4-hotfix", "1.4-hotfix2");
+    let [image, timeout, replicas, service] = recorded_drift();
+    let report = check(&workspace);
+    assert!(
+        workspace
+            .read("baseline.json")
+            .contains(&report.find(&image).id)
+    );
+    report.assert_only(&[
+        image,
+        timeout.ignored(),
+        replicas.ignored(),
+        service.ignored(),
+    ]);
+}
+
+#[test]
+fn a_report_made_with_a_baseline_can_be_the_next_one() {
+    let workspace = with_baseline("edited-by-hand", "");
+    workspace.write("baseline.json", check(&workspace).outcome.stdout);
+    check(&workspace).assert_exit(0);
+}
+
+#[test]
+fn a_file_that_is_no_report_is_refused() {
+    let workspace = Workspace::recording("edited-by-hand");
+    let outcome = workspace
+        .check(&format!("{RECORDED} --baseline stack.json"))
+        .run();
+    outcome.assert_refused("stack.json");
+}

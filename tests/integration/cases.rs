@@ -1,0 +1,204 @@
+//! Runs each file in `tests/cases` as a test. The README there describes the format.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use dir_test::{Fixture, dir_test};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::support::report::{Comparison, Expected, Finding, Report, Verdict};
+use crate::support::sandbox::Sandbox;
+use crate::support::workspace::{CASES, Workspace};
+
+#[dir_test(dir: "$CARGO_MANIFEST_DIR/tests/cases", glob: "*/*.yaml")]
+fn file(case: Fixture<&str>) {
+    run(Path::new(case.path()));
+}
+
+#[dir_test(dir: "$CARGO_MANIFEST_DIR/tests/cases", glob: "*/*/case.yaml")]
+fn folder(case: Fixture<&str>) {
+    run(Path::new(case.path()));
+}
+
+/// Cargo does not rebuild for a new file, so a new case has no test of its own until the next
+/// build. It must not go unrun meanwhile.
+#[test]
+fn cases_added_since_the_last_build() {
+    let list = Command::new(std::env::current_exe().unwrap())
+        .arg("--list")
+        .output()
+        .unwrap();
+    let tests = String::from_utf8(list.stdout).unwrap();
+    let cases = case_files();
+    assert!(!cases.is_empty(), "{CASES} holds no cases");
+    for path in cases {
+        let name = path.strip_prefix(CASES).unwrap().with_extension("");
+        let name = name
+            .to_string_lossy()
+            .replace(|c: char| c.is_ascii_punctuation(), "_");
+        if !tests.contains(&format!("__{name}: test")) {
+            run(&path);
+        }
+    }
+}
+
+fn case_files() -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(CASES)
+        .min_depth(2)
+        .max_depth(2)
+        .into_iter();
+    entries
+        .map(|entry| entry.unwrap().into_path())
+        .map(|path| {
+            if path.is_dir() {
+                path.join("case.yaml")
+            } else {
+                path
+            }
+        })
+        .collect()
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Case {
+    about: String,
+    #[serde(rename = "source")]
+    _source: IgnoredAny,
+    #[serde(rename = "recorded")]
+    _recorded: IgnoredAny,
+    files: BTreeMap<String, String>,
+    env: BTreeMap<String, String>,
+    setup: Option<String>,
+    cleanup: Option<String>,
+    check: String,
+    real: Vec<Expected>,
+    unknown: Vec<Expected>,
+    doubtful: Vec<Expected>,
+    ignored: Option<Vec<Expected>>,
+    spurious: Vec<String>,
+    unchecked: bool,
+    hidden: Vec<String>,
+}
+
+fn run(path: &Path) {
+    let case = Case::read(path, "$NS");
+    // Shown only if the test fails.
+    println!("{}\n{}", path.display(), case.about);
+    if case.setup.is_some() {
+        let sandbox = prepare(path);
+        Case::read(path, &sandbox.namespace).judge(&sandbox);
+        sandbox.assert_only_read();
+    } else {
+        let mut workspace = Workspace::new().with_tools();
+        case.furnish(&mut workspace, path);
+        case.judge(&workspace);
+    }
+}
+
+/// Brings about the situation of a case that has a `setup`. A relative path starts in `tests/cases`.
+pub(crate) fn prepare(path: impl AsRef<Path>) -> Sandbox<'static> {
+    let path = Path::new(CASES).join(path);
+    let mut sandbox = Sandbox::new();
+    let case = Case::read(&path, &sandbox.namespace);
+    case.furnish(&mut sandbox, &path);
+    if let Some(cleanup) = &case.cleanup {
+        sandbox.defer(cleanup);
+    }
+    sandbox.sh(&case.setup.unwrap());
+    sandbox
+}
+
+impl Case {
+    fn read(path: &Path, namespace: &str) -> Self {
+        let text = fs::read_to_string(path).unwrap().replace("$NS", namespace);
+        let case: Self = serde_saphyr::from_str(&text).unwrap_or_else(|error| panic!("{error}"));
+        assert!(
+            !case.about.is_empty() && !case.check.is_empty(),
+            "give `about` and `check`"
+        );
+        case
+    }
+
+    fn furnish(&self, workspace: &mut Workspace, path: &Path) {
+        if path.ends_with("case.yaml") {
+            workspace.copy_from(path.parent().unwrap());
+        }
+        for (name, text) in &self.files {
+            workspace.write(name, text);
+        }
+        for (name, value) in &self.env {
+            workspace.set_env(name, value);
+        }
+    }
+
+    fn judge(&self, workspace: &Workspace) {
+        let report = workspace.check(&self.check).report();
+        self.judge_findings(&report);
+        for rule in &self.spurious {
+            let fired = report.spurious.iter().any(|count| count.rule == *rule);
+            assert!(
+                fired,
+                "expected the rule {rule} to excuse something\n{report}"
+            );
+        }
+        let unchecked = !report.unchecked.is_empty();
+        assert!(
+            unchecked == self.unchecked,
+            "expected unchecked: {}\n{report}",
+            self.unchecked
+        );
+        report.assert_exit(self.exit_code());
+
+        if !self.hidden.is_empty() {
+            let others = ["text", "markdown", "sarif"].map(|format| {
+                workspace
+                    .check(&format!("{} --format {format}", self.check))
+                    .run()
+            });
+            for outcome in others.iter().chain([&report.outcome]) {
+                outcome.assert_exit(self.exit_code());
+                for secret in &self.hidden {
+                    outcome.assert_hides(secret);
+                }
+            }
+        }
+    }
+
+    fn judge_findings(&self, report: &Report) {
+        let with = |verdict, patterns: &[Expected]| -> Vec<_> {
+            patterns
+                .iter()
+                .map(|pattern| pattern.clone().with_verdict(verdict))
+                .collect()
+        };
+        let expected = [
+            with(Verdict::Real, &self.real),
+            with(Verdict::Unknown, &self.unknown),
+            with(
+                Verdict::Ignored,
+                self.ignored.as_deref().unwrap_or_default(),
+            ),
+        ];
+        let doubtful = with(Verdict::Unknown, &self.doubtful);
+        report.assert_findings_tolerating(&expected.concat(), |finding: &Finding| {
+            (finding.verdict == Verdict::Ignored && self.ignored.is_none())
+                || doubtful.iter().any(|pattern| pattern.matches(finding))
+        });
+    }
+
+    fn exit_code(&self) -> i32 {
+        let drifted = self
+            .real
+            .iter()
+            .any(|pattern| pattern.comparison == Comparison::Drift);
+        match (drifted, self.unchecked) {
+            (true, _) => 1,
+            (false, true) => 3,
+            (false, false) => 0,
+        }
+    }
+}

@@ -1,0 +1,329 @@
+//! Charts from HTTP repositories and OCI registries, both on loopback.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::net::TcpStream;
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+
+use crate::support::download::sha256;
+use crate::support::http::{ClosedPort, Listener, Reply, Server};
+use crate::support::pki::Authority;
+use crate::support::proxy::read_request;
+use crate::support::report::{Expected, Report, change};
+use crate::support::run::reveals;
+use crate::support::samples::{SPEC, installed_release, write_chart, write_spec};
+use crate::support::sandbox::Sandbox;
+
+const HELMS: [&str; 2] = ["helm", "helm4"];
+const PASSWORD: &str = "maple/lantern+26";
+/// The first is installed. Each chart's `edition` is its version, except for that one's.
+const VERSIONS: [&str; 4] = ["1.0.0", "1.2.0", "1.3.0-rc.1", "2.0.0"];
+
+/// Serves the versions as a repository at `/`, and as `oci://HOST/charts/shop`.
+fn publish(sandbox: &Sandbox, password: Option<&str>) -> Server {
+    for version in VERSIONS {
+        let edition = if version == VERSIONS[0] {
+            "first"
+        } else {
+            version
+        };
+        write_chart(sandbox, &format!("../sources/{version}"), version, edition);
+    }
+    sandbox.sh("helm package ../sources/* --destination ../repo; helm repo index ../repo");
+
+    let files = sandbox.files("../repo");
+    let mut replies = registry(&files);
+    for (name, bytes) in files {
+        replies.insert(
+            format!("/{name}"),
+            Reply::new(200, "application/octet-stream", bytes),
+        );
+    }
+    let login = password
+        .map(|password| format!("Basic {}", BASE64_STANDARD.encode(format!("ci:{password}"))));
+    Server::start(move |request| {
+        let given = request
+            .headers()
+            .iter()
+            .find(|header| header.field.equiv("authorization"));
+        if login.is_some() && login.as_deref() != given.map(|header| header.value.as_str()) {
+            return Reply::new(401, "text/plain", "sign in");
+        }
+        let path = request.url().split('?').next().unwrap();
+        replies
+            .get(path)
+            .cloned()
+            .unwrap_or(Reply::new(404, "text/plain", "not found"))
+    })
+}
+
+/// What the OCI distribution API answers for these packaged charts.
+fn registry(files: &BTreeMap<String, Vec<u8>>) -> BTreeMap<String, Reply> {
+    const MANIFEST: &str = "application/vnd.oci.image.manifest.v1+json";
+    let mut replies = BTreeMap::new();
+    let mut serve = |path: String, content_type, body: &[u8]| {
+        replies.insert(format!("/v2/{path}"), Reply::new(200, content_type, body));
+    };
+    for version in VERSIONS {
+        let mut blob = |media_type, bytes: &[u8]| {
+            let digest = format!("sha256:{}", sha256(bytes));
+            serve(
+                format!("charts/shop/blobs/{digest}"),
+                "application/octet-stream",
+                bytes,
+            );
+            json!({"mediaType": media_type, "digest": digest, "size": bytes.len()})
+        };
+        let config = json!({"apiVersion": "v2", "name": "shop", "version": version}).to_string();
+        let chart = &files[&format!("shop-{version}.tgz")];
+        let manifest = json!({
+            "schemaVersion": 2,
+            "config": blob("application/vnd.cncf.helm.config.v1+json", config.as_bytes()),
+            "layers": [blob("application/vnd.cncf.helm.chart.content.v1.tar+gzip", chart)],
+        })
+        .to_string();
+        for reference in [
+            version.to_owned(),
+            format!("sha256:{}", sha256(manifest.as_bytes())),
+        ] {
+            serve(
+                format!("charts/shop/manifests/{reference}"),
+                MANIFEST,
+                manifest.as_bytes(),
+            );
+        }
+    }
+    let tags = json!({"name": "charts/shop", "tags": VERSIONS}).to_string();
+    serve(
+        "charts/shop/tags/list".to_owned(),
+        "application/json",
+        tags.as_bytes(),
+    );
+    serve(String::new(), "application/json", b"{}");
+    replies
+}
+
+/// The inputs that name the chart in the repository, and in the registry.
+fn locations(server: &Server, options: &str) -> [String; 2] {
+    [
+        format!(
+            "chart: shop, repositoryOpts: {{repo: '{}', {options}}}",
+            server.url()
+        ),
+        format!(
+            "chart: 'oci://{}/charts/shop', repositoryOpts: {{{options}}}",
+            server.host
+        ),
+    ]
+}
+
+fn check(sandbox: &Sandbox, inputs: &str) -> Report {
+    println!("{inputs}");
+    write_spec(sandbox, inputs);
+    sandbox.check(SPEC).report()
+}
+
+fn upgrade() -> [Expected; 2] {
+    [
+        change("Release/shop", "version"),
+        change("ConfigMap/shop", "edition"),
+    ]
+}
+
+#[track_caller]
+fn assert_upgrades_to(report: &Report, version: &str) {
+    assert_eq!(
+        report.assert_only(&upgrade()).find(&upgrade()[1]).after,
+        version
+    );
+}
+
+#[test]
+fn an_exact_version_is_fetched() {
+    for helm in HELMS {
+        let sandbox = installed_release(helm);
+        let server = publish(&sandbox, None);
+        for chart in locations(&server, "") {
+            check(&sandbox, &format!("{chart}, version: 1.0.0")).assert_clean();
+            assert_upgrades_to(
+                &check(&sandbox, &format!("{chart}, version: 1.2.0")),
+                "1.2.0",
+            );
+        }
+    }
+}
+
+#[test]
+fn a_range_resolves_as_it_does_for_helm() {
+    let sandbox = installed_release("helm");
+    let server = publish(&sandbox, None);
+    for chart in locations(&server, "") {
+        check(&sandbox, &format!("{chart}, version: ~1.0")).assert_clean();
+        assert_upgrades_to(
+            &check(&sandbox, &format!("{chart}, version: ^1.0.0")),
+            "1.2.0",
+        );
+        assert_upgrades_to(
+            &check(&sandbox, &format!("{chart}, version: ^1.0.0-0")),
+            "1.3.0-rc.1",
+        );
+        assert_upgrades_to(&check(&sandbox, &chart), "2.0.0");
+    }
+}
+
+#[test]
+fn a_change_that_comes_from_an_unpinned_version_says_so() {
+    let sandbox = installed_release("helm");
+    let server = publish(&sandbox, None);
+    let [chart, _] = locations(&server, "");
+    let blames_the_pin = |version| {
+        let report = check(&sandbox, &format!("{chart}, version: '{version}'"));
+        report
+            .find(&upgrade()[0])
+            .note
+            .as_ref()
+            .is_some_and(|note| note.contains("pin"))
+    };
+    assert!(blames_the_pin("^1.0.0") && blames_the_pin(""));
+    assert!(!blames_the_pin("1.2.0"));
+}
+
+#[test]
+fn credentials_are_sent_and_never_shown_or_kept() {
+    for helm in HELMS {
+        let sandbox = installed_release(helm);
+        let server = publish(&sandbox, Some(PASSWORD));
+        for chart in locations(&server, &format!("username: ci, password: '{PASSWORD}'")) {
+            let report = check(&sandbox, &format!("{chart}, version: 1.2.0"));
+            assert_upgrades_to(&report, "1.2.0");
+            report.outcome.assert_hides(PASSWORD);
+        }
+        for (name, bytes) in sandbox
+            .files("../home")
+            .into_iter()
+            .chain(sandbox.files("../tmp"))
+        {
+            let kept = reveals(&String::from_utf8_lossy(&bytes), PASSWORD);
+            assert!(!kept, "{name} holds the password");
+        }
+    }
+}
+
+/// Puts TLS in front of `server`, for clients with a certificate from `authority`.
+fn behind_tls(server: &Server, authority: &Authority) -> Listener {
+    let (config, host) = (Arc::new(authority.mutual_tls()), server.host.clone());
+    Listener::start(move |stream| {
+        let connection = rustls::ServerConnection::new(Arc::clone(&config)).unwrap();
+        let mut client = rustls::StreamOwned::new(connection, stream);
+        if let Some((target, _)) = read_request(&mut client) {
+            let mut server = TcpStream::connect(&host).unwrap();
+            write!(server, "GET {target} HTTP/1.0\r\n\r\n").unwrap();
+            io::copy(&mut server, &mut client).unwrap();
+        }
+    })
+}
+
+#[test]
+fn a_private_authority_and_a_client_certificate_are_used() {
+    let (sandbox, authority) = (installed_release("helm"), Authority::new());
+    let server = publish(&sandbox, None);
+    let (front, client) = (
+        behind_tls(&server, &authority),
+        authority.client("ci", "builders"),
+    );
+    sandbox.write("ca.crt", authority.pem());
+    sandbox.write("ci.crt", client.certificate);
+    sandbox.write("ci.key", client.key);
+    let with = |options| {
+        let repository = format!("{{repo: 'https://{}', {options}}}", front.address);
+        check(
+            &sandbox,
+            &format!("chart: shop, version: 1.2.0, repositoryOpts: {repository}"),
+        )
+    };
+    assert_upgrades_to(
+        &with("caFile: ca.crt, certFile: ci.crt, keyFile: ci.key"),
+        "1.2.0",
+    );
+    with("certFile: ci.crt, keyFile: ci.key").assert_unchecked("certificate");
+}
+
+#[test]
+fn a_chart_that_cannot_be_had_is_unchecked() {
+    let sandbox = installed_release("helm");
+    let (server, port) = (publish(&sandbox, Some(PASSWORD)), ClosedPort::new());
+    let [wrong_login, _] = locations(&server, "username: ci, password: quartz-meadow-90");
+    let [right_login, _] = locations(&server, &format!("username: ci, password: '{PASSWORD}'"));
+    let down = format!(
+        "chart: shop, repositoryOpts: {{repo: 'http://ci:quartz-meadow-90@{}'}}",
+        port.address
+    );
+    for (chart, cause) in [
+        (wrong_login, "401"),
+        (right_login, "9.9.9"),
+        (down, "refused"),
+    ] {
+        let report = check(&sandbox, &format!("{chart}, version: 9.9.9"));
+        report.assert_unchecked(cause).assert_exit(3);
+        report
+            .outcome
+            .assert_hides("quartz-meadow-90")
+            .assert_hides(PASSWORD);
+    }
+}
+
+#[test]
+fn a_repository_that_the_user_added_to_helm_is_known() {
+    let sandbox = installed_release("helm");
+    let server = publish(&sandbox, None);
+    sandbox.sh(&format!("helm repo add ours {}", server.url()));
+    assert_upgrades_to(
+        &check(&sandbox, "chart: ours/shop, version: 1.2.0"),
+        "1.2.0",
+    );
+}
+
+#[test]
+fn dependencies_are_fetched_without_touching_the_chart_folder() {
+    for helm in HELMS {
+        let sandbox = installed_release(helm);
+        let server = publish(&sandbox, None);
+        write_chart(&sandbox, "common", "1.0.0", "unused");
+        sandbox.write(
+            "common/Chart.yaml",
+            "{apiVersion: v2, name: common, version: 1.0.0}",
+        );
+        sandbox.write(
+            "common/templates/settings.yaml",
+            "{apiVersion: v1, kind: ServiceAccount, metadata: {name: common}}",
+        );
+        let metadata = json!({"apiVersion": "v2", "name": "parent", "version": "1.0.0", "dependencies": [
+            {"name": "shop", "version": "1.2.0", "repository": server.url()},
+            {"name": "common", "version": "1.0.0", "repository": "file://../common"},
+        ]});
+        sandbox.write("parent/Chart.yaml", metadata);
+        write_spec(&sandbox, "chart: ./parent, dependencyUpdate: true");
+        let before = sandbox.files("");
+
+        let report = sandbox.check(SPEC).report();
+
+        assert!(report.unchecked.is_empty(), "{report}");
+        assert_eq!(
+            report.find(&change("ConfigMap/shop", "edition")).after,
+            "1.2.0"
+        );
+        report.find(&change("ServiceAccount/common", ""));
+        assert!(
+            sandbox.files("") == before,
+            "files were written: {:?}",
+            sandbox.files("").keys()
+        );
+        assert!(
+            sandbox.files("../tmp").is_empty(),
+            "temporary files were left behind"
+        );
+    }
+}

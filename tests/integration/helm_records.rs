@@ -1,0 +1,84 @@
+//! Helm records that are damaged, oversized or out of reach.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+
+use crate::support::proxy::{Answer, every, interpose};
+use crate::support::report::drift;
+use crate::support::samples::{gzip, installed_release};
+use crate::support::sandbox::Sandbox;
+
+const ALL: &str = "--all-releases --namespace $NS";
+
+/// Two releases: `shop`, whose record is to be damaged, and `other`, which has drifted.
+fn two_releases() -> Sandbox<'static> {
+    let sandbox = installed_release("helm");
+    sandbox.sh(r#"
+        helm install other ./chart
+        kubectl patch configmap other -p '{"data": {"timeout": "90s"}}'
+    "#);
+    sandbox
+}
+
+fn replace_record(sandbox: &Sandbox, text: &str) {
+    let url = format!(
+        "/api/v1/namespaces/{}/secrets/sh.helm.release.v1.shop.v1",
+        sandbox.namespace
+    );
+    let value = BASE64_STANDARD.encode(text);
+    let patch = json!([{"op": "replace", "path": "/data/release", "value": value}]);
+    sandbox.plane.write("PATCH", &url, &patch);
+}
+
+#[test]
+fn a_corrupt_record_leaves_its_release_unchecked_and_the_others_reported() {
+    let sandbox = two_releases();
+    let zipped = gzip(br#"{"name": "shop", "config": {"password": "maple-lantern-26"}, "manif"#);
+    let bad_manifest = json!({
+        "name": "shop", "namespace": sandbox.namespace, "version": 1,
+        "info": {"status": "deployed"}, "manifest": "password: [maple-lantern-26",
+    });
+    for record in [
+        String::new(),
+        "not base64!".to_owned(),
+        BASE64_STANDARD.encode(&zipped[..zipped.len() / 2]),
+        BASE64_STANDARD.encode(&zipped),
+        BASE64_STANDARD.encode(r#""maple-lantern-26""#),
+        BASE64_STANDARD.encode("{}"),
+        BASE64_STANDARD.encode(gzip(bad_manifest.to_string().as_bytes())),
+    ] {
+        replace_record(&sandbox, &record);
+        println!("record: {record}");
+        let report = sandbox.check(ALL).report();
+        report
+            .assert_findings(&[drift("ConfigMap/other", "timeout")])
+            .assert_unchecked("");
+        report.outcome.assert_hides("maple-lantern-26");
+    }
+}
+
+#[test]
+fn a_record_that_unpacks_past_the_limit_is_unchecked() {
+    let sandbox = two_releases();
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    std::io::Write::write_all(&mut encoder, &vec![b' '; 65 << 20]).unwrap();
+    replace_record(&sandbox, &BASE64_STANDARD.encode(encoder.finish().unwrap()));
+    let report = sandbox.check(ALL).report();
+    report
+        .assert_findings(&[drift("ConfigMap/other", "timeout")])
+        .assert_unchecked("64 MiB");
+}
+
+#[test]
+fn a_release_whose_record_may_not_be_read_is_not_missing() {
+    let sandbox = installed_release("helm");
+    let forbidden = || Answer::status(403, "Forbidden", "secrets is forbidden");
+    let _proxy = interpose(&sandbox, every("/secrets", forbidden));
+    for source in ["--release shop", ALL, "--spec releases.yaml"] {
+        let report = sandbox.check(source).report();
+        report
+            .assert_findings(&[])
+            .assert_unchecked("secrets")
+            .assert_exit(3);
+    }
+}

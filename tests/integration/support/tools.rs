@@ -1,0 +1,234 @@
+//! Finds or installs the programs that the tests run.
+//!
+//! Each comes from `PATH` if its version fits, else from conda-forge, else from its makers.
+//! What is installed goes to `$DRIFTSIFT_TEST_TOOLS`, by default `~/.cache/driftsift-tests`.
+
+use std::env;
+use std::fs::{self, File};
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::download::{Checksum, Download};
+
+struct Tool {
+    /// What the tests call it.
+    name: &'static str,
+    /// What its makers call it.
+    program: &'static str,
+    version_arguments: &'static [&'static str],
+    /// What a fitting version prints.
+    version_text: &'static str,
+    conda_package: &'static str,
+    download: fn(&Tool) -> Download,
+}
+
+const TOOLS: [Tool; 6] = [
+    Tool {
+        name: "etcd",
+        program: "etcd",
+        version_arguments: &["--version"],
+        version_text: "etcd Version: 3.",
+        conda_package: "etcd=3",
+        download: |_| etcd_download(),
+    },
+    kubernetes_server("kube-apiserver"),
+    kubernetes_server("kube-controller-manager"),
+    Tool {
+        name: "kubectl",
+        program: "kubectl",
+        version_arguments: &["version", "--client"],
+        version_text: "Client Version: v1.34.",
+        conda_package: "kubernetes-client=1.34",
+        download: kubernetes_download,
+    },
+    Tool {
+        name: "helm",
+        program: "helm",
+        version_arguments: &["version", "--short"],
+        version_text: "v3.19.",
+        conda_package: "kubernetes-helm=3.19",
+        download: |_| {
+            let sha256 = "a7f81ce08007091b86d8bd696eb4d86b8d0f2e1b9f6c714be62f82f96a594496";
+            helm_download("v3.19.0", sha256)
+        },
+    },
+    Tool {
+        name: "helm4",
+        program: "helm",
+        version_arguments: &["version", "--short"],
+        version_text: "v4.2.",
+        conda_package: "kubernetes-helm=4.2",
+        download: |_| {
+            let sha256 = "97dbeb971be4ac4b27e3839976d9564c0fb35c6f3b1da89dd1e292d236af4096";
+            helm_download("v4.2.0", sha256)
+        },
+    },
+];
+
+const fn kubernetes_server(name: &'static str) -> Tool {
+    Tool {
+        name,
+        program: name,
+        version_arguments: &["--version"],
+        version_text: "v1.34.",
+        conda_package: "kubernetes-server=1.34",
+        download: kubernetes_download,
+    }
+}
+
+/// A folder that holds `etcd`, `kube-apiserver`, `kube-controller-manager`, `kubectl`, `helm` (3)
+/// and `helm4`. A tool that cannot be had fails every test that asks: nothing is skipped.
+pub(crate) fn bin() -> &'static Path {
+    static BIN: OnceLock<Result<PathBuf>> = OnceLock::new();
+    match BIN.get_or_init(link_all) {
+        Ok(folder) => folder,
+        Err(error) => panic!("{error:#}"),
+    }
+}
+
+fn link_all() -> Result<PathBuf> {
+    let cache = cache_folder()?;
+    let bin = cache.join("bin");
+    fs::create_dir_all(&bin)?;
+    // Other test processes share the cache.
+    let lock = File::create(cache.join("lock"))?;
+    lock.lock()?;
+    for tool in &TOOLS {
+        let link = bin.join(tool.name);
+        if !tool.fits(&link) {
+            let program = tool.obtain(&cache)?;
+            if link.is_symlink() {
+                fs::remove_file(&link)?;
+            }
+            symlink(program, link)?;
+        }
+    }
+    Ok(bin)
+}
+
+fn cache_folder() -> Result<PathBuf> {
+    if let Some(folder) = env::var_os("DRIFTSIFT_TEST_TOOLS") {
+        return Ok(std::path::absolute(folder)?);
+    }
+    let home = env::home_dir().context("set HOME or DRIFTSIFT_TEST_TOOLS")?;
+    Ok(home.join(".cache/driftsift-tests"))
+}
+
+fn on_path(name: &str) -> Vec<PathBuf> {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .map(|folder| folder.join(name))
+        .filter(|path| path.is_absolute() && path.is_file())
+        .collect()
+}
+
+impl Tool {
+    /// Asks with an empty environment, as the tests will run it: a version manager's shim that
+    /// needs the developer's `HOME` does not fit.
+    fn fits(&self, program: &Path) -> bool {
+        Command::new(program)
+            .args(self.version_arguments)
+            .env_clear()
+            .env("ETCD_UNSUPPORTED_ARCH", architecture())
+            .output()
+            .is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains(self.version_text))
+    }
+
+    fn obtain(&self, cache: &Path) -> Result<PathBuf> {
+        let mut candidates = on_path(self.name).into_iter().chain(on_path(self.program));
+        if let Some(program) = candidates.find(|program| self.fits(program)) {
+            return Ok(program);
+        }
+        self.install_with_conda(cache).or_else(|conda| {
+            self.install_from_makers(cache).with_context(|| {
+                format!(
+                    "the tests need {} ({}…), which is not on PATH. From conda-forge: {conda:#}. \
+                     From its makers",
+                    self.name, self.version_text
+                )
+            })
+        })
+    }
+
+    fn install_with_conda(&self, cache: &Path) -> Result<PathBuf> {
+        let prefix = cache.join(self.conda_package.replace('=', "-"));
+        let program = prefix.join("bin").join(self.program);
+        if self.fits(&program) {
+            return Ok(program);
+        }
+        let mut clients = ["micromamba", "mamba", "conda"]
+            .into_iter()
+            .flat_map(on_path);
+        let client = clients.next().context("no conda client is on PATH")?;
+        let output = Command::new(client)
+            .args(["create", "--yes", "--quiet", "--override-channels"])
+            .args(["--channel", "conda-forge", "--prefix"])
+            .arg(prefix)
+            .arg(self.conda_package)
+            .output()?;
+        if !self.fits(&program) {
+            bail!("{}", String::from_utf8_lossy(&output.stderr));
+        }
+        Ok(program)
+    }
+
+    fn install_from_makers(&self, cache: &Path) -> Result<PathBuf> {
+        ensure!(env::consts::OS == "linux", "downloads are for Linux only");
+        let program = cache.join(format!("downloaded-{}", self.name));
+        (self.download)(self).install(&program)?;
+        ensure!(self.fits(&program), "{} does not run", program.display());
+        Ok(program)
+    }
+}
+
+/// This machine's architecture, as Go names it.
+pub(crate) fn architecture() -> &'static str {
+    match env::consts::ARCH {
+        "x86_64" => "amd64",
+        "aarch64" => "arm64",
+        other => other,
+    }
+}
+
+fn kubernetes_download(tool: &Tool) -> Download {
+    let (architecture, program) = (architecture(), tool.program);
+    let url = format!("https://dl.k8s.io/release/v1.34.3/bin/linux/{architecture}/{program}");
+    Download {
+        checksum: Checksum::Published(format!("{url}.sha256")),
+        url,
+        member: None,
+    }
+}
+
+fn etcd_download() -> Download {
+    let release = "https://github.com/etcd-io/etcd/releases/download/v3.5.21";
+    let name = format!("etcd-v3.5.21-linux-{}", architecture());
+    Download {
+        url: format!("{release}/{name}.tar.gz"),
+        checksum: pinned_on_amd64(
+            "adddda4b06718e68671ffabff2f8cee48488ba61ad82900e639d108f2148501c",
+            format!("{release}/SHA256SUMS"),
+        ),
+        member: Some(format!("{name}/etcd")),
+    }
+}
+
+fn helm_download(version: &str, amd64_sha256: &str) -> Download {
+    let platform = format!("linux-{}", architecture());
+    let url = format!("https://get.helm.sh/helm-{version}-{platform}.tar.gz");
+    Download {
+        checksum: pinned_on_amd64(amd64_sha256, format!("{url}.sha256sum")),
+        url,
+        member: Some(format!("{platform}/helm")),
+    }
+}
+
+fn pinned_on_amd64(sha256: &str, published: String) -> Checksum {
+    match architecture() {
+        "amd64" => Checksum::Pinned(sha256.to_owned()),
+        _ => Checksum::Published(published),
+    }
+}
