@@ -79,11 +79,10 @@ pub(crate) fn annotations(page: &Page) -> String {
         }
     }
     for (report, finding) in page.findings() {
-        let in_the_way = finding.overwritten == Some(true) || finding.fails_deploy;
         let (commands, level, what) = match (finding.verdict, finding.comparison) {
             (Verdict::Unknown, _) => (&mut notices, "notice", "unknown"),
             (_, Comparison::Change) => (&mut notices, "notice", "change"),
-            _ if in_the_way => (&mut errors, "error", "drift"),
+            _ if finding.is_in_the_way() => (&mut errors, "error", "drift"),
             _ => (&mut warnings, "warning", "drift"),
         };
         let (title, source) = (title(&report.target, what), finding.source.as_ref());

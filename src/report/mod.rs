@@ -4,6 +4,7 @@ pub(crate) mod markdown;
 mod model;
 mod printable;
 pub(crate) mod sarif;
+mod sentence;
 mod tally;
 pub(crate) mod words;
 

@@ -94,9 +94,8 @@ fn descriptor(rule: Rule) -> Value {
 }
 
 fn result(finding: &Finding) -> Option<Value> {
-    let in_the_way = finding.overwritten == Some(true) || finding.fails_deploy;
     let rule = match (finding.verdict, finding.comparison) {
-        (Verdict::Real, Comparison::Drift) if in_the_way => OVERWRITE,
+        (Verdict::Real, Comparison::Drift) if finding.is_in_the_way() => OVERWRITE,
         (Verdict::Real, Comparison::Drift) => DRIFT,
         (Verdict::Real, Comparison::Change) => CHANGE,
         (Verdict::Unknown, _) => UNKNOWN,
@@ -136,28 +135,53 @@ fn location(source: Option<&SourceLine>) -> Value {
     })
 }
 
-impl Finding {
-    /// The finding on one line and without its values, for alerts and annotations.
-    pub(crate) fn sentence(&self) -> String {
-        let mut text = match &self.path {
-            Some(path) => format!("{}: {path}", self.resource),
-            None => self.resource.to_string(),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn run_of(findings: &[Value]) -> Value {
+        let unchecked = [json!({"reason": "no answer"})];
+        let report = json!({"schemaVersion": 1, "target": "eu", "findings": findings, "unchecked": unchecked});
+        let text = render(&serde_json::from_value(report).unwrap());
+        assert!(!text.contains("##["));
+        serde_json::from_str::<Value>(&text).unwrap()["runs"][0].take()
+    }
+
+    fn finding(verdict: &str) -> Value {
+        json!({
+            "id": "abc", "comparison": "drift", "verdict": verdict, "overwritten": true,
+            "resource": {"apiVersion": "v1", "kind": "Service", "name": "##[web"},
+            "path": "ports[0]", "before": "old value", "after": "new value",
+            "source": {"file": "./my app/a.yaml", "line": 7},
+        })
+    }
+
+    #[test]
+    fn a_result_has_a_rule_a_place_and_a_fingerprint_but_no_value() {
+        let run = run_of(&[finding("real"), finding("spurious"), finding("ignored")]);
+        let [result] = &run["results"].as_array().unwrap()[..] else {
+            panic!("{run:#}")
         };
-        text += &match self.comparison {
-            Comparison::Drift => format!(" was {} in the cluster", self.verb()),
-            Comparison::Change => format!(" would be {} by a deploy", self.verb()),
-        };
-        if let Some(by) = &self.changed_by {
-            text += &format!(" by {}", by.manager);
-        }
-        text += match (self.fails_deploy, self.overwritten) {
-            (true, _) => ". Deploying fails on this.",
-            (_, Some(true)) => ". Deploying overwrites this.",
-            _ => ".",
-        };
-        if let Some(note) = &self.note {
-            text += &format!(" Note: {note}");
-        }
-        text
+        assert_eq!(result["ruleId"], "overwrite");
+        assert_eq!(
+            result["partialFingerprints"]["primaryLocationLineHash"],
+            "abc"
+        );
+        assert_eq!(
+            result["locations"][0]["physicalLocation"],
+            json!({"artifactLocation": {"uri": "my%20app/a.yaml"}, "region": {"startLine": 7}})
+        );
+        assert!(
+            result["message"]["text"]
+                .as_str()
+                .unwrap()
+                .contains(r"ports\[0\]")
+        );
+        assert!(!result.to_string().contains("value"));
+    }
+
+    #[test]
+    fn a_run_that_could_not_look_is_not_successful() {
+        assert_eq!(run_of(&[])["invocations"][0]["executionSuccessful"], false);
     }
 }

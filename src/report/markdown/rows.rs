@@ -36,7 +36,7 @@ pub(super) fn findings(rows: &[Row]) -> usize {
 pub(super) fn needing_attention(reports: &[Report]) -> Vec<Row<'_>> {
     let mut rows: Vec<Row> = reports.iter().flat_map(rows_of).collect();
     rows.sort_by_key(|Row { finding, .. }| {
-        let survives = !is_in_the_way(finding);
+        let survives = !finding.is_in_the_way();
         (finding.verdict, survives, finding.risk, finding.comparison)
     });
     rows
@@ -46,7 +46,7 @@ fn rows_of(report: &Report) -> Vec<Row<'_>> {
     let knows_the_deploy = report.scope.comparisons.contains(&Comparison::Change);
     let findings = || report.findings.iter().filter(|it| needs_attention(it));
     let touched: HashSet<&Resource> = findings()
-        .filter(|finding| finding.comparison == Comparison::Change || is_in_the_way(finding))
+        .filter(|finding| finding.comparison == Comparison::Change || finding.is_in_the_way())
         .map(|finding| &finding.resource)
         .collect();
     let mut sizes = HashMap::new();
@@ -76,15 +76,11 @@ fn rows_of(report: &Report) -> Vec<Row<'_>> {
     rows
 }
 
-fn is_in_the_way(finding: &Finding) -> bool {
-    finding.overwritten == Some(true) || finding.fails_deploy
-}
-
 /// Equal for findings that say the same of a label or an annotation.
 fn group_key(finding: &Finding) -> Option<String> {
     let path = finding.path.as_ref()?;
     let is_label = path.contains("metadata.labels") || path.contains("metadata.annotations");
-    (is_label && finding.verdict == Verdict::Real && !is_in_the_way(finding)).then(|| {
+    (is_label && finding.verdict == Verdict::Real && !finding.is_in_the_way()).then(|| {
         let manager = finding.changed_by.as_ref().map(|by| &by.manager);
         let (comparison, verb) = (finding.comparison.word(), finding.verb());
         let (before, after) = (&finding.before, &finding.after);
