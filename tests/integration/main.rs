@@ -6,6 +6,7 @@
     reason = "a panic is how a test fails"
 )]
 
+mod action;
 mod adopt;
 mod baseline;
 mod cases;
@@ -15,6 +16,7 @@ mod configuration;
 mod credentials;
 mod dry_run;
 mod exit_codes;
+mod fake_github;
 mod faults;
 mod file_forms;
 mod harness;
@@ -25,6 +27,7 @@ mod limits;
 mod manifests;
 mod output_files;
 mod overwrite;
+mod publish;
 mod pulumi_cli;
 mod roles;
 mod secrets;

@@ -1,0 +1,183 @@
+use serde_json::{Value, json};
+
+use super::{Job, blind, clean, drifted, huge, with};
+use crate::fake_github::{Fault, body};
+
+impl Job {
+    /// The state and the body of the one issue.
+    #[track_caller]
+    fn issue(&self) -> (String, String) {
+        let issues = self.github.state().issues.clone();
+        assert_eq!(issues.len(), 1);
+        (
+            issues[0]["state"].as_str().unwrap().to_owned(),
+            body(&issues[0]),
+        )
+    }
+
+    /// The last cell in the row of a Deployment.
+    fn since(&self, name: &str) -> String {
+        let (_, body) = self.issue();
+        let row = body
+            .lines()
+            .find(|line| line.contains(&format!("`shop/{name}` |")))
+            .unwrap();
+        row.rsplit('|').nth(1).unwrap().trim().to_owned()
+    }
+}
+
+fn on_day(day: u8, report: Value) -> Value {
+    with(report, "checkedAt", format!("2026-12-{day:02}T03:00:00Z"))
+}
+
+#[test]
+fn the_issue_opens_on_drift_closes_when_clean_and_reopens() {
+    let job = Job::nightly();
+    job.publish(&clean());
+    job.publish(&blind());
+    assert!(job.github.state().issues.is_empty());
+
+    job.try_publish("--label drift", &[drifted(&["web"])])
+        .assert_exit(0);
+    assert_eq!(job.issue().0, "open");
+    assert_eq!(job.github.state().issues[0]["labels"], json!(["drift"]));
+    assert!(
+        job.workspace
+            .read("../output")
+            .contains("issue-url=https://")
+    );
+
+    job.publish(&on_day(2, clean()));
+    assert_eq!(job.issue().0, "closed");
+    assert!(
+        job.issue()
+            .1
+            .contains("**1 finding resolved**\n\n- Deployment `shop/web`")
+    );
+
+    job.publish(&on_day(3, drifted(&["web"])));
+    assert_eq!((&*job.issue().0, &*job.since("web")), ("open", "**new**"));
+}
+
+#[test]
+fn it_notifies_only_when_the_findings_change() {
+    let job = Job::nightly();
+    job.publish(&on_day(1, drifted(&["web", "old"])));
+    job.publish(&on_day(2, drifted(&["old", "web"])));
+    assert!(job.comments().is_empty());
+
+    job.publish(&on_day(3, drifted(&["web", "api"])));
+    assert_eq!(
+        (&*job.since("web"), &*job.since("api")),
+        ("2026-12-01", "**new**")
+    );
+    job.publish(&on_day(4, drifted(&["web", "api"])));
+    assert_eq!(job.since("api"), "2026-12-03");
+    let [notice] = &job.comments()[..] else {
+        panic!("{:?}", job.comments())
+    };
+    assert!(notice.contains("**1 new**\n\n- Deployment `shop/api`"));
+    assert!(notice.contains("**1 resolved**\n\n- Deployment `shop/old`"));
+}
+
+#[test]
+fn a_run_that_could_not_look_or_decide_neither_closes_nor_forgets() {
+    let job = Job::nightly();
+    job.publish(&on_day(1, drifted(&["web"])));
+    job.publish(&on_day(2, blind()));
+    assert_eq!(job.issue().0, "open");
+    assert!(job.issue().1.contains("could not check again") && !job.issue().1.contains("resolved"));
+
+    job.try_publish("--expect production", &[]).assert_exit(3);
+    assert_eq!(job.issue().0, "open");
+
+    let mut undecided = on_day(4, drifted(&["web"]));
+    undecided["findings"][0]["verdict"] = json!("unknown");
+    job.publish(&undecided);
+    assert_eq!(
+        (&*job.issue().0, &*job.since("web")),
+        ("open", "2026-12-01")
+    );
+    assert!(job.comments().is_empty());
+}
+
+#[test]
+fn an_undeployed_change_opens_it() {
+    let job = Job::nightly();
+    let mut report = drifted(&["web"]);
+    report["findings"][0]["comparison"] = json!("change");
+    job.publish(&report);
+    assert!(job.issue().1.contains("1 not deployed yet"));
+}
+
+#[test]
+fn a_silent_target_keeps_it_open_until_it_is_no_longer_expected() {
+    let job = Job::nightly();
+    let eu = [with(clean(), "target", "eu")];
+    job.try_publish("--name all", &[eu[0].clone(), drifted(&["web"])])
+        .assert_exit(0);
+    job.try_publish("--name all", &eu).assert_exit(0);
+    assert_eq!(job.issue().0, "open");
+    assert!(job.issue().1.contains("No report came from `production`"));
+
+    job.try_publish("--name all --expect eu", &eu)
+        .assert_exit(0);
+    assert_eq!(job.issue().0, "closed");
+}
+
+#[test]
+fn ten_thousand_findings_fit_and_are_not_news_twice() {
+    let job = Job::nightly();
+    let mut report = huge();
+    job.publish(&report);
+    job.publish(&on_day(2, blind()));
+    job.publish(&on_day(3, report.clone()));
+    assert!(job.comments().is_empty() && !job.issue().1.contains("**new**"));
+
+    report["findings"].as_array_mut().unwrap().pop();
+    job.publish(&on_day(4, report));
+    assert_eq!(job.comments().len(), 1);
+}
+
+#[test]
+fn a_retry_doubles_neither_the_issue_nor_a_notice() {
+    let job = Job::nightly();
+    let fault = Fault {
+        request: "POST issues",
+        status: 502,
+        lands: true,
+        ..Fault::default()
+    };
+    job.github.state().faults = vec![fault; 2];
+    job.publish(&drifted(&["web"]));
+    job.publish(&drifted(&["api"]));
+    assert_eq!((&*job.issue().0, job.comments().len()), ("open", 1));
+}
+
+#[test]
+fn a_manual_run_keeps_the_issue_only_on_the_default_branch() {
+    for (branch, issues) in [("main", 1), ("experiment", 0)] {
+        let payload = json!({"repository": {"default_branch": "main"}});
+        let mut job = Job::on("workflow_dispatch", &payload);
+        job.workspace
+            .set_env("GITHUB_REF", format!("refs/heads/{branch}"));
+        job.publish(&drifted(&["web"]));
+        assert_eq!(job.github.state().issues.len(), issues);
+    }
+}
+
+/// The body is as the first release wrote it. Every later one has to understand it.
+#[test]
+fn state_of_version_1_is_read() {
+    let job = Job::nightly();
+    job.publish(&on_day(8, drifted(&["api"])));
+    job.github.state().issues[0]["body"] = json!(
+        "<!-- driftsift issue production -->\n<!-- driftsift-state v1 \
+         H4sIAAAAAAACA02PsW7DMAxE/4Wz7cgukEFAt35C0SGBB9ZiHKK2REhMi8Lwv5dKMhTgckfeI26DC8fAcS7gzxso\
+         5pkUPEhO4TYppwgNcDCHQ/tDn6YylXTLE4HfAIU/KJd65k1IOXz3dvJlTDPeSJb0u1JU8yKuVARrDso1ydMyVbF7\
+         A4J6rTuhqVNaZUGl7q6mFBU52qNzjbxaYOx4xZkMUjjemYMbjm0/tK5/dy/eOZsT7GPlZmVcwF9wKdRA4JlK7Wjh\
+         R9/a/X/jcf8DgSmruRcBAAA= -->\n"
+    );
+    job.publish(&on_day(9, drifted(&["web"])));
+    assert_eq!(job.since("web"), "2026-12-01");
+}
