@@ -11,6 +11,8 @@ use reqwest::{ClientBuilder, RequestBuilder};
 use socket2::{Domain, Socket, Type};
 use tokio::runtime::Runtime;
 
+use super::pki;
+
 #[derive(Clone)]
 pub(crate) struct Reply {
     pub status: u16,
@@ -34,8 +36,7 @@ impl Reply {
 
 pub(crate) fn client() -> ClientBuilder {
     // This fails only if another thread has already done it.
-    #[expect(deprecated, reason = "ring is the only provider that is built")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = pki::provider().install_default();
     reqwest::Client::builder().connect_timeout(Duration::from_secs(30))
 }
 

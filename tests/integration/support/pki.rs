@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rcgen::{
     BasicConstraints, CertificateParams, CertifiedIssuer, DistinguishedName, DnType, IsCa, KeyPair,
 };
-use rustls::crypto::ring::default_provider;
+use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::server::WebPkiClientVerifier;
 use rustls::{RootCertStore, ServerConfig};
@@ -46,7 +46,7 @@ impl Authority {
     pub(crate) fn mutual_tls(&self) -> ServerConfig {
         let mut roots = RootCertStore::empty();
         roots.add(self.0.der().clone()).unwrap();
-        let provider = Arc::new(default_provider());
+        let provider = Arc::new(provider());
         let clients =
             WebPkiClientVerifier::builder_with_provider(roots.into(), Arc::clone(&provider))
                 .build()
@@ -69,6 +69,11 @@ impl Authority {
             key: key.serialize_pem(),
         }
     }
+}
+
+#[expect(deprecated, reason = "ring is the only provider that is built")]
+pub(crate) fn provider() -> CryptoProvider {
+    rustls::crypto::ring::default_provider()
 }
 
 fn subject(name: &str, hosts: &[&str]) -> CertificateParams {
