@@ -1,10 +1,22 @@
 //! Finds real drift between what Pulumi, Helm or plain manifests declare and what a Kubernetes
 //! cluster holds. The command line is the interface; `docs/architecture.md` is the map.
 
+mod check;
 mod cli;
+mod cluster;
+mod config;
+mod diff;
+mod finding;
 mod github;
 mod input;
+mod kubernetes;
+mod render;
 mod report;
+mod runtime;
+mod sift;
+mod sources;
+#[cfg(test)]
+mod testing;
 mod value;
 
 pub use cli::run;

@@ -1,17 +1,35 @@
 //! The command line: one module for each command.
 
+mod adopt;
+mod check;
+mod explain;
 pub(crate) mod output;
 mod publish;
+mod rbac;
+mod report_file;
+mod schema;
+mod settings;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+const FOUND: u8 = 1;
 const BAD_INPUT: u8 = 2;
+const UNCHECKED: u8 = 3;
 
 #[derive(Parser)]
-#[command(version, about, max_term_width = 100)]
+#[command(
+    version,
+    about,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  driftsift check --all-releases
+  driftsift check --stack stack.json --preview preview.json
+  driftsift check --help"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -19,8 +37,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Compare what is declared with the cluster, and sort each difference into real or spurious
+    Check(Box<check::CheckArgs>),
     /// Merge reports, and write the comment, the review, the issue and the step summary
     Publish(publish::PublishArgs),
+    /// Print the spec of a running Helm release
+    Adopt(adopt::AdoptArgs),
+    /// Print the least role that checking the given sources needs
+    Rbac(Box<rbac::RbacArgs>),
+    /// Describe the rules that make a difference spurious, unknown or ignored
+    Explain(explain::ExplainArgs),
+    /// Print the JSON Schema of a file that driftsift reads or writes
+    Schema(schema::SchemaArgs),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(driftsift completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -38,6 +66,11 @@ pub fn run() -> ExitCode {
 fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Publish(args) => publish::run(args),
+        Command::Check(args) => check::run(*args),
+        Command::Adopt(args) => adopt::run(args),
+        Command::Rbac(args) => rbac::run(*args),
+        Command::Explain(args) => explain::run(args),
+        Command::Schema(args) => schema::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "driftsift", &mut script);

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::report::printable;
 
@@ -39,6 +39,24 @@ pub(crate) fn write_file(path: &Path, text: &str) -> Result<()> {
     })
 }
 
+/// Finds a mistyped path before the run, and not after it.
+pub(super) fn check_folder_of(path: &Path) -> Result<()> {
+    let folder = folder_of(path);
+    ensure!(
+        folder.is_dir(),
+        "cannot write {}: there is no folder {}; create it first",
+        path.display(),
+        folder.display()
+    );
+    Ok(())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
+}
+
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     let existing = path.metadata().ok();
     // A rename would replace a device or a pipe instead of writing to it.
@@ -49,14 +67,10 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
         return std::fs::write(path, text);
     }
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
     let create = |path: &Path| std::fs::File::create_new(path);
     let mut file = tempfile::Builder::new()
         .prefix(".driftsift")
-        .make_in(folder, create)?;
+        .make_in(folder_of(&path), create)?;
     if let Some(metadata) = existing {
         file.as_file().set_permissions(metadata.permissions())?;
     }

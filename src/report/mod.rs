@@ -1,13 +1,21 @@
 //! Findings in, text out: the redactor first, then one module for each format. No I/O.
 
+pub(crate) mod baseline;
+mod build;
+pub(crate) mod json;
 pub(crate) mod markdown;
 mod model;
 mod printable;
+mod redact;
 pub(crate) mod sarif;
 mod sentence;
+pub(crate) mod spec;
 mod tally;
+pub(crate) mod text;
 pub(crate) mod words;
 
+pub(crate) use build::build;
 pub(crate) use model::*;
 pub(crate) use printable::{is_invisible, printable};
+pub(crate) use redact::Redactor;
 pub(crate) use tally::Tally;

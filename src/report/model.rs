@@ -5,6 +5,8 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use crate::finding::{Comparison, Edit, Verdict};
+
 /// Raised only when a reader of the previous version would misread a report.
 pub(crate) const SCHEMA_VERSION: u32 = 1;
 
@@ -111,41 +113,6 @@ pub(crate) struct Resource {
     /// The context that the configuration maps this resource's Pulumi provider to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cluster: Option<String>,
-}
-
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Comparison {
-    /// Recorded against live: something changed the cluster.
-    Drift,
-    /// Recorded against desired: a deploy would do this.
-    Change,
-}
-
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Verdict {
-    Real,
-    Unknown,
-    Ignored,
-    Spurious,
-}
-
-/// What happened to the field or, when the path is null, to the whole resource.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Edit {
-    Added,
-    Removed,
-    #[default]
-    Changed,
-    Reordered,
-    /// The deploy deletes the resource and creates it again.
-    Replaced,
 }
 
 /// What is at stake, the most dangerous first.

@@ -5,7 +5,7 @@ use std::fmt;
 use jiff::Timestamp;
 use similar::{ChangeTag, TextDiff};
 
-use super::{Comparison, Edit, Finding, Resource};
+use super::{Comparison, Edit, Finding, Resource, Verdict};
 
 impl Resource {
     /// `namespace/name`, or the name alone.
@@ -32,6 +32,17 @@ impl Comparison {
         match self {
             Self::Drift => "drift",
             Self::Change => "change",
+        }
+    }
+}
+
+impl Verdict {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Real => "real",
+            Self::Unknown => "unknown",
+            Self::Ignored => "ignored",
+            Self::Spurious => "spurious",
         }
     }
 }

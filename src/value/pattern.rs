@@ -7,7 +7,8 @@ use wildmatch::WildMatch;
 use super::{Path, Step};
 
 /// Covers the places that it matches, and everything inside them.
-#[derive(Clone)]
+#[derive(Clone, serde::Deserialize)]
+#[serde(try_from = "String")]
 pub(crate) struct Pattern(Vec<Segment>);
 
 #[derive(Clone)]
@@ -102,6 +103,14 @@ impl FromStr for Pattern {
                 None => return Err("a `.` must follow `]`"),
             }
         }
+    }
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
     }
 }
 

@@ -5,54 +5,70 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Text, Value};
 
-/// Each secret, and whether it is a credential. Other secrets are only neighbours of one, such as
-/// a user name, and are often ordinary words.
+/// How sure it is that a secret is no ordinary word.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Secrecy {
+    /// It is only stored beside credentials, as a user name or a host is.
+    Neighbour,
+    Credential,
+    /// The user named it with `--mask-env`.
+    Declared,
+}
+
 #[derive(Default)]
-pub(crate) struct Secrets(Mutex<HashMap<Text, bool>>);
+pub(crate) struct Secrets(Mutex<HashMap<Text, Secrecy>>);
 
 impl Secrets {
-    pub(crate) fn add_credential(&self, text: &str) {
-        self.add(text.into(), true);
+    pub(crate) fn add(&self, text: &str, secrecy: Secrecy) {
+        if !text.trim().is_empty() {
+            let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let held = known.entry(text.into()).or_insert(secrecy);
+            *held = secrecy.max(*held);
+        }
+    }
+
+    pub(crate) fn add_scalar(&self, scalar: &Value, secrecy: Secrecy) {
+        match scalar.scalar_text().as_deref() {
+            None | Some("true" | "false") => {}
+            Some(text) => self.add(text, secrecy),
+        }
     }
 
     /// Adds every scalar in a value that is secret as a whole.
     pub(crate) fn add_all(&self, key: &str, value: &Value) {
         value.for_each_scalar(key, &mut |key, scalar| {
-            self.add_scalar(scalar, names_a_credential(key))
+            self.add_scalar(
+                scalar,
+                if names_a_credential(key) {
+                    Secrecy::Credential
+                } else {
+                    Secrecy::Neighbour
+                },
+            );
         });
+    }
+
+    /// Adds what Pulumi marks: one credential, or a whole list or map that holds one somewhere.
+    pub(crate) fn add_marked(&self, value: &Value) {
+        self.add_scalar(value, Secrecy::Credential);
+        self.add_all("", value);
     }
 
     /// Adds the scalars whose keys name a credential.
     pub(crate) fn add_named(&self, value: &Value) {
         value.for_each_scalar("", &mut |key, scalar| {
             if names_a_credential(key) {
-                self.add_scalar(scalar, true);
+                self.add_scalar(scalar, Secrecy::Credential);
             }
         });
     }
 
-    pub(crate) fn add_scalar(&self, scalar: &Value, is_credential: bool) {
-        if let Some(text) = scalar
-            .scalar_text()
-            .filter(|text| !["true", "false"].contains(&text.as_str()))
-        {
-            self.add(text, is_credential);
-        }
-    }
-
-    fn add(&self, text: Text, is_credential: bool) {
-        if !text.trim().is_empty() {
-            let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            *known.entry(text).or_default() |= is_credential;
-        }
-    }
-
     /// For the redactor alone.
-    pub(crate) fn expose(&self) -> Vec<(Text, bool)> {
+    pub(crate) fn expose(&self) -> Vec<(Text, Secrecy)> {
         let known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         known
             .iter()
-            .map(|(text, is_credential)| (text.clone(), *is_credential))
+            .map(|(text, secrecy)| (text.clone(), *secrecy))
             .collect()
     }
 }

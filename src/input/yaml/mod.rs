@@ -26,8 +26,17 @@ pub(crate) struct Document {
 
 /// The documents of a text, without the empty ones.
 pub(crate) fn documents(text: &str) -> Result<Vec<Document>> {
+    load(text, false)
+}
+
+/// The same, but a block of text at the end of a file with no final newline does not gain one.
+pub(crate) fn documents_as_helm_3(text: &str) -> Result<Vec<Document>> {
+    load(text, true)
+}
+
+fn load(text: &str, ends_as_written: bool) -> Result<Vec<Document>> {
     let mut loader = Loader::default();
-    for event in events(text) {
+    for event in events(text, ends_as_written) {
         let (event, line) = event?;
         loader
             .take(event, line)
@@ -36,8 +45,8 @@ pub(crate) fn documents(text: &str) -> Result<Vec<Document>> {
     Ok(loader.documents)
 }
 
-fn events(text: &str) -> impl Iterator<Item = Result<(Event<'_>, usize)>> {
-    let options = granit_parser::options! { emit_comments: false };
+fn events(text: &str, ends_as_written: bool) -> impl Iterator<Item = Result<(Event<'_>, usize)>> {
+    let options = granit_parser::options! { emit_comments: false, block_scalar_eof_without_line_feed: ends_as_written };
     Parser::new_from_str_with_options(text, options).map(|event| match event {
         Ok((event, span)) => Ok((event, span.start.line())),
         Err(error) => {

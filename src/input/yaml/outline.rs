@@ -24,7 +24,7 @@ impl Outline {
     /// One outline for each document, as far as the text can be read.
     pub(crate) fn all(text: &str) -> Vec<Self> {
         let mut open = vec![Self::default()];
-        for (event, line) in events(text).map_while(Result::ok) {
+        for (event, line) in events(text, false).map_while(Result::ok) {
             let node = Self {
                 line,
                 ..Self::default()
@@ -51,6 +51,10 @@ impl Outline {
             }
         }
         open.into_iter().next().unwrap_or_default().children
+    }
+
+    pub(crate) fn is_map(&self) -> bool {
+        self.is_map
     }
 
     pub(crate) fn locate(&self, path: &Path) -> Located {

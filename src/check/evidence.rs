@@ -1,0 +1,232 @@
+//! Fetches what the rules ask for, when they first ask, and once for the whole cluster.
+
+use std::cell::OnceCell;
+use std::sync::{Arc, OnceLock};
+
+use super::Run;
+use crate::cluster::{Cluster, Failure, Served};
+use crate::finding::Problem;
+use crate::kubernetes::admission::{Mutator, Request};
+use crate::kubernetes::{Kind, LiveObject, ObjectId, Schema};
+use crate::runtime::Memo;
+use crate::sift::Evidence;
+use crate::sources::Declared;
+use crate::value::{Text, Value};
+
+const ADMISSION: &str = "admissionregistration.k8s.io/v1";
+
+pub(super) struct Surroundings<'a> {
+    run: &'a Run<'a>,
+    cluster: &'a Cluster,
+    schemas: Memo<Kind, Result<Option<Arc<Schema>>, Problem>>,
+    autoscalers: Memo<Text, Result<Arc<[Value]>, Problem>>,
+    namespaces: Memo<Text, Result<Option<Arc<LiveObject>>, Problem>>,
+    mutators: OnceLock<Result<Vec<Mutator>, Problem>>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub(super) fn new(run: &'a Run<'a>, cluster: &'a Cluster) -> Self {
+        Self {
+            run,
+            cluster,
+            schemas: Memo::default(),
+            autoscalers: Memo::default(),
+            namespaces: Memo::default(),
+            mutators: OnceLock::new(),
+        }
+    }
+
+    /// A definition is smaller and fresher than OpenAPI, which in turn needs no rights.
+    fn schema(&self, served: &Served) -> Result<Option<Schema>, Failure> {
+        let kind = &served.kind;
+        if !kind.is_built_in() {
+            let name = format!("{}.{}", served.plural, kind.group()).into();
+            let id = ObjectId {
+                kind: Kind::new("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
+                namespace: None,
+                name,
+            };
+            if let Ok(Some(definition)) = self.cluster.get(&id) {
+                return Ok(Schema::from_definition(&definition.body, kind));
+            }
+        }
+        match self.cluster.api().map(|api| api.openapi(kind)) {
+            // Some aggregated APIs publish none.
+            None
+            | Some(Err(Failure {
+                status: Some(404), ..
+            })) => Ok(None),
+            Some(document) => Ok(Schema::from_openapi(document?, kind)),
+        }
+    }
+
+    fn mutators(&self) -> Result<&[Mutator], Problem> {
+        let list = |kind: &str| self.cluster.list(&Kind::new(ADMISSION, kind), None, None);
+        let read = || {
+            let mut mutators: Vec<Mutator> = list("MutatingWebhookConfiguration")?
+                .iter()
+                .flat_map(|held| Mutator::webhooks(&held.body))
+                .collect();
+            let policies = list("MutatingAdmissionPolicy")?;
+            for binding in if policies.is_empty() {
+                Vec::new()
+            } else {
+                list("MutatingAdmissionPolicyBinding")?
+            } {
+                let policy = policies.iter().find(|policy| {
+                    binding.body.str_at(&["spec", "policyName"]) == Some(&policy.id.name)
+                });
+                mutators.extend(policy.map(|policy| Mutator::policy(&policy.body, &binding.body)));
+            }
+            Ok(mutators)
+        };
+        self.mutators
+            .get_or_init(read)
+            .as_deref()
+            .map_err(Clone::clone)
+    }
+
+    fn namespace(&self, name: &Text) -> Result<Option<Arc<LiveObject>>, Problem> {
+        let id = ObjectId {
+            kind: Kind::new("v1", "Namespace"),
+            namespace: None,
+            name: name.clone(),
+        };
+        self.namespaces
+            .get(name.clone(), || Ok(self.cluster.get(&id)?))
+    }
+}
+
+/// The evidence about one object.
+pub(super) struct Around<'a> {
+    surroundings: &'a Surroundings<'a>,
+    declared: &'a Declared,
+    served: Option<&'a Served>,
+    live: Option<&'a LiveObject>,
+    patches: &'a [Value],
+    dry_runs: OnceCell<Option<Vec<Value>>>,
+}
+
+impl<'a> Around<'a> {
+    pub(super) fn new(
+        surroundings: &'a Surroundings<'a>,
+        declared: &'a Declared,
+        served: Option<&'a Served>,
+        live: Option<&'a LiveObject>,
+        patches: &'a [Value],
+    ) -> Self {
+        Self {
+            surroundings,
+            declared,
+            served,
+            live,
+            patches,
+            dry_runs: OnceCell::new(),
+        }
+    }
+
+    fn is_mutated_on(&self, operation: &str) -> Result<bool, Problem> {
+        let (Some(served), Some(live)) = (self.served, self.live) else {
+            return Ok(false);
+        };
+        let mutators = self.surroundings.mutators()?;
+        let matches = |namespace: Option<&Value>| {
+            let request = Request {
+                kind: &served.kind,
+                plural: &served.plural,
+                body: &live.body,
+                namespace,
+            };
+            mutators
+                .iter()
+                .any(|mutator| mutator.matches(&request, operation))
+        };
+        Ok(match &self.declared.id.namespace {
+            _ if served.kind.is("Namespace") => matches(Some(&live.body)),
+            // The namespace is read only if its labels are all that is left to decide.
+            Some(name) if matches(None) => matches(
+                self.surroundings
+                    .namespace(name)?
+                    .as_ref()
+                    .map(|namespace| &namespace.body),
+            ),
+            _ => matches(None),
+        })
+    }
+
+    fn make_dry_runs(&self) -> Option<Result<Vec<Value>, Problem>> {
+        let api = self
+            .surroundings
+            .cluster
+            .api()
+            .filter(|_| self.surroundings.run.settings.dry_run)?;
+        let (served, id, recorded) = (
+            self.served?,
+            &self.declared.id,
+            self.declared.recorded.as_ref()?,
+        );
+        let applier = self
+            .live?
+            .managers
+            .iter()
+            .find(|manager| manager.applies_server_side());
+        let make = || {
+            let manager = applier.map_or("driftsift", |applier| &applier.name);
+            let update = self
+                .is_mutated_on("UPDATE")?
+                .then(|| api.dry_run_update(served, id, recorded, manager));
+            let create = self
+                .is_mutated_on("CREATE")?
+                .then(|| api.dry_run_create(served, id, recorded));
+            Ok(update.into_iter().chain(create).collect::<Result<_, _>>()?)
+        };
+        Some(make())
+    }
+}
+
+impl Evidence for Around<'_> {
+    fn schema(&self) -> Result<Option<Arc<Schema>>, Problem> {
+        let Some(served) = self.served else {
+            return Ok(None);
+        };
+        self.surroundings.schemas.get(served.kind.clone(), || {
+            Ok(self.surroundings.schema(served)?.map(Arc::new))
+        })
+    }
+
+    fn autoscalers(&self) -> Result<Arc<[Value]>, Problem> {
+        let Some(namespace) = &self.declared.id.namespace else {
+            return Ok(Arc::default());
+        };
+        self.surroundings.autoscalers.get(namespace.clone(), || {
+            let kind = Kind::new("autoscaling/v2", "HorizontalPodAutoscaler");
+            Ok(self
+                .surroundings
+                .cluster
+                .list(&kind, Some(namespace), None)?
+                .iter()
+                .map(|autoscaler| autoscaler.body.clone())
+                .collect())
+        })
+    }
+
+    fn has_mutator(&self) -> Result<bool, Problem> {
+        Ok(self.is_mutated_on("CREATE")? || self.is_mutated_on("UPDATE")?)
+    }
+
+    fn dry_runs(&self) -> Option<&[Value]> {
+        let warn = |problem: Problem| {
+            self.surroundings.run.ledger.warn(format!(
+                "A dry run failed, so it settled nothing: {}.",
+                problem.cause
+            ))
+        };
+        self.dry_runs
+            .get_or_init(|| self.make_dry_runs()?.map_err(warn).ok())
+            .as_deref()
+    }
+
+    fn patches(&self) -> &[Value] {
+        self.patches
+    }
+}

@@ -1,0 +1,90 @@
+//! Finds the file and the line that declare a field.
+
+use std::path::{Component, Path as FilePath, PathBuf};
+use std::sync::Arc;
+
+use crate::input::yaml::Outline;
+use crate::input::{self, is_stdin};
+use crate::runtime::Memo;
+use crate::sources::Place;
+use crate::value::Path;
+
+#[derive(Default)]
+pub(super) struct Locator {
+    outlines: Memo<Arc<FilePath>, Arc<[Outline]>>,
+}
+
+impl Locator {
+    /// The first place that has the field, or else the nearest line in the first place.
+    pub(super) fn locate(&self, places: &[Place], path: &Path) -> Option<(String, usize)> {
+        let mut found = places
+            .iter()
+            .filter(|place| !is_stdin(&place.file))
+            .filter_map(|place| Some((place, self.line_in(place, path)?)));
+        let first = found.next()?;
+        let (place, (line, _)) = [first]
+            .into_iter()
+            .chain(found)
+            .find(|(_, (_, is_exact))| *is_exact)
+            .unwrap_or(first);
+        Some((in_repository(&place.file), line))
+    }
+
+    /// A line, and whether the field itself is on it.
+    fn line_in(&self, place: &Place, path: &Path) -> Option<(usize, bool)> {
+        let Some(route) = &place.route else {
+            return Some((place.line, false));
+        };
+        let inside = path
+            .starts_with(route.holds)
+            .then(|| &path.steps()[route.holds.len()..])?;
+        let outlines = self.outlines.get(place.file.clone(), || {
+            // A pipe cannot be read twice.
+            let text = place
+                .file
+                .is_file()
+                .then(|| input::read_text(&place.file).ok())
+                .flatten();
+            Outline::all(&text.unwrap_or_default()).into()
+        });
+        let document = outlines
+            .iter()
+            .find(|outline| outline.line >= place.line && outline.is_map());
+        let Some(document) = document else {
+            return Some((place.line, false));
+        };
+        let located = document.locate(&route.start.join(if route.is_whole { &[] } else { inside }));
+        Some((located.line, located.is_exact))
+    }
+}
+
+/// GitHub wants paths from the root of the checkout, wherever in it we run.
+fn in_repository(file: &FilePath) -> String {
+    let from_root = || {
+        let root = PathBuf::from(std::env::var_os("GITHUB_WORKSPACE")?)
+            .canonicalize()
+            .ok()?;
+        Some(
+            tidy(&std::path::absolute(file).ok()?)
+                .strip_prefix(root)
+                .ok()?
+                .to_owned(),
+        )
+    };
+    from_root()
+        .unwrap_or_else(|| tidy(file))
+        .display()
+        .to_string()
+}
+
+fn tidy(file: &FilePath) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in file.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() => drop(tidy.pop()),
+            other => tidy.push(other),
+        }
+    }
+    tidy
+}

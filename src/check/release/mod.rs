@@ -1,0 +1,260 @@
+//! Helm releases: each is compared at its own level, and then turned into declared objects.
+
+mod inputs;
+mod lookup;
+mod objects;
+mod rendering;
+mod state;
+
+use rayon::prelude::*;
+
+use super::ledger::Topic;
+use super::{Run, Site};
+use crate::cluster::records::History;
+use crate::diff::Difference;
+use crate::finding::{Comparison, Problem, Tool};
+use crate::sift::{Judged, Judgement};
+use crate::sources::Declared;
+use crate::sources::helm::{Author, ChartObject, Intent, Record, Release, parse_manifest, values};
+use crate::value::{Path, Secrecy, Side, Text, Value};
+
+pub(super) use lookup::{Seen, discount_those_that_moved, find_one};
+use objects::Next;
+
+/// The objects of all releases, and the revisions that they were read at.
+pub(super) fn expand_all(
+    run: &Run<'_>,
+    site: &Site,
+    releases: Vec<Release>,
+) -> (Vec<Declared>, Vec<Seen>) {
+    run.progress.begin("reading Helm's records", 0);
+    let found = lookup::find_all(run, site, releases);
+    run.progress.begin("checking releases", found.len());
+    let expand = |found: &lookup::Found| {
+        let objects = ReleaseCheck::new(run, site, found).expand();
+        run.progress.advance();
+        objects
+    };
+    let objects = found
+        .par_iter()
+        .with_max_len(1)
+        .flat_map_iter(expand)
+        .collect();
+    (objects, found.into_iter().map(|found| found.seen).collect())
+}
+
+/// What Helm has stored for a release, parsed.
+struct Stored {
+    history: History,
+    objects: Vec<ChartObject>,
+    /// The objects of each revision that failed or is pending.
+    other_objects: Vec<Vec<ChartObject>>,
+}
+
+impl Stored {
+    fn parse(history: History) -> Result<Self, Problem> {
+        let parse = |record: &Record| {
+            parse_manifest(&record.manifest).map_err(|error| {
+                Problem::new(
+                    format!("the manifest in Helm's record cannot be read: {error:#}"),
+                    "Check it with `helm get manifest`.",
+                )
+            })
+        };
+        Ok(Self {
+            objects: parse(&history.record)?,
+            other_objects: history.others.iter().map(parse).collect::<Result<_, _>>()?,
+            history,
+        })
+    }
+}
+
+struct ReleaseCheck<'a> {
+    run: &'a Run<'a>,
+    site: &'a Site,
+    release: &'a Release,
+    namespace: &'a Text,
+    /// None if the release is not installed, or could not be read.
+    stored: Option<Stored>,
+    is_readable: bool,
+}
+
+impl<'a> ReleaseCheck<'a> {
+    fn new(run: &'a Run<'a>, site: &'a Site, found: &'a lookup::Found) -> Self {
+        let release = &found.release;
+        let stored = found.revisions.clone().and_then(|revisions| {
+            revisions
+                .map(|revisions| Stored::parse(revisions.decode()?))
+                .transpose()
+        });
+        match &stored {
+            Ok(_) => run.ledger.outcome().releases += 1,
+            Err(problem) => run
+                .ledger
+                .unchecked(problem.clone(), Some(site.subject(release.id()))),
+        }
+        Self {
+            run,
+            site,
+            release,
+            namespace: &found.seen.namespace,
+            is_readable: stored.is_ok(),
+            stored: stored.ok().flatten(),
+        }
+    }
+
+    fn expand(self) -> Vec<Declared> {
+        self.note_recorded_secrets();
+        self.check_state();
+        let next = match &self.release.intent {
+            None => None,
+            Some(Intent::Chart(intent)) => self.plan(intent),
+            Some(Intent::Uninstall) => {
+                self.report_whole(Comparison::Change, Some(&Value::Null), None, None);
+                Some(Next::default())
+            }
+            Some(Intent::Rendered(renders)) => self.plan_rendered(renders),
+        };
+        objects::declare(self, next)
+    }
+
+    fn plan_rendered(&self, renders: &[Vec<ChartObject>]) -> Option<Next> {
+        let (first, others) = renders.split_first().filter(|_| self.is_readable)?;
+        if self.stored.is_none() {
+            self.report_whole(Comparison::Change, None, Some(&Value::Null), None);
+        }
+        Some(Next {
+            objects: first.clone(),
+            rerenders: others.to_vec(),
+            ..Next::default()
+        })
+    }
+
+    fn record(&self) -> Option<&Record> {
+        self.stored.as_ref().map(|stored| &stored.history.record)
+    }
+
+    /// Whether the next deploy runs Helm; none if no source says.
+    fn deploys(&self) -> Option<bool> {
+        Some(match self.release.intent.as_ref()? {
+            Intent::Chart(intent) => {
+                !matches!(intent.author, Author::Pulumi { deploys: false, .. })
+            }
+            Intent::Uninstall | Intent::Rendered(_) => true,
+        })
+    }
+
+    fn report(
+        &self,
+        comparison: Comparison,
+        bodies: Option<(&Value, &Value)>,
+        judged: Vec<Judged<'_>>,
+    ) {
+        let previewed = match &self.release.intent {
+            Some(Intent::Chart(intent)) => intent.author.urn(),
+            _ => None,
+        };
+        let tool = match self
+            .release
+            .stack
+            .as_ref()
+            .map(|stack| stack.urn.as_str())
+            .or(previewed)
+        {
+            Some(urn) => Tool::Pulumi {
+                urn: urn.to_owned(),
+            },
+            None => Tool::Helm {
+                namespace: self.namespace.clone(),
+                release: self.release.name.clone(),
+                revision: self.record().map(|record| record.revision),
+            },
+        };
+        let (recorded, desired) = bodies.unzip();
+        let topic = Topic {
+            recorded,
+            desired,
+            ..Topic::new(
+                self.site.subject(self.release.id()),
+                tool,
+                &self.release.origin,
+            )
+        };
+        self.run.ledger.record(&topic, comparison, judged);
+    }
+
+    fn report_whole(
+        &self,
+        comparison: Comparison,
+        before: Option<&Value>,
+        after: Option<&Value>,
+        fate: Option<crate::finding::Fate>,
+    ) {
+        self.report(
+            comparison,
+            None,
+            vec![Judged {
+                fate,
+                ..Judged::new(
+                    Difference::new(Path::default(), before, after),
+                    Judgement::REAL,
+                )
+            }],
+        );
+    }
+
+    fn note_secrets(&self, values: &Value, objects: &[ChartObject]) {
+        values::note_secrets(
+            values,
+            objects.iter().map(|object| (&object.id, &object.body)),
+            self.run.secrets,
+        );
+    }
+
+    fn note_recorded_secrets(&self) {
+        let secrets = self.run.secrets;
+        self.release
+            .stack
+            .iter()
+            .for_each(|stack| secrets.add_named(&stack.inputs));
+        let Some(Stored {
+            history,
+            objects,
+            other_objects,
+        }) = &self.stored
+        else {
+            return;
+        };
+        for (record, objects) in [(&history.record, objects)]
+            .into_iter()
+            .chain(history.others.iter().zip(other_objects))
+        {
+            self.note_secrets(&record.config, objects);
+            // Helm has in the clear what the stack has sealed.
+            let in_values = self
+                .release
+                .origin
+                .secret_paths
+                .iter()
+                .filter(|path| path.starts_with(&["values"]));
+            let marked = in_values.filter_map(|path| {
+                Path::default()
+                    .join(&path.steps()[1..])
+                    .follow(&record.config, Side::Before)
+            });
+            marked.for_each(|value| secrets.add_marked(value));
+        }
+    }
+
+    /// Only a render shows which values end up in a Secret. Without one, any new text might.
+    fn distrust(&self, values: &Value) {
+        let deployed = self.record().map(|record| &record.config);
+        values.for_each_scalar("", &mut |_, scalar| {
+            if scalar.as_str().is_some()
+                && !deployed.is_some_and(|deployed| deployed.any(&mut |held| held == scalar))
+            {
+                self.run.secrets.add_scalar(scalar, Secrecy::Neighbour);
+            }
+        });
+    }
+}

@@ -1,0 +1,204 @@
+//! `driftsift check`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use jiff::Timestamp;
+
+use super::report_file::read_report;
+use super::settings::{SourceArgs, redacting};
+use super::{FOUND, UNCHECKED, output};
+use crate::check;
+use crate::report::{self, Redactor, Report, Tally};
+use crate::value::{Secrecy, Secrets};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  driftsift check --all-releases                    every Helm release, against the cluster
+  driftsift check --pulumi prod --pulumi-preview    a stack's drift, and what the code would change
+  driftsift check --spec releases.yaml --fail-on overwrite    a gate before a deploy
+  driftsift check --manifests deploy/ --live dump.yaml        with no cluster
+
+Exit codes:
+  0  nothing to fail on
+  1  a finding to fail on
+  2  bad usage or input; no report
+  3  no such finding, but something was left unchecked")]
+pub(super) struct CheckArgs {
+    #[command(flatten)]
+    sources: SourceArgs,
+    /// An environment variable whose value is masked wherever it turns up
+    #[arg(long, value_name = "NAME", help_heading = "Safety")]
+    mask_env: Vec<String>,
+    /// Whether to show the values that are no secret
+    #[arg(
+        long,
+        value_enum,
+        default_value = "all",
+        value_name = "WHICH",
+        help_heading = "Safety"
+    )]
+    show_values: ShowValues,
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Report")]
+struct ReportArgs {
+    /// A name for what is checked, such as production [default: default]
+    #[arg(long, value_name = "NAME")]
+    target: Option<String>,
+    /// The report's format
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Write the report to a file, and print it as text
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write SARIF to a file as well
+    #[arg(long, value_name = "FILE")]
+    sarif: Option<PathBuf>,
+    /// List the spurious differences, and not only count them
+    #[arg(long)]
+    show_spurious: bool,
+    /// Ignore the findings of an earlier JSON report while they stay the same
+    #[arg(long, value_name = "REPORT.json")]
+    baseline: Option<PathBuf>,
+    /// What makes the exit code other than 0
+    #[arg(
+        long,
+        value_enum,
+        value_name = "LIST",
+        value_delimiter = ',',
+        default_value = "drift,unchecked"
+    )]
+    fail_on: Vec<FailOn>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+    Sarif,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum ShowValues {
+    All,
+    None,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum FailOn {
+    Drift,
+    Change,
+    Overwrite,
+    Unknown,
+    Unchecked,
+    Never,
+}
+
+pub(super) fn run(args: CheckArgs) -> Result<ExitCode> {
+    let CheckArgs {
+        sources,
+        mask_env,
+        show_values,
+        report: options,
+    } = args;
+    let fails_never = options.fail_on.contains(&FailOn::Never);
+    ensure!(
+        !fails_never || options.fail_on.len() == 1,
+        "--fail-on never cannot be combined with anything else"
+    );
+    let secrets = Secrets::default();
+    for name in &mask_env {
+        match std::env::var_os(name) {
+            Some(value) => secrets.add(&value.to_string_lossy(), Secrecy::Declared),
+            // The name is not shown, since it may be the secret, passed by mistake.
+            None => output::warn(
+                "a variable named by --mask-env is not set; the flag takes a name, not a value",
+            ),
+        }
+    }
+    let settings = redacting(&secrets, sources.into_settings())?;
+    let settings = check::Settings {
+        keeps_spurious: options.show_spurious,
+        ..settings
+    };
+    let baseline = options.baseline.as_deref().map(read_report).transpose()?;
+    [&options.output, &options.sarif]
+        .into_iter()
+        .flatten()
+        .try_for_each(|file| output::check_folder_of(file))?;
+
+    let checked_at = Timestamp::from_second(Timestamp::now().as_second())?;
+    let outcome = redacting(&secrets, check::check(&settings, &secrets))?;
+    let target = options
+        .target
+        .clone()
+        .or(settings.config.target)
+        .unwrap_or_else(|| "default".to_owned());
+    let mut report = report::build(
+        outcome,
+        target,
+        checked_at,
+        &Redactor::new(&secrets, show_values == ShowValues::All),
+    );
+    if let Some(baseline) = baseline {
+        report::baseline::apply(&mut report, &baseline);
+    }
+    options.write(&report)?;
+    Ok(options.exit_code(Tally::of([&report])))
+}
+
+impl ReportArgs {
+    fn write(&self, report: &Report) -> Result<()> {
+        let text = match self.format {
+            Format::Text => report::text::render(report),
+            Format::Json => report::json::render(report),
+            Format::Markdown => report::markdown::render(report),
+            Format::Sarif => report::sarif::render(report),
+        };
+        if let Some(file) = &self.sarif {
+            output::write_file(file, &report::sarif::render(report))?;
+        }
+        match self.output.as_ref().filter(|file| file.as_os_str() != "-") {
+            Some(file) => {
+                output::write_file(file, &anstream::adapter::strip_str(&text).to_string())?;
+                output::emit(&report::text::render(report))
+            }
+            None => {
+                report
+                    .warnings
+                    .iter()
+                    .filter(|_| self.format != Format::Text)
+                    .for_each(|warning| output::warn(warning));
+                output::emit(&text)
+            }
+        }
+    }
+
+    fn exit_code(&self, tally: Tally) -> ExitCode {
+        let fails_on = |what, count: usize| count > 0 && self.fail_on.contains(&what);
+        let findings = [
+            (FailOn::Drift, tally.drift),
+            (FailOn::Change, tally.change),
+            (FailOn::Overwrite, tally.overwrite),
+            (FailOn::Unknown, tally.unknown),
+        ];
+        if findings
+            .into_iter()
+            .any(|(what, count)| fails_on(what, count))
+        {
+            FOUND.into()
+        } else if fails_on(FailOn::Unchecked, tally.unchecked) {
+            UNCHECKED.into()
+        } else {
+            ExitCode::SUCCESS
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! `driftsift explain`.
+
+use std::process::ExitCode;
+
+use anstyle::Style;
+use anyhow::{Result, bail};
+
+use super::output;
+use crate::input::typed::closest;
+use crate::sift::{self, About};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  driftsift explain autoscaler")]
+pub(super) struct ExplainArgs {
+    /// A rule's name, as a report shows it [default: all rules]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    rule: Option<String>,
+}
+
+pub(super) fn run(args: ExplainArgs) -> Result<ExitCode> {
+    let mut rules = sift::catalogue();
+    if let Some(name) = &args.rule {
+        if !rules.iter().any(|rule| rule.id == name) {
+            let meant = closest(name, rules.iter().map(|rule| rule.id))
+                .map(|id| format!(" Did you mean {id}?"));
+            bail!(
+                "there is no rule named {name}.{}\n`driftsift explain` lists them all.",
+                meant.unwrap_or_default()
+            );
+        }
+        rules.retain(|rule| rule.id == name);
+    }
+    rules.sort_by_key(|rule| (std::cmp::Reverse(rule.verdict), rule.id));
+    output::emit(
+        &rules
+            .into_iter()
+            .map(describe)
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe(rule: &About) -> String {
+    const WIDTH: usize = 90;
+    let bold = Style::new().bold();
+    let mut lines: Vec<String> = Vec::new();
+    for word in rule.reason.split_whitespace() {
+        match lines
+            .last_mut()
+            .filter(|line| line.len() + word.len() < WIDTH)
+        {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(format!("    {word}")),
+        }
+    }
+    format!(
+        "{bold}{}{bold:#} ({})\n{}\n",
+        rule.id,
+        rule.verdict.word(),
+        lines.join("\n")
+    )
+}

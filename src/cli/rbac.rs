@@ -1,0 +1,122 @@
+//! `driftsift rbac`.
+
+use std::collections::BTreeMap;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::settings::{SourceArgs, redacting};
+use super::{UNCHECKED, output};
+use crate::check::rbac::{self, Rules};
+use crate::report::Redactor;
+use crate::report::spec::scalar;
+use crate::value::Secrets;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  driftsift rbac --all-releases --service-account ci/driftsift | kubectl apply -f -
+
+Run it with credentials that can already read the sources: the kinds come from Helm's records and
+from the cluster. It exits with 3 if the roles may be incomplete.")]
+pub(super) struct RbacArgs {
+    /// Print bindings to this user too
+    #[arg(long, value_name = "NAME")]
+    user: Option<String>,
+    /// Print bindings to this service account too
+    #[arg(long, value_name = "NAMESPACE/NAME")]
+    service_account: Option<String>,
+    #[command(flatten)]
+    sources: SourceArgs,
+}
+
+pub(super) fn run(args: RbacArgs) -> Result<ExitCode> {
+    let mut subjects = Vec::from_iter(args.user.map(|user| {
+        format!(
+            "{{apiGroup: rbac.authorization.k8s.io, kind: User, name: {}}}",
+            scalar(&user)
+        )
+    }));
+    if let Some(account) = &args.service_account {
+        let (namespace, name) = account
+            .split_once('/')
+            .context("--service-account takes NAMESPACE/NAME")?;
+        subjects.push(format!(
+            "{{kind: ServiceAccount, namespace: {}, name: {}}}",
+            scalar(namespace),
+            scalar(name)
+        ));
+    }
+    let secrets = Secrets::default();
+    let needs = redacting(
+        &secrets,
+        args.sources
+            .into_settings()
+            .and_then(|settings| rbac::needs(&settings, &secrets)),
+    )?;
+    let documents = needs
+        .rules
+        .iter()
+        .flat_map(|(namespace, rules)| documents(namespace.as_deref(), rules, &subjects));
+    output::emit(&documents.collect::<Vec<_>>().join("---\n"))?;
+    let redactor = Redactor::new(&secrets, true);
+    for problem in &needs.problems {
+        output::warn(&format!(
+            "the roles may be incomplete: {}\n{}",
+            redactor.reason(problem),
+            problem.cure
+        ));
+    }
+    Ok(if needs.problems.is_empty() {
+        ExitCode::SUCCESS
+    } else {
+        UNCHECKED.into()
+    })
+}
+
+/// A role and, if there is anyone to bind it to, its binding.
+fn documents(namespace: Option<&str>, rules: &Rules, subjects: &[String]) -> Vec<String> {
+    let kind = if namespace.is_some() {
+        "Role"
+    } else {
+        "ClusterRole"
+    };
+    let within = namespace
+        .map(|namespace| format!("  namespace: {}\n", scalar(namespace)))
+        .unwrap_or_default();
+    let head = |kind: &str| {
+        format!(
+            "apiVersion: rbac.authorization.k8s.io/v1\nkind: {kind}\nmetadata:\n  name: driftsift\n{within}"
+        )
+    };
+
+    let mut resources: BTreeMap<(&str, Vec<&str>), Vec<String>> = BTreeMap::new();
+    for ((group, resource), verbs) in rules {
+        resources
+            .entry((group, verbs.iter().copied().collect()))
+            .or_default()
+            .push(scalar(resource));
+    }
+    let rule = |((group, verbs), resources): ((&str, Vec<&str>), Vec<String>)| {
+        format!(
+            "  - apiGroups: [{}]\n    resources: [{}]\n    verbs: [{}]\n",
+            scalar(group),
+            resources.join(", "),
+            verbs.join(", ")
+        )
+    };
+    let role = format!(
+        "{}rules:\n{}",
+        head(kind),
+        resources.into_iter().map(rule).collect::<String>()
+    );
+    let binding = format!(
+        "{}roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: {kind}, name: driftsift}}\nsubjects:\n  - {}\n",
+        head(&format!("{kind}Binding")),
+        subjects.join("\n  - ")
+    );
+    [role]
+        .into_iter()
+        .chain((!subjects.is_empty()).then_some(binding))
+        .collect()
+}

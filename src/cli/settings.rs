@@ -1,0 +1,115 @@
+//! The flags that `check`, `rbac` and `adopt` share, and from them validated settings.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+
+use crate::check::Settings;
+use crate::config::Config;
+use crate::render::Access;
+use crate::report::Redactor;
+use crate::sources::{Selection, Trust};
+use crate::value::Secrets;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Cluster")]
+pub(super) struct ClusterArgs {
+    /// The kubeconfig [default: $KUBECONFIG, ~/.kube/config, or a pod's service account]
+    #[arg(long, value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+    /// The kubeconfig's context [default: the current one]
+    #[arg(long, value_name = "NAME")]
+    context: Option<String>,
+    /// The most requests to have open at once
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u8).range(1..))]
+    concurrency: u8,
+    /// When to stop waiting and report the rest as unchecked, such as 90s or 5m
+    #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = duration)]
+    timeout: Duration,
+}
+
+#[derive(clap::Args)]
+pub(super) struct SourceArgs {
+    /// The configuration [default: ./driftsift.yaml, if it is there]
+    #[arg(long, value_name = "FILE", help_heading = "Sources")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    cluster: ClusterArgs,
+    /// The stack output that holds the kubeconfig; any command in it is run
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["kubeconfig", "live"], help_heading = "Cluster")]
+    kubeconfig_output: Option<String>,
+    /// Let server-side dry runs settle what may be admission; needs `patch` and `create`
+    #[arg(long, help_heading = "Cluster")]
+    dry_run: bool,
+    #[command(flatten)]
+    trust: Trust,
+}
+
+impl ClusterArgs {
+    pub(super) fn into_settings(self, selection: Selection) -> Settings {
+        Settings {
+            config: Config::default(),
+            selection,
+            trust: Trust::default(),
+            access: Access {
+                kubeconfig: self.kubeconfig,
+                kubeconfig_text: None,
+                context: self.context,
+            },
+            kubeconfig_output: None,
+            concurrency: self.concurrency.into(),
+            timeout: self.timeout,
+            dry_run: false,
+            keeps_spurious: false,
+        }
+    }
+}
+
+impl SourceArgs {
+    pub(super) fn into_settings(self) -> Result<Settings> {
+        let Self {
+            config,
+            mut selection,
+            cluster,
+            kubeconfig_output,
+            dry_run,
+            trust,
+        } = self;
+        selection
+            .paths_mut()
+            .try_for_each(|path| trust.admit_argument(path))?;
+        let mut config = Config::load(config.as_deref(), &trust)?;
+        let mut selection = selection.over(std::mem::take(&mut config.sources));
+        selection.validate()?;
+        Ok(Settings {
+            config,
+            trust,
+            kubeconfig_output,
+            dry_run,
+            ..cluster.into_settings(selection)
+        })
+    }
+}
+
+fn duration(text: &str) -> Result<Duration> {
+    const LONGEST: Duration = Duration::from_hours(24);
+    let parsed = text
+        .parse()
+        .map(Duration::from_secs)
+        .ok()
+        .or_else(|| text.parse::<jiff::SignedDuration>().ok()?.try_into().ok());
+    let duration = parsed.ok_or_else(|| anyhow!("write a duration such as 90s or 5m"))?;
+    ensure!(
+        !duration.is_zero() && duration <= LONGEST,
+        "it must be more than zero, and at most 24h"
+    );
+    Ok(duration)
+}
+
+/// An error can quote a file or another program, so it goes through the redactor like a report.
+pub(super) fn redacting<T>(secrets: &Secrets, result: Result<T>) -> Result<T> {
+    result.map_err(|error| anyhow!(Redactor::new(secrets, true).error(&error)))
+}

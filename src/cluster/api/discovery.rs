@@ -1,0 +1,127 @@
+//! Which kinds a server serves. Only the groups in use are asked about, so a cluster with a
+//! thousand kinds costs no more, and one broken aggregated API spoils no other.
+
+use std::sync::{Arc, OnceLock};
+
+use serde::Deserialize;
+
+use super::{Api, Failure, Request};
+use crate::cluster::Served;
+use crate::kubernetes::Kind;
+use crate::runtime::Memo;
+use crate::value::{Text, Value};
+
+#[derive(Default)]
+pub(super) struct Discovery {
+    resources: Memo<Text, Result<Arc<[Resource]>, Failure>>,
+    api_versions: OnceLock<Result<Vec<Text>, Failure>>,
+}
+
+#[derive(Deserialize)]
+struct Resource {
+    name: Text,
+    kind: Text,
+    namespaced: bool,
+}
+
+pub(super) fn root_of(api_version: &str) -> String {
+    match api_version.split_once('/') {
+        Some((group, version)) => format!("/apis/{}/{}", escape(group), escape(version)),
+        None => format!("/api/{}", escape(api_version)),
+    }
+}
+
+/// Names come from files, and must stay one piece of a URL.
+pub(super) fn escape(text: &str) -> String {
+    const KEPT: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'.')
+        .remove(b'_');
+    percent_encoding::utf8_percent_encode(text, KEPT).to_string()
+}
+
+impl Api {
+    pub(in crate::cluster) fn resolve(&self, kind: &Kind) -> Result<Option<Served>, Failure> {
+        let served_in = |api_version: &str| {
+            let resources = self.resources(api_version)?;
+            let resource = resources.iter().find(|resource| resource.kind == kind.name);
+            Ok::<_, Failure>(resource.map(|resource| Served {
+                kind: Kind::new(api_version, &kind.name),
+                plural: resource.name.clone(),
+                is_namespaced: resource.namespaced,
+            }))
+        };
+        match served_in(&kind.api_version) {
+            Ok(None)
+            | Err(Failure {
+                status: Some(404), ..
+            }) => {}
+            answer => return answer,
+        }
+        // Only the server's own list of versions shows that a 404 means "not served".
+        let mut versions = self
+            .api_versions()?
+            .iter()
+            .filter(|version| Kind::new(version, "").group() == kind.group());
+        versions
+            .find_map(|version| served_in(version).transpose())
+            .transpose()
+    }
+
+    /// Every `group/version` and `group/version/Kind`, for a chart's `.Capabilities`.
+    pub(crate) fn served_apis(&self) -> Result<Vec<String>, Failure> {
+        let mut apis = Vec::new();
+        for version in self.api_versions()? {
+            apis.push(version.to_string());
+            // Helm, too, goes on past an aggregated API that is down.
+            apis.extend(
+                self.resources(version)
+                    .unwrap_or_default()
+                    .iter()
+                    .map(|resource| format!("{version}/{}", resource.kind)),
+            );
+        }
+        Ok(apis)
+    }
+
+    fn resources(&self, api_version: &str) -> Result<Arc<[Resource]>, Failure> {
+        #[derive(Deserialize)]
+        struct List {
+            resources: Vec<Resource>,
+        }
+        self.discovery.resources.get(api_version.into(), || {
+            let list: List = self.transport.send(&Request::get(
+                &root_of(api_version),
+                &format!("discover the API {api_version}"),
+            ))?;
+            Ok(list
+                .resources
+                .into_iter()
+                .filter(|resource| !resource.name.contains('/'))
+                .collect())
+        })
+    }
+
+    /// Within a group, the preferred version comes first.
+    fn api_versions(&self) -> Result<&[Text], Failure> {
+        let ask = || {
+            let list: Value = self
+                .transport
+                .send(&Request::get("/apis", "discover the server's APIs"))?;
+            let versions = list
+                .items_at(&["groups"])
+                .iter()
+                .flat_map(|group| group.items_at(&["versions"]));
+            Ok(versions
+                .filter_map(|version| version.str_at(&["groupVersion"]))
+                .chain(["v1"])
+                .map(Text::from)
+                .collect())
+        };
+        self.discovery
+            .api_versions
+            .get_or_init(ask)
+            .as_deref()
+            .map_err(Clone::clone)
+    }
+}

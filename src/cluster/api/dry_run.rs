@@ -1,0 +1,81 @@
+//! `--dry-run`: sends an object through admission without storing it. Nothing else here writes.
+
+use http::Method;
+
+use super::discovery::escape;
+use super::{Api, Failure, Request};
+use crate::cluster::Served;
+use crate::kubernetes::{LiveObject, ObjectId, body};
+use crate::value::Value;
+
+const DRY_RUN: &str = "dryRun=All&fieldValidation=Ignore";
+
+impl Api {
+    /// The body that applying `declared` as `manager` would leave.
+    pub(crate) fn dry_run_update(
+        &self,
+        served: &Served,
+        id: &ObjectId,
+        declared: &Value,
+        manager: &str,
+    ) -> Result<Value, Failure> {
+        let namespace = id.namespace.as_deref();
+        let path = format!(
+            "{}/{}?{DRY_RUN}&force=true&fieldManager={}",
+            served.path(namespace),
+            escape(&id.name),
+            escape(manager)
+        );
+        let content = content("application/apply-patch+yaml", id, declared);
+        self.admit(&Request {
+            method: Method::PATCH,
+            path: &path,
+            action: &served.action("patch", namespace),
+            content,
+        })
+    }
+
+    /// The body that creating `declared` would give. It needs another name, since the object exists.
+    pub(crate) fn dry_run_create(
+        &self,
+        served: &Served,
+        id: &ObjectId,
+        declared: &Value,
+    ) -> Result<Value, Failure> {
+        // A CronJob's name, the shortest that is limited, has 52 characters at most.
+        let stem: String = id.name.chars().take(40).collect();
+        let twin = ObjectId {
+            name: format!("{}-driftsift", stem.trim_end_matches(['-', '.'])).into(),
+            ..id.clone()
+        };
+        let namespace = id.namespace.as_deref();
+        let path = format!("{}?{DRY_RUN}", served.path(namespace));
+        let content = content("application/json", &twin, declared);
+        self.admit(&Request {
+            method: Method::POST,
+            path: &path,
+            action: &served.action("create", namespace),
+            content,
+        })
+    }
+
+    fn admit(&self, request: &Request<'_>) -> Result<Value, Failure> {
+        self.transport
+            .send::<LiveObject>(request)
+            .map(|admitted| admitted.body)
+    }
+}
+
+fn content(
+    content_type: &'static str,
+    id: &ObjectId,
+    declared: &Value,
+) -> Option<(&'static str, Vec<u8>)> {
+    Some((
+        content_type,
+        body::to_object(id, declared)
+            .expose()
+            .to_string()
+            .into_bytes(),
+    ))
+}

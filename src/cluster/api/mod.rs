@@ -1,0 +1,75 @@
+//! A live API server. Every request is a GET, save for the dry runs that the user asks for.
+
+mod connect;
+mod discovery;
+mod dry_run;
+mod read;
+mod transport;
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use crate::finding::Problem;
+use crate::kubernetes::Kind;
+use crate::runtime::{Memo, Runtime};
+use crate::value::Value;
+
+pub(crate) use connect::Credentials;
+use discovery::Discovery;
+pub(crate) use transport::Failure;
+use transport::{Request, Transport};
+
+pub(crate) struct Api {
+    transport: Transport,
+    discovery: Discovery,
+    openapi: Memo<String, Result<Arc<Value>, Failure>>,
+    /// Such as `v1.34.3`.
+    pub version: Option<String>,
+}
+
+impl Api {
+    /// Makes one request, so that a cluster that is down is found to be so once.
+    pub(crate) fn connect(
+        credentials: Credentials,
+        runtime: &Runtime,
+        concurrency: usize,
+    ) -> Result<Self, Problem> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Version {
+            git_version: String,
+        }
+        let transport = Transport::new(
+            credentials.into_client(runtime)?,
+            runtime.clone(),
+            concurrency,
+        );
+        let version = match transport
+            .send::<Version>(&Request::get("/version", "read the server's version"))
+        {
+            Ok(version) => Some(version.git_version),
+            Err(failure) if matches!(failure.status, None | Some(401)) => {
+                return Err(failure.problem);
+            }
+            Err(_) => None,
+        };
+        Ok(Self {
+            transport,
+            discovery: Discovery::default(),
+            openapi: Memo::default(),
+            version,
+        })
+    }
+
+    /// The OpenAPI document of a kind's group and version. Every user may read it by default.
+    pub(crate) fn openapi(&self, kind: &Kind) -> Result<Arc<Value>, Failure> {
+        let path = format!("/openapi/v3{}", discovery::root_of(&kind.api_version));
+        let action = format!("read the schemas of {}", kind.api_version);
+        self.openapi.get(path.clone(), || {
+            self.transport
+                .send(&Request::get(&path, &action))
+                .map(Arc::new)
+        })
+    }
+}

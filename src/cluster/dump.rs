@@ -1,0 +1,173 @@
+//! `--live`: the output of `kubectl get` in place of a cluster.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{Served, Visit};
+use crate::finding::Problem;
+use crate::input::{self, json, name_of};
+use crate::kubernetes::{Kind, LiveObject, ObjectId, body};
+use crate::value::{Text, Value};
+
+type Objects = HashMap<(Option<Text>, Text), Arc<LiveObject>>;
+
+/// Complete for the kinds and the namespaces that appear in it, and silent on all others.
+#[derive(Default)]
+pub(crate) struct Dump {
+    /// By group and kind, and then by namespace and name.
+    kinds: HashMap<(Text, Text), Objects>,
+    namespaces: HashSet<Text>,
+    pub warnings: Vec<String>,
+}
+
+impl Dump {
+    pub(crate) fn load(paths: &[PathBuf]) -> Result<Self> {
+        let mut dump = Self::default();
+        for path in paths {
+            let objects = read(path)?;
+            if !objects.is_empty() && objects.iter().all(|object| object.managers.is_empty()) {
+                let name = name_of(path);
+                dump.warnings.push(format!(
+                    "{name} has no managed fields, so nothing says who wrote what. Dump it with kubectl's --show-managed-fields."
+                ));
+            }
+            for object in objects {
+                let ObjectId {
+                    kind,
+                    namespace,
+                    name,
+                } = object.id.clone();
+                dump.namespaces.extend(namespace.clone());
+                dump.kinds
+                    .entry((kind.group().into(), kind.name))
+                    .or_default()
+                    .insert((namespace, name), Arc::new(object));
+            }
+        }
+        Ok(dump)
+    }
+
+    pub(crate) fn objects(&self) -> impl Iterator<Item = &LiveObject> {
+        self.kinds
+            .values()
+            .flat_map(HashMap::values)
+            .map(Arc::as_ref)
+    }
+
+    fn of_kind(&self, kind: &Kind) -> Option<&Objects> {
+        self.kinds.get(&(kind.group().into(), kind.name.clone()))
+    }
+
+    pub(super) fn resolve(&self, kind: &Kind) -> Served {
+        let example = self.of_kind(kind).and_then(|objects| objects.keys().next());
+        let is_namespaced = example.map_or(kind.seems_namespaced(), |(namespace, _)| {
+            namespace.is_some()
+        });
+        Served {
+            kind: kind.clone(),
+            plural: kind.guess_plural(),
+            is_namespaced,
+        }
+    }
+
+    /// Fails unless an object that the dump lacks can be called deleted.
+    pub(crate) fn covers(&self, kind: &Kind, namespace: Option<&str>) -> Result<(), Problem> {
+        let cure = "Add it to the `kubectl get` that makes the dump. If the cluster has none left, check the cluster itself.";
+        if self.of_kind(kind).is_none() {
+            return Err(Problem::new(format!("the dump has no {}", kind.name), cure));
+        }
+        match namespace.filter(|namespace| !self.namespaces.contains(*namespace)) {
+            Some(namespace) => Err(Problem::new(
+                format!("the dump has nothing in the namespace {namespace}"),
+                "Add it to the dump, or name another with --namespace.",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn read(&self, wanted: &[&ObjectId], visit: Visit<'_>) {
+        wanted.par_iter().enumerate().for_each(|(index, id)| {
+            match self.covers(&id.kind, id.namespace.as_deref()) {
+                Ok(()) => visit(index, Ok(self.get(id).map(Arc::as_ref))),
+                Err(problem) => visit(index, Err(&problem)),
+            }
+        });
+    }
+
+    pub(super) fn get(&self, id: &ObjectId) -> Option<&Arc<LiveObject>> {
+        self.of_kind(&id.kind)?
+            .get(&(id.namespace.clone(), id.name.clone()))
+    }
+
+    pub(super) fn list(&self, kind: &Kind, namespace: Option<&str>) -> Vec<Arc<LiveObject>> {
+        let objects = self.of_kind(kind).into_iter().flat_map(HashMap::values);
+        objects
+            .filter(|object| namespace.is_none() || object.id.namespace.as_deref() == namespace)
+            .cloned()
+            .collect()
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<LiveObject>> {
+    let text = input::read_text(path)?;
+    let parse = || {
+        let objects = match json_list(&text) {
+            Some(objects) => objects,
+            None => any_documents(&text)?,
+        };
+        ensure!(
+            objects
+                .iter()
+                .all(|object| !object.id.kind.name.is_empty() && !object.id.name.is_empty()),
+            "it holds something other than Kubernetes objects; make it with `kubectl get KINDS -o yaml --show-managed-fields`"
+        );
+        Ok(objects)
+    };
+    parse().with_context(|| name_of(path))
+}
+
+/// The usual form of a large dump, read on all cores. Errors are left to the general reader.
+fn json_list(text: &str) -> Option<Vec<LiveObject>> {
+    #[derive(Deserialize)]
+    struct List<'a> {
+        kind: Text,
+        #[serde(borrow)]
+        items: Vec<&'a RawValue>,
+    }
+    let list = json::parse::<List<'_>>(text)
+        .ok()
+        .filter(|list| list.kind == "List")?;
+    list.items
+        .par_iter()
+        .map(|item| serde_json::from_str(item.get()).ok())
+        .collect()
+}
+
+fn any_documents(text: &str) -> Result<Vec<LiveObject>> {
+    let documents = input::documents(text)?;
+    ensure!(
+        !documents.is_empty(),
+        "it is empty; check that the command that wrote it succeeded"
+    );
+    let mut objects = Vec::new();
+    for input::Document { value, line } in documents {
+        // kubectl writes a List's kind after its items, so a dump that was cut off has none.
+        let is_cut_off = value.get("items").is_some()
+            && value
+                .str_at(&["kind"])
+                .is_none_or(|kind| "List".starts_with(kind) && kind != "List");
+        ensure!(
+            !is_cut_off,
+            "line {line}: the list that starts here is truncated; dump it again"
+        );
+        let items: Vec<Value> = body::unwrap_list(value).unwrap_or_else(|object| vec![object]);
+        objects.par_extend(items.into_par_iter().map(LiveObject::from_value));
+    }
+    Ok(objects)
+}

@@ -1,0 +1,91 @@
+//! An API server or a dump in; live objects, Helm records, schemas and related objects out.
+
+mod api;
+mod dump;
+pub(crate) mod records;
+
+use std::sync::Arc;
+
+use crate::finding::Problem;
+use crate::kubernetes::{Kind, LiveObject, ObjectId};
+use crate::value::Text;
+
+pub(crate) use api::{Api, Credentials, Failure};
+pub(crate) use dump::Dump;
+
+pub(crate) enum Cluster {
+    Api(Box<Api>),
+    Dump(Dump),
+    Unreachable(Problem),
+}
+
+/// How a cluster serves a kind.
+#[derive(Clone)]
+pub(crate) struct Served {
+    /// In the version that was asked for, if that is served.
+    pub kind: Kind,
+    pub plural: Text,
+    pub is_namespaced: bool,
+}
+
+/// What became of reading one object: it exists, it is known not to, or it could not be read.
+pub(crate) type Reading<'a> = Result<Option<&'a LiveObject>, &'a Problem>;
+
+/// Takes the position of an object among those wanted. Called from many threads.
+pub(crate) type Visit<'a> = &'a (dyn Fn(usize, Reading<'_>) + Sync);
+
+impl Cluster {
+    pub(crate) fn api(&self) -> Option<&Api> {
+        match self {
+            Self::Api(api) => Some(api),
+            _ => None,
+        }
+    }
+
+    /// None if the cluster is known to have no such kind.
+    pub(crate) fn resolve(&self, kind: &Kind) -> Result<Option<Served>, Failure> {
+        match self {
+            Self::Api(api) => api.resolve(kind),
+            Self::Dump(dump) => Ok(Some(dump.resolve(kind))),
+            Self::Unreachable(problem) => Err(problem.clone().into()),
+        }
+    }
+
+    /// Visits each wanted object once, as it arrives. They are sorted, distinct and of one kind.
+    pub(crate) fn read(&self, served: &Served, wanted: &[&ObjectId], visit: Visit<'_>) {
+        match self {
+            Self::Api(api) => api.read(served, wanted, visit),
+            Self::Dump(dump) => dump.read(wanted, visit),
+            Self::Unreachable(problem) => {
+                (0..wanted.len()).for_each(|index| visit(index, Err(problem)))
+            }
+        }
+    }
+
+    /// One piece of evidence. What a dump lacks is taken not to exist.
+    pub(crate) fn get(&self, id: &ObjectId) -> Result<Option<Arc<LiveObject>>, Failure> {
+        match (self, self.resolve(&id.kind)?) {
+            (Self::Api(api), Some(served)) => Ok(api.get(&served, id)?.map(Arc::new)),
+            (Self::Dump(dump), _) => Ok(dump.get(id).cloned()),
+            _ => Ok(None),
+        }
+    }
+
+    /// All objects of a kind, as evidence. A dump ignores `labels`, so callers filter too.
+    pub(crate) fn list(
+        &self,
+        kind: &Kind,
+        namespace: Option<&str>,
+        labels: Option<&str>,
+    ) -> Result<Vec<Arc<LiveObject>>, Failure> {
+        match (self, self.resolve(kind)?) {
+            (Self::Api(api), Some(served)) => Ok(api
+                .list(&served, namespace, labels)?
+                .into_iter()
+                .map(Arc::new)
+                .collect()),
+            (Self::Dump(dump), _) => Ok(dump.list(kind, namespace)),
+            _ => Ok(Vec::new()),
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Finds Helm's records in a cluster, and tells which revision counts.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Cluster, Failure};
+use crate::finding::Problem;
+use crate::kubernetes::{Kind, LiveObject, ObjectId};
+use crate::sources::helm::{Driver, Record};
+use crate::value::Text;
+
+/// The stored revisions of one release that can matter, oldest first. Never empty.
+#[derive(Clone)]
+pub(crate) struct Revisions(Vec<Arc<LiveObject>>);
+
+/// By namespace and name.
+pub(crate) type Releases = BTreeMap<(Text, Text), Revisions>;
+
+pub(crate) struct History {
+    /// The newest deployed revision, or else the last one.
+    pub record: Record,
+    /// The revisions that may have been applied in part since, oldest first.
+    pub others: Vec<Record>,
+}
+
+impl History {
+    pub(crate) fn last(&self) -> &Record {
+        self.others
+            .last()
+            .filter(|other| other.revision > self.record.revision)
+            .unwrap_or(&self.record)
+    }
+}
+
+fn number(stored: &LiveObject) -> u32 {
+    stored
+        .label("version")
+        .and_then(|version| version.parse().ok())
+        .unwrap_or_default()
+}
+
+fn is_deployed(stored: &LiveObject) -> bool {
+    stored.label("status") == Some("deployed")
+}
+
+impl Revisions {
+    /// The last revision and its status, which move whenever Helm acts.
+    pub(crate) fn head(&self) -> Option<(u32, &str)> {
+        self.0
+            .last()
+            .map(|last| (number(last), last.label("status").unwrap_or_default()))
+    }
+
+    pub(crate) fn is_uninstalled(&self) -> bool {
+        matches!(self.head(), Some((_, "uninstalled")))
+    }
+
+    pub(crate) fn decode(&self) -> Result<History, Problem> {
+        let decode = |stored: &Arc<LiveObject>| {
+            Record::decode(stored.body.str_at(&["data", "release"]).unwrap_or_default()).map_err(
+                |error| {
+                    let cause = format!("Helm's record {} is corrupt: {error:#}", stored.id.name);
+                    Problem::new(
+                        cause,
+                        "Restore it from a backup, or delete it and deploy the release again.",
+                    )
+                },
+            )
+        };
+        let deployed = self.0.iter().rposition(|stored| is_deployed(stored));
+        let mut others: Vec<Record> = self.0[deployed.unwrap_or(0)..]
+            .iter()
+            .map(decode)
+            .collect::<Result<_, _>>()?;
+        let record = others.remove(if deployed.is_some() {
+            0
+        } else {
+            others.len() - 1
+        });
+        Ok(History { record, others })
+    }
+}
+
+pub(crate) fn kind_of(driver: Driver) -> Result<Kind, Problem> {
+    match driver {
+        Driver::Secret => Ok(Kind::new("v1", "Secret")),
+        Driver::ConfigMap => Ok(Kind::new("v1", "ConfigMap")),
+        Driver::Elsewhere => Err(Problem::new(
+            "Helm's driver keeps no records in the cluster",
+            "Set HELM_DRIVER to secret or configmap, or pass `helm get manifest` with --manifests.",
+        )),
+    }
+}
+
+/// The releases of these names in a namespace; with no names, all of them, in one namespace or in all.
+pub(crate) fn find(
+    cluster: &Cluster,
+    driver: Driver,
+    namespace: Option<&str>,
+    names: &[&str],
+) -> Result<Releases, Failure> {
+    const MOST_NAMES_IN_A_URL: usize = 40;
+    let kind = kind_of(driver)?;
+    if let Cluster::Dump(dump) = cluster {
+        dump.covers(&kind, namespace)?;
+    }
+    let named = match names.len() {
+        1..=MOST_NAMES_IN_A_URL => format!(",name in ({})", names.join(",")),
+        _ => String::new(),
+    };
+    let list = |selector: &str| {
+        cluster
+            .list(&kind, namespace, Some(&format!("{selector}{named}")))
+            .map(|stored| by_release(stored, names))
+    };
+    // Most records are superseded, and large, and say nothing about today.
+    let mut releases = match list("owner=helm,status!=superseded") {
+        Err(failure) if failure.is_forbidden() && !names.is_empty() => {
+            return probe_all(cluster, &kind, namespace, names).ok_or(failure);
+        }
+        result => result?,
+    };
+    // An interrupted upgrade can leave only superseded ones.
+    if releases.len() < names.len() {
+        releases = list("owner=helm")?;
+    }
+    Ok(releases)
+}
+
+fn by_release(mut stored: Vec<Arc<LiveObject>>, names: &[&str]) -> Releases {
+    stored.sort_by_key(|stored| number(stored));
+    let mut releases = Releases::new();
+    for revision in stored
+        .into_iter()
+        .filter(|stored| stored.label("owner") == Some("helm"))
+    {
+        if let Some(name) = revision
+            .label("name")
+            .filter(|name| names.is_empty() || names.contains(name))
+        {
+            let key = (
+                revision.id.namespace.clone().unwrap_or_default(),
+                name.into(),
+            );
+            releases
+                .entry(key)
+                .or_insert(Revisions(Vec::new()))
+                .0
+                .push(revision);
+        }
+    }
+    // A superseded revision between two others was never the failed one.
+    for Revisions(revisions) in releases.values_mut() {
+        let last = revisions.last().map(|last| number(last));
+        revisions.retain(|stored| {
+            stored.label("status") != Some("superseded") || Some(number(stored)) == last
+        });
+    }
+    releases
+}
+
+/// With `get` alone, records are found by guessing their numbers. Not finding one proves nothing.
+fn probe_all(
+    cluster: &Cluster,
+    kind: &Kind,
+    namespace: Option<&str>,
+    names: &[&str],
+) -> Option<Releases> {
+    let mut stored = Vec::new();
+    for name in names {
+        let get = |revision: u32| {
+            let name = format!("sh.helm.release.v1.{name}.v{revision}").into();
+            cluster.get(&ObjectId {
+                kind: kind.clone(),
+                namespace: namespace.map(Text::from),
+                name,
+            })
+        };
+        // Helm keeps the last ten by default, so every tenth number is enough to hit one.
+        let mut guesses = (1..20).chain((20..=500).step_by(10));
+        let found = guesses
+            .find_map(|revision| {
+                get(revision)
+                    .map(|stored| stored.map(|_| revision))
+                    .transpose()
+            })?
+            .ok()?;
+        for revisions in [
+            Box::new(found..) as Box<dyn Iterator<Item = u32>>,
+            Box::new((1..found).rev()),
+        ] {
+            stored.extend(
+                revisions
+                    .map_while(|revision| get(revision).transpose())
+                    .collect::<Result<Vec<_>, _>>()
+                    .ok()?,
+            );
+        }
+    }
+    Some(by_release(stored, names))
+}

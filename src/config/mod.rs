@@ -1,0 +1,122 @@
+//! `driftsift.yaml`: sources, clusters, field managers and ignore rules.
+
+mod ignore;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::input::{self, typed};
+use crate::sift::drift::Managers;
+use crate::sources::{Selection, Trust};
+use crate::value::{self, Step, Value};
+
+pub(crate) use ignore::IgnoreRule;
+
+const DEFAULT_FILE: &str = "driftsift.yaml";
+const VERSION: i64 = 1;
+
+/// driftsift's configuration. Paths start at this file.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "driftsift.yaml")]
+pub(crate) struct Config {
+    /// The version of this format.
+    #[schemars(range(min = 1, max = 1))]
+    version: i64,
+    /// The name of what is checked, unless --target gives one.
+    pub target: Option<String>,
+    /// What to check, unless a flag names a source.
+    #[serde(default)]
+    pub sources: Selection,
+    /// The cluster of each Pulumi provider, by the provider's name. The others mean the current context.
+    #[serde(default)]
+    pub clusters: BTreeMap<String, ClusterChoice>,
+    #[serde(default)]
+    pub managers: Managers,
+    #[serde(default)]
+    pub ignore: Vec<IgnoreRule>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ClusterChoice {
+    /// By default the kubeconfig's current one.
+    pub context: Option<String>,
+    /// By default the one that the run uses.
+    pub kubeconfig: Option<PathBuf>,
+}
+
+impl Config {
+    /// Reads the named file, or else `./driftsift.yaml` if that is there.
+    pub(crate) fn load(file: Option<&Path>, trust: &Trust) -> Result<Self> {
+        let defaults = [DEFAULT_FILE, "driftsift.yml"].map(Path::new);
+        let Some(file) = file.or(defaults.into_iter().find(|file| file.exists())) else {
+            return Ok(Self::default());
+        };
+        trust.admit_argument(file)?;
+        let text = input::read_text(file)?;
+        Self::parse(&text)
+            .and_then(|config| config.rooted_at(file.parent().unwrap_or(Path::new("")), trust))
+            .with_context(|| input::name_of(file))
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let mut document = typed::single_document(text)?;
+        // A later version may have keys that this one would only call unknown.
+        let version = document.get("version").and_then(Value::as_int);
+        ensure!(
+            version.is_none_or(|version| version <= VERSION),
+            "its version is newer than this driftsift reads, which is {VERSION}; upgrade driftsift"
+        );
+        if let Some(sections) = document.as_map_mut() {
+            // A section whose entries are all commented out is null.
+            *sections = std::mem::take(sections)
+                .into_iter()
+                .filter(|(_, section)| !matches!(section, Value::Null))
+                .collect();
+        }
+        let mut config: Self = typed::deserialize(&document, text)?;
+        ensure!(
+            config.version == VERSION,
+            "start the file with `version: {VERSION}`"
+        );
+        let outlines = input::yaml::Outline::all(text);
+        for (index, rule) in config.ignore.iter_mut().enumerate() {
+            let place = value::Path::of(&["ignore"]).join(&[Step::index(index)]);
+            rule.line = outlines
+                .first()
+                .map_or(1, |outline| outline.locate(&place).line);
+            rule.validate()
+                .map_err(|message| typed::error_at(text, &place, message))?;
+        }
+        Ok(config)
+    }
+
+    fn rooted_at(mut self, folder: &Path, trust: &Trust) -> Result<Self> {
+        if self.sources.pulumi.is_some() {
+            trust.require("`pulumi`, which runs the program,")?;
+        }
+        self.sources.project.get_or_insert_with(|| ".".into());
+        for path in self
+            .sources
+            .paths_mut()
+            .filter(|path| !input::is_stdin(path))
+        {
+            *path = folder.join(&*path);
+            trust.admit_path(path)?;
+        }
+        for kubeconfig in self
+            .clusters
+            .values_mut()
+            .filter_map(|choice| choice.kubeconfig.as_mut())
+        {
+            trust.require("`kubeconfig`, which can name a command,")?;
+            *kubeconfig = folder.join(&*kubeconfig);
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,228 @@
+//! What the API server fills in for built-in kinds. Their OpenAPI schemas state almost none of it.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::ObjectId;
+use crate::value::{Path, Side, Value};
+
+struct Constant {
+    kinds: &'static str,
+    path_end: Vec<&'static str>,
+    value: Value,
+}
+
+/// By the last field name in their path.
+static CONSTANTS: LazyLock<HashMap<&str, Vec<Constant>>> = LazyLock::new(|| {
+    let mut constants: HashMap<_, Vec<_>> = HashMap::new();
+    for constant in rows().filter_map(parse_row) {
+        let name = constant
+            .path_end
+            .iter()
+            .rfind(|name| **name != "[]")
+            .copied();
+        constants
+            .entry(name.unwrap_or_default())
+            .or_default()
+            .push(constant);
+    }
+    constants
+});
+
+fn rows() -> impl Iterator<Item = &'static str> {
+    include_str!("defaults.txt")
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+fn parse_row(row: &'static str) -> Option<Constant> {
+    let mut columns = row.split_whitespace();
+    Some(Constant {
+        kinds: columns.next()?,
+        path_end: columns.next()?.split('.').collect(),
+        value: serde_json::from_str(columns.next()?).ok()?,
+    })
+}
+
+/// Whether the server would put `value` at `path` if `body` left that field out.
+pub(crate) fn is_default(
+    id: &ObjectId,
+    path: &Path,
+    value: &Value,
+    body: &Value,
+    side: Side,
+) -> bool {
+    is_constant(id, path, value)
+        || Place {
+            id,
+            path,
+            body,
+            side,
+        }
+        .derived()
+        .is_some_and(|default| default == *value)
+}
+
+fn is_constant(id: &ObjectId, path: &Path, value: &Value) -> bool {
+    let candidates = path
+        .fields()
+        .next_back()
+        .and_then(|name| CONSTANTS.get(name));
+    candidates.into_iter().flatten().any(|constant| {
+        constant.value == *value
+            && path.ends_with(&constant.path_end)
+            && constant
+                .kinds
+                .split(',')
+                .any(|kind| kind == "*" || kind == id.kind.name)
+    })
+}
+
+struct Place<'a> {
+    id: &'a ObjectId,
+    path: &'a Path,
+    body: &'a Value,
+    side: Side,
+}
+
+impl Place<'_> {
+    fn ancestor(&self, levels: usize) -> Option<&Value> {
+        let steps = self
+            .path
+            .steps()
+            .get(..self.path.len().checked_sub(levels)?)?;
+        steps
+            .iter()
+            .try_fold(self.body, |value, step| step.follow(value, self.side))
+    }
+
+    fn sibling(&self, name: &str) -> Option<&Value> {
+        self.ancestor(1)?
+            .get(name)
+            .filter(|value| !value.is_blank())
+    }
+
+    fn derived(&self) -> Option<Value> {
+        let (path, name) = (self.path, self.path.last_field()?);
+        if path.ends_with(&["labels", "*"]) {
+            return self.label(name);
+        }
+        match (self.id.kind.name.as_str(), name) {
+            (_, "imagePullPolicy") => Some(pull_policy(self.sibling("image")?.as_str()?)),
+            (_, "pullPolicy") => Some(pull_policy(self.sibling("reference")?.as_str()?)),
+            (_, "serviceAccount") => self.sibling("serviceAccountName").cloned(),
+            (_, "serviceAccountName") => self.sibling("serviceAccount").cloned(),
+            (_, "hostPort") if self.ancestor(5)?.is_true_at(&["hostNetwork"]) => {
+                self.sibling("containerPort").cloned()
+            }
+            (_, "emptyDir") => {
+                let mut sources = self
+                    .ancestor(1)?
+                    .entries_at(&[])
+                    .filter(|(_, value)| !matches!(value, Value::Null));
+                sources
+                    .all(|(key, _)| key == "name" || key == "emptyDir")
+                    .then(Value::empty_map)
+            }
+            ("Service", "targetPort") => self.sibling("port").cloned(),
+            ("Service", "ipFamilyPolicy") if self.sibling("selector").is_none() => {
+                Some("RequireDualStack".into())
+            }
+            ("Job", "podReplacementPolicy") => {
+                self.sibling("podFailurePolicy").map(|_| "Failed".into())
+            }
+            ("Job", "backoffLimit") => self
+                .sibling("backoffLimitPerIndex")
+                .map(|_| Value::Int(i32::MAX.into())),
+            ("NetworkPolicy", "policyTypes") => {
+                let egress = self.sibling("egress").map(|_| "Egress".into());
+                Some(Value::List(
+                    ["Ingress".into()].into_iter().chain(egress).collect(),
+                ))
+            }
+            ("CustomResourceDefinition", "singular") => Some(
+                self.sibling("kind")?
+                    .as_str()?
+                    .to_lowercase()
+                    .as_str()
+                    .into(),
+            ),
+            ("CustomResourceDefinition", "listKind") => Some(
+                format!("{}List", self.sibling("kind")?.as_str()?)
+                    .as_str()
+                    .into(),
+            ),
+            ("Pod", _) if path.ends_with(&["requests", "*"]) => self.first_of(&["limits"], name),
+            ("LimitRange", _) if path.ends_with(&["default", "*"]) => self.first_of(&["max"], name),
+            ("LimitRange", _) if path.ends_with(&["defaultRequest", "*"]) => {
+                self.first_of(&["default", "max", "min"], name)
+            }
+            ("ReplicationController", _) if path.is(&["spec", "selector", "*"]) => {
+                self.template_label(name)
+            }
+            _ => None,
+        }
+    }
+
+    /// The same resource in the first of these neighbouring lists that has it.
+    fn first_of(&self, lists: &[&str], resource: &str) -> Option<Value> {
+        lists
+            .iter()
+            .find_map(|list| self.ancestor(2)?.at(&[list, resource]))
+            .cloned()
+    }
+
+    fn label(&self, name: &str) -> Option<Value> {
+        match (self.id.kind.name.as_str(), name) {
+            ("Namespace", "kubernetes.io/metadata.name")
+            | ("Job", "job-name" | "batch.kubernetes.io/job-name") => {
+                Some(self.id.name.as_str().into())
+            }
+            ("Job" | "ReplicationController", _) if self.path.starts_with(&["metadata"]) => {
+                self.template_label(name)
+            }
+            _ => None,
+        }
+    }
+
+    fn template_label(&self, name: &str) -> Option<Value> {
+        self.body
+            .at(&["spec", "template", "metadata", "labels", name])
+            .cloned()
+    }
+}
+
+fn pull_policy(image: &str) -> Value {
+    let (name, has_digest) = image
+        .split_once('@')
+        .map_or((image, false), |(name, _)| (name, true));
+    let tag = name
+        .rsplit('/')
+        .next()
+        .and_then(|last| last.split_once(':'))
+        .map(|(_, tag)| tag);
+    match (tag, has_digest) {
+        (Some("latest"), _) | (None, false) => "Always".into(),
+        _ => "IfNotPresent".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_of_the_table_parses() {
+        assert_eq!(rows().find(|row| parse_row(row).is_none()), None);
+    }
+
+    #[test]
+    fn the_pull_policy_follows_the_tag() {
+        for image in ["web", "web:latest", "registry:5000/web"] {
+            assert_eq!(pull_policy(image), "Always".into(), "{image}");
+        }
+        for image in ["web:1", "web@sha256:00", "registry:5000/web:1"] {
+            assert_eq!(pull_policy(image), "IfNotPresent".into(), "{image}");
+        }
+    }
+}

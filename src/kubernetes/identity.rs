@@ -1,0 +1,117 @@
+//! What names an object.
+
+use crate::value::{Text, Value};
+
+/// A kind in one version of its group.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Kind {
+    pub api_version: Text,
+    pub name: Text,
+}
+
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ObjectId {
+    pub kind: Kind,
+    /// As declared, until a check settles it: sources omit it, or give one to cluster-scoped kinds.
+    pub namespace: Option<Text>,
+    pub name: Text,
+}
+
+impl Kind {
+    pub(crate) fn new(api_version: &str, name: &str) -> Self {
+        Self {
+            api_version: api_version.into(),
+            name: name.into(),
+        }
+    }
+
+    pub(crate) fn of(object: &Value) -> Option<Self> {
+        Some(Self::new(
+            object.str_at(&["apiVersion"])?,
+            object.str_at(&["kind"])?,
+        ))
+    }
+
+    pub(crate) fn group(&self) -> &str {
+        self.api_version
+            .split_once('/')
+            .map_or("", |(group, _)| group)
+    }
+
+    pub(crate) fn version(&self) -> &str {
+        self.api_version
+            .split_once('/')
+            .map_or(&self.api_version, |(_, version)| version)
+    }
+
+    /// Whether this is the built-in kind of that name, and not a custom one that shares it.
+    pub(crate) fn is(&self, name: &str) -> bool {
+        self.name == name && self.is_built_in()
+    }
+
+    pub(crate) fn is_built_in(&self) -> bool {
+        const GROUPS: &[&str] = &[
+            "admissionregistration",
+            "apiextensions",
+            "apiregistration",
+            "certificates",
+            "coordination",
+            "discovery",
+            "events",
+            "flowcontrol.apiserver",
+            "networking",
+            "node",
+            "rbac.authorization",
+            "resource",
+            "scheduling",
+            "storage",
+        ];
+        let group = self.group();
+        matches!(
+            group,
+            "" | "apps" | "autoscaling" | "batch" | "extensions" | "policy"
+        ) || group
+            .strip_suffix(".k8s.io")
+            .is_some_and(|stem| GROUPS.contains(&stem))
+    }
+
+    /// This and `seems_namespaced` are the best answers with no cluster to ask.
+    pub(crate) fn guess_plural(&self) -> Text {
+        let name = self.name.to_lowercase();
+        match name.as_bytes() {
+            _ if name == "endpoints" => name,
+            [.., b's' | b'x'] | [.., b'c' | b's', b'h'] => name + "es",
+            [.., b'a' | b'e' | b'o' | b'u', b'y'] => name + "s",
+            [.., b'y'] => Text::from(&name[..name.len() - 1]) + "ies",
+            _ => name + "s",
+        }
+    }
+
+    pub(crate) fn seems_namespaced(&self) -> bool {
+        const CLUSTER_SCOPED: &[&str] = &[
+            "APIService",
+            "CSIDriver",
+            "CustomResourceDefinition",
+            "FlowSchema",
+            "Namespace",
+            "Node",
+            "PersistentVolume",
+            "PriorityLevelConfiguration",
+        ];
+        let scoped_by_name = self.name.starts_with("Cluster") || self.name.ends_with("Class");
+        let is_admission = self.group() == "admissionregistration.k8s.io";
+        !(is_admission
+            || self.is_built_in()
+                && (scoped_by_name || CLUSTER_SCOPED.contains(&self.name.as_str())))
+    }
+}
+
+impl ObjectId {
+    pub(crate) fn of(object: &Value) -> Option<Self> {
+        Some(Self {
+            kind: Kind::of(object)?,
+            namespace: object.str_at(&["metadata", "namespace"]).map(Text::from),
+            name: object.str_at(&["metadata", "name"])?.into(),
+        })
+    }
+}

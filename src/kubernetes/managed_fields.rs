@@ -1,0 +1,233 @@
+//! Who owns which field: <https://kubernetes.io/docs/reference/using-api/server-side-apply/>.
+
+use std::sync::{Arc, OnceLock};
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{LiveObject, lists};
+use crate::value::{Item, KeyPart, Path, Side, Step, Text, Value};
+
+/// One entry of `managedFields`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Manager {
+    #[serde(rename = "manager")]
+    pub name: Text,
+    pub operation: Text,
+    pub subresource: Text,
+    pub time: Option<Timestamp>,
+    #[serde(rename = "fieldsV1")]
+    unparsed: Option<Box<RawValue>>,
+    #[serde(skip)]
+    fields: OnceLock<Value>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Owner<'a> {
+    pub manager: &'a Manager,
+    pub extent: Extent,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// The field itself.
+    Field,
+    /// Only some of what is inside it.
+    Part,
+    /// An atomic list or map that holds it. Whoever changes any part of one owns all of it.
+    AtomicList,
+    AtomicMap,
+}
+
+impl Extent {
+    pub(crate) fn is_atomic(self) -> bool {
+        matches!(self, Self::AtomicList | Self::AtomicMap)
+    }
+}
+
+impl Manager {
+    /// The author of something that has no `managedFields`, such as a Helm revision.
+    pub(crate) fn named(name: &str, time: Option<Timestamp>) -> Self {
+        Self {
+            name: name.into(),
+            time,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn from_value(entry: &Value) -> Option<Self> {
+        let text = |key: &str| Text::from(entry.str_at(&[key]).unwrap_or_default());
+        Some(Self {
+            name: text("manager"),
+            operation: text("operation"),
+            subresource: text("subresource"),
+            time: text("time").parse().ok(),
+            // As text it takes a tenth of the memory.
+            unparsed: serde_json::value::to_raw_value(&entry.get("fieldsV1")?.expose()).ok(),
+            fields: OnceLock::new(),
+        })
+    }
+
+    pub(crate) fn applies_server_side(&self) -> bool {
+        self.operation == "Apply"
+    }
+
+    /// Whether the server has folded the writes of several managers into this entry.
+    pub(crate) fn is_merged_history(&self) -> bool {
+        matches!(self.name.as_str(), "ancient-changes" | "before-first-apply")
+    }
+
+    /// Whether the other entry is this one, perhaps at another time.
+    pub(crate) fn is_same_entry(&self, other: &Self) -> bool {
+        (&self.name, &self.operation, &self.subresource)
+            == (&other.name, &other.operation, &other.subresource)
+    }
+
+    fn fields(&self) -> &Value {
+        let parse = || serde_json::from_str(self.unparsed.as_ref()?.get()).ok();
+        self.fields.get_or_init(|| parse().unwrap_or_default())
+    }
+
+    /// How this entry owns the place at `path` in `body`, if at all.
+    pub(crate) fn extent(&self, path: &Path, body: &Value) -> Option<Extent> {
+        let (mut node, mut value) = (self.fields(), Some(body));
+        let mut previous: Option<&Step> = None;
+        for step in path.steps() {
+            if node.is_blank() {
+                // A childless item is one of several with the same key, and proves nothing.
+                return match (step, previous?.field()?) {
+                    (Step::Item(_), _) => Some(Extent::AtomicList),
+                    (Step::Field(_), map) => may_be_atomic(map).then_some(Extent::AtomicMap),
+                };
+            }
+            value = value.and_then(|value| step.follow(value, Side::After));
+            node = match step {
+                Step::Field(name) => node.get(&format!("f:{name}"))?,
+                Step::Item(item) => {
+                    node.entries_at(&[])
+                        .find(|(key, _)| names_item(key, item, value))?
+                        .1
+                }
+            };
+            previous = Some(step);
+        }
+        Some(if node.is_blank() {
+            Extent::Field
+        } else {
+            Extent::Part
+        })
+    }
+
+    /// Every place that this entry owns and that has nothing owned inside it.
+    pub(crate) fn leaves(&self) -> Vec<Path> {
+        let mut leaves = Vec::new();
+        collect_leaves(self.fields(), &mut Path::default(), &mut leaves);
+        leaves
+    }
+
+    pub(crate) fn count_of_fields(&self) -> usize {
+        self.unparsed
+            .as_ref()
+            .map_or(0, |text| text.get().matches("\"f:").count())
+    }
+}
+
+/// An atomic map and an owned map that was empty are written alike. These are never atomic.
+fn may_be_atomic(map: &str) -> bool {
+    !matches!(
+        map,
+        "affinity"
+            | "annotations"
+            | "capabilities"
+            | "data"
+            | "emptyDir"
+            | "labels"
+            | "lifecycle"
+            | "metadata"
+            | "resources"
+            | "securityContext"
+            | "spec"
+            | "strategy"
+            | "updateStrategy"
+    )
+}
+
+fn names_item(key: &str, item: &Item, value: Option<&Value>) -> bool {
+    let Some((marker, json)) = key.split_once(':') else {
+        return false;
+    };
+    let Ok(named) = serde_json::from_str::<Value>(json) else {
+        return false;
+    };
+    match (marker, value) {
+        ("v", Some(value)) => named == *value,
+        ("k", Some(Value::Map(fields))) => named.entries_at(&[]).all(|(name, wanted)| {
+            fields
+                .get(name)
+                .map_or(wanted.is_zero(), |held| held == wanted)
+        }),
+        ("k", _) => !item.key.is_empty() && item.has_key(|name| named.get(name)?.scalar_text()),
+        _ => false,
+    }
+}
+
+fn collect_leaves(node: &Value, path: &mut Path, leaves: &mut Vec<Path>) {
+    let mut is_leaf = true;
+    for (key, child) in node.entries_at(&[]) {
+        let step = match key.split_once(':') {
+            Some(("f", name)) => Step::Field(name.into()),
+            Some(("k", json)) => keyed_step(&serde_json::from_str(json).unwrap_or_default()),
+            _ => continue,
+        };
+        is_leaf = false;
+        path.push(step);
+        collect_leaves(child, path, leaves);
+        path.pop();
+    }
+    if is_leaf && !path.is_empty() {
+        leaves.push(path.clone());
+    }
+}
+
+fn keyed_step(key: &Value) -> Step {
+    let parts = key.entries_at(&[]).map(|(name, value)| {
+        let text = value.scalar_text().unwrap_or_default();
+        KeyPart {
+            is_default: lists::default_of_key(name) == text,
+            name: name.clone(),
+            text,
+        }
+    });
+    Step::Item(Arc::new(Item {
+        before: None,
+        after: None,
+        key: parts.collect(),
+    }))
+}
+
+impl LiveObject {
+    pub(crate) fn owners(&self, path: &Path) -> Vec<Owner<'_>> {
+        let mut owners = self.owners_as_spelled(path);
+        if owners.iter().any(|owner| !owner.extent.is_atomic()) {
+            owners.retain(|owner| !owner.extent.is_atomic());
+        }
+        // Server-side apply records `stringData` as it was sent, and nobody for `data`.
+        let is_secret_key = self.id.kind.is("Secret") && path.is(&["data", "*"]);
+        if owners.is_empty() && is_secret_key && path.follow(&self.body, Side::After).is_some() {
+            return self.owners_as_spelled(&Path::of(&["stringData"]).join(&path.steps()[1..]));
+        }
+        owners
+    }
+
+    fn owners_as_spelled(&self, path: &Path) -> Vec<Owner<'_>> {
+        let owner = |manager| {
+            Some(Owner {
+                manager,
+                extent: Manager::extent(manager, path, &self.body)?,
+            })
+        };
+        self.managers.iter().filter_map(owner).collect()
+    }
+}

@@ -1,0 +1,18 @@
+//! What Kubernetes does to an object, as plain functions and tables. No I/O.
+
+pub(crate) mod admission;
+pub(crate) mod body;
+pub(crate) mod defaults;
+pub(crate) mod fields;
+mod identity;
+pub(crate) mod lists;
+mod live;
+mod managed_fields;
+mod quantity;
+mod schema;
+
+pub(crate) use identity::{Kind, ObjectId};
+pub(crate) use live::LiveObject;
+pub(crate) use managed_fields::{Extent, Manager, Owner};
+pub(crate) use quantity::Quantity;
+pub(crate) use schema::Schema;

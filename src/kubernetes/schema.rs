@@ -1,0 +1,169 @@
+//! A kind's schema, from its CustomResourceDefinition or the server's OpenAPI document.
+
+use std::sync::Arc;
+
+use super::Kind;
+use crate::diff::KeyField;
+use crate::value::{Path, Side, Step, Value};
+
+pub(crate) struct Schema {
+    root: Value,
+    /// The OpenAPI document that `$ref`s point into.
+    document: Arc<Value>,
+    is_built_in: bool,
+}
+
+impl Schema {
+    pub(crate) fn from_definition(definition: &Value, kind: &Kind) -> Option<Self> {
+        let versions = definition.items_at(&["spec", "versions"]);
+        let version = versions
+            .iter()
+            .find(|version| version.str_at(&["name"]) == Some(kind.version()))?;
+        let root = version.at(&["schema", "openAPIV3Schema"])?.clone();
+        Some(Self {
+            root,
+            document: Arc::default(),
+            is_built_in: false,
+        })
+    }
+
+    pub(crate) fn from_openapi(document: Arc<Value>, kind: &Kind) -> Option<Self> {
+        let describes_kind = |schema: &&Value| {
+            schema
+                .items_at(&["x-kubernetes-group-version-kind"])
+                .iter()
+                .any(|named| {
+                    named.str_at(&["kind"]) == Some(&kind.name)
+                        && named.str_at(&["version"]) == Some(kind.version())
+                        && named.str_at(&["group"]).unwrap_or_default() == kind.group()
+                })
+        };
+        let schemas = document.entries_at(&["components", "schemas"]);
+        let root = schemas
+            .map(|(_, schema)| schema)
+            .find(describes_kind)?
+            .clone();
+        Some(Self {
+            root,
+            document,
+            is_built_in: kind.is_built_in(),
+        })
+    }
+
+    fn resolve<'a>(&'a self, node: &'a Value) -> &'a Value {
+        let reference = node
+            .items_at(&["allOf"])
+            .first()
+            .unwrap_or(node)
+            .str_at(&["$ref"]);
+        let name = reference.and_then(|reference| reference.rsplit('/').next());
+        name.and_then(|name| self.document.at(&["components", "schemas", name]))
+            .unwrap_or(node)
+    }
+
+    fn child<'a>(&'a self, node: &'a Value, step: &Step) -> Option<&'a Value> {
+        let node = self.resolve(node);
+        match step {
+            Step::Field(name) => node
+                .at(&["properties", name])
+                .or_else(|| node.get("additionalProperties")),
+            Step::Item(_) => node.get("items"),
+        }
+    }
+
+    /// The schema of each place along a path, from the root down to where the schema ends.
+    fn along<'a>(&'a self, path: &Path) -> Vec<&'a Value> {
+        let mut nodes = vec![&self.root];
+        for step in path.steps() {
+            match nodes.last().and_then(|node| self.child(node, step)) {
+                Some(node) => nodes.push(node),
+                None => break,
+            }
+        }
+        nodes
+    }
+
+    fn at(&self, path: &Path) -> Option<&Value> {
+        self.along(path).get(path.len()).copied()
+    }
+
+    /// Whether the server discards the field, because the schema has no place for it.
+    pub(crate) fn prunes(&self, path: &Path) -> bool {
+        let nodes = self.along(path);
+        let (Some(last), Some(Step::Field(_))) = (nodes.last(), path.steps().get(nodes.len() - 1))
+        else {
+            return false;
+        };
+        let last = self.resolve(last);
+        if self.is_built_in {
+            return last.get("properties").is_some();
+        }
+        // A custom resource's metadata is kept whatever its schema says.
+        let keeps = |node: &Value| {
+            node.is_true_at(&["x-kubernetes-preserve-unknown-fields"])
+                || node.is_true_at(&["x-kubernetes-embedded-resource"])
+        };
+        let in_metadata =
+            path.steps()
+                .iter()
+                .zip(&nodes)
+                .enumerate()
+                .any(|(depth, (step, parent))| {
+                    step.field() == Some("metadata") && (depth == 0 || keeps(parent))
+                });
+        let in_kept_list = nodes
+            .iter()
+            .rev()
+            .nth(1)
+            .is_some_and(|list| list.get("items").is_some() && keeps(list));
+        last.str_at(&["type"]) == Some("object") && !keeps(last) && !in_metadata && !in_kept_list
+    }
+
+    /// The field's default: its own, or its part of the default of a map that holds it.
+    pub(crate) fn default_at(&self, path: &Path) -> Option<&Value> {
+        self.along(path)
+            .into_iter()
+            .enumerate()
+            .rev()
+            .find_map(|(depth, node)| {
+                let mut rest = path.steps()[depth..].iter();
+                rest.try_fold(node.get("default")?, |value, step| {
+                    step.follow(value, Side::After)
+                })
+            })
+    }
+
+    pub(crate) fn is_free_map(&self, path: &Path) -> bool {
+        self.at(path)
+            .is_some_and(|node| node.get("additionalProperties").is_some())
+    }
+
+    /// Whether the list is a map or a set, rather than a sequence.
+    pub(crate) fn is_unordered(&self, list: &Path) -> bool {
+        matches!(
+            self.at(list)
+                .and_then(|node| node.str_at(&["x-kubernetes-list-type"])),
+            Some("map" | "set")
+        )
+    }
+
+    pub(crate) fn keys_of(&self, list: &Path) -> Vec<KeyField> {
+        let Some(node) = self.at(list) else {
+            return Vec::new();
+        };
+        let names = node
+            .items_at(&["x-kubernetes-list-map-keys"])
+            .iter()
+            .filter_map(Value::as_str);
+        let default = |name: &str| {
+            node.at(&["items", "properties", name, "default"])?
+                .scalar_text()
+        };
+        names
+            .map(|name| KeyField {
+                name: name.into(),
+                default: default(name).unwrap_or_default(),
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,49 @@
+//! Loads charts and renders them with the real `helm`. Nothing is written into a user's chart.
+
+mod chart;
+mod fetch;
+mod files;
+mod helm;
+mod perturb;
+mod template;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::finding::Problem;
+use crate::runtime::{Memo, Runtime};
+use crate::sources::Trust;
+use crate::value::Value;
+
+pub(crate) use chart::Chart;
+pub(crate) use fetch::Location;
+use helm::Helm;
+pub(crate) use template::{Access, Request, Target};
+
+pub(crate) struct Renderer {
+    helm: Helm,
+    trust: Trust,
+    charts: Memo<Location, Result<Arc<Chart>, Problem>>,
+}
+
+impl Renderer {
+    pub(crate) fn new(runtime: Runtime, trust: Trust) -> Self {
+        Self {
+            helm: Helm::new(runtime),
+            trust,
+            charts: Memo::default(),
+        }
+    }
+
+    pub(crate) fn is_helm_3(&self) -> bool {
+        self.helm.major_version() == Ok(3)
+    }
+
+    /// The chart that a release's inputs name, fetched once however many releases use it.
+    pub(crate) fn chart(&self, inputs: &Value, folder: &Path) -> Result<Arc<Chart>, Problem> {
+        let location = Location::of(inputs, folder);
+        self.charts.get(location.clone(), || {
+            Chart::load(&location, &self.helm, &self.trust).map(Arc::new)
+        })
+    }
+}

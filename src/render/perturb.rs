@@ -1,0 +1,137 @@
+//! Rewrites templates to render as they would at another time and revision, with nothing to look
+//! up. What then differs is volatile. Two plain renders would agree on the date and the revision.
+
+use std::ops::Range;
+
+/// 27 years and so on back, so that the year, month, day, weekday, hour, minute and second all differ.
+const ANOTHER_TIME: &str = "(now | dateModify `-240607h23m29s`)";
+const MORE_REVISIONS: u32 = 9972;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Lookups {
+    Emptied,
+    /// Some charts refuse an upgrade whose lookup finds nothing.
+    Kept,
+}
+
+/// What a chart's templates depend on besides their values.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Traits {
+    pub looks_up: bool,
+    pub asks_for_apis: bool,
+    pub asks_for_version: bool,
+    /// Whether it has output with so few possibilities that two renders often agree by chance.
+    pub has_small_chances: bool,
+}
+
+impl Traits {
+    pub(super) fn of<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        texts.fold(Self::default(), Self::with)
+    }
+
+    pub(super) fn with(mut self, text: &str) -> Self {
+        for word in words(text) {
+            match &text[word] {
+                "lookup" => self.looks_up = true,
+                "keys" | "values" | "shuffle" | "randInt" | "randNumeric" | "randAscii" => {
+                    self.has_small_chances = true
+                }
+                word if word.contains("KubeVersion") => self.asks_for_version = true,
+                word if word.contains("Capabilities") || word.contains("APIVersions") => {
+                    self.asks_for_apis = true
+                }
+                _ => {}
+            }
+        }
+        self
+    }
+}
+
+pub(super) fn perturb(text: &str, lookups: Lookups) -> String {
+    let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
+    for range in words(text) {
+        let word = &text[range.clone()];
+        let follows_brackets = text[..range.start].ends_with(')');
+        let replacement = match word {
+            "now" => ANOTHER_TIME.to_owned(),
+            // `and` stops at the empty map, and takes the lookup's arguments as its own.
+            "lookup" if lookups == Lookups::Emptied => "and dict".to_owned(),
+            _ if is_revision(word) && !follows_brackets => {
+                format!("(add {word} {MORE_REVISIONS} | int)")
+            }
+            _ => continue,
+        };
+        result += &text[copied..range.start];
+        result += &replacement;
+        copied = range.end;
+    }
+    result + &text[copied..]
+}
+
+/// `.Release.Revision` from any root, or `.Revision` inside `with .Release` or on a variable.
+fn is_revision(word: &str) -> bool {
+    word.strip_suffix(".Revision")
+        .is_some_and(|owner| owner.ends_with(".Release") || !owner.contains('.'))
+}
+
+/// The names and field chains inside `{{ }}`, outside strings and comments.
+fn words(text: &str) -> Vec<Range<usize>> {
+    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$');
+    let bytes = text.as_bytes();
+    let after = |from: usize, closer: &str| {
+        text[from..]
+            .find(closer)
+            .map_or(text.len(), |at| from + at + closer.len())
+    };
+    let (mut words, mut at) = (Vec::new(), after(0, "{{"));
+    while at < bytes.len() {
+        at = match bytes[at..] {
+            [b'}', b'}', ..] => after(at, "{{"),
+            [b'/', b'*', ..] => after(at + 2, "*/"),
+            [b'`', ..] => after(at + 1, "`"),
+            [quote @ (b'"' | b'\''), ..] => end_of_string(bytes, at + 1, quote),
+            [first, ..] if is_word(first) => {
+                let end = at
+                    + bytes[at..]
+                        .iter()
+                        .take_while(|byte| is_word(**byte))
+                        .count();
+                words.push(at..end);
+                end
+            }
+            _ => at + 1,
+        };
+    }
+    words
+}
+
+fn end_of_string(bytes: &[u8], mut at: usize, quote: u8) -> usize {
+    while at < bytes.len() && bytes[at] != quote && bytes[at] != b'\n' {
+        at += if bytes[at] == b'\\' { 2 } else { 1 };
+    }
+    at + 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rewrites_the_clock_the_revision_and_lookups() {
+        assert_eq!(
+            perturb(
+                r#"é {{ date "2006" now }} {{ $.Release.Revision }} {{ (lookup "v1" "Secret" "" "").data }}"#,
+                Lookups::Emptied
+            ),
+            format!(
+                r#"é {{{{ date "2006" {ANOTHER_TIME} }}}} {{{{ (add $.Release.Revision 9972 | int) }}}} {{{{ (and dict "v1" "Secret" "" "").data }}}}"#
+            )
+        );
+    }
+
+    #[test]
+    fn leaves_text_strings_comments_and_values_alone() {
+        let text = r#"now {{ "now \" now }}" }} {{/* now */}} {{ `now` }} {{ .Values.now }} {{ $now }} {{ .Values.Revision }} {{ lookup }}"#;
+        assert_eq!(perturb(text, Lookups::Kept), text);
+    }
+}

@@ -1,0 +1,232 @@
+//! From what a check found to the report: redacted, identified and in order.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use jiff::Timestamp;
+
+use super::*;
+use crate::finding::{self, Fate, Outcome, Problem, Subject, Tool};
+use crate::kubernetes::fields;
+
+pub(crate) fn build(
+    outcome: Outcome,
+    target: String,
+    checked_at: Timestamp,
+    redactor: &Redactor,
+) -> Report {
+    let names =
+        |texts: &mut dyn Iterator<Item = &String>| texts.map(|text| redactor.name(text)).collect();
+    let mut spurious: Vec<RuleCount> = outcome
+        .spurious
+        .iter()
+        .map(|(rule, &count)| RuleCount {
+            rule: (*rule).to_owned(),
+            count,
+        })
+        .collect();
+    spurious.sort_by_key(|rule| std::cmp::Reverse(rule.count));
+    Report {
+        schema_version: SCHEMA_VERSION,
+        target,
+        checked_at: Some(checked_at),
+        scope: Scope {
+            sources: names(&mut outcome.sources.iter()),
+            live: names(&mut outcome.live.iter()),
+            comparisons: [Comparison::Drift]
+                .into_iter()
+                .chain(outcome.has_plan.then_some(Comparison::Change))
+                .collect(),
+            objects: outcome.objects,
+            releases: outcome.releases,
+            passed_over: outcome
+                .passed_over
+                .iter()
+                .map(|(what, &count)| PassedOver {
+                    what: (*what).to_owned(),
+                    count,
+                })
+                .collect(),
+        },
+        findings: in_order(
+            outcome
+                .findings
+                .iter()
+                .map(|finding| redact(finding, redactor))
+                .collect(),
+        ),
+        spurious,
+        unchecked: by_cause(outcome.unchecked, redactor),
+        warnings: names(&mut outcome.warnings.iter()),
+    }
+}
+
+fn resource(subject: &Subject, redactor: &Redactor) -> Resource {
+    Resource {
+        api_version: redactor.name(&subject.id.kind.api_version),
+        kind: redactor.name(&subject.id.kind.name),
+        namespace: subject
+            .id
+            .namespace
+            .as_ref()
+            .map(|namespace| redactor.name(namespace)),
+        name: redactor.name(&subject.id.name),
+        cluster: subject
+            .cluster
+            .as_ref()
+            .map(|cluster| redactor.name(cluster)),
+    }
+}
+
+fn redact(finding: &finding::Finding, redactor: &Redactor) -> Finding {
+    let resource = resource(&finding.subject, redactor);
+    let path = (!finding.path.is_empty()).then(|| finding.path.spell(|key| redactor.name(key)));
+    let shown = redactor.values(finding);
+    Finding {
+        id: id_of(finding, &resource, path.as_deref()),
+        resource,
+        comparison: finding.comparison,
+        verdict: finding.verdict,
+        rule: finding.rule.map(str::to_owned),
+        note: finding.note.as_ref().map(|note| redactor.name(note)),
+        edit: finding.edit,
+        risk: risk_of(finding),
+        path,
+        before: shown.before,
+        after: shown.after,
+        values_hidden: shown.is_hidden,
+        changed_by: finding.author.as_ref().map(|(manager, time)| ChangedBy {
+            manager: redactor.name(manager),
+            time: *time,
+        }),
+        overwritten: finding.fate.map(|fate| fate == Fate::Overwritten),
+        fails_deploy: finding.fate == Some(Fate::FailsDeploy),
+        source: finding.source.as_ref().map(|(file, line)| SourceLine {
+            file: redactor.name(file),
+            line: Some(*line),
+        }),
+        declared_by: Some(match &finding.tool {
+            Tool::Manifests => DeclaredBy::Manifests,
+            Tool::Pulumi { urn } => DeclaredBy::Pulumi {
+                urn: redactor.name(urn),
+            },
+            Tool::Helm {
+                namespace,
+                release,
+                revision,
+            } => DeclaredBy::Helm {
+                namespace: redactor.name(namespace),
+                release: redactor.name(release),
+                revision: *revision,
+            },
+        }),
+    }
+}
+
+/// Baselines and tracking issues store ids, so what goes into one must never change.
+fn id_of(finding: &finding::Finding, resource: &Resource, path: Option<&str>) -> String {
+    let Resource {
+        api_version,
+        kind,
+        namespace,
+        name,
+        cluster,
+    } = resource;
+    let group = api_version.split_once('/').map(|(group, _)| group);
+    let parts = [
+        Some(finding.comparison.word()),
+        cluster.as_deref(),
+        group,
+        Some(kind),
+        namespace.as_deref(),
+        Some(name),
+        path,
+    ];
+    let digest = ring::digest::digest(
+        &ring::digest::SHA256,
+        parts.map(Option::unwrap_or_default).join("\0").as_bytes(),
+    );
+    digest.as_ref()[..8]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
+}
+
+fn risk_of(finding: &finding::Finding) -> Risk {
+    let (kind, path) = (&finding.subject.id.kind, &finding.path);
+    let adds = |field: &str| {
+        finding
+            .after
+            .as_ref()
+            .is_some_and(|value| value.get(field).is_some())
+    };
+    if path.is_empty() && finding.edit != Edit::Added {
+        Risk::Deletion
+    } else if fields::concerns_access(kind, path) || adds("hostPath") {
+        Risk::Access
+    } else if path.fields().any(|field| field == "image") || adds("image") {
+        Risk::Image
+    } else if path.fields().any(|field| field == "metadata") {
+        Risk::Metadata
+    } else {
+        Risk::Configuration
+    }
+}
+
+/// The same order and the same ids, whatever order the inputs and the threads were in.
+fn in_order(mut findings: Vec<Finding>) -> Vec<Finding> {
+    let content = |finding: &Finding| {
+        format!(
+            "{:?} {:?} {:?}",
+            finding.edit, finding.before, finding.after
+        )
+    };
+    findings.sort_by_cached_key(|finding| {
+        let resource = &finding.resource;
+        let place = (
+            resource.cluster.clone(),
+            resource.kind.clone(),
+            resource.full_name(),
+            finding.path.clone(),
+        );
+        (
+            finding.verdict,
+            finding.comparison,
+            finding.risk,
+            place,
+            content(finding),
+            format!("{:?}", finding.declared_by),
+        )
+    });
+    // Two sources may declare one object, and two items of a list may have one position.
+    findings.dedup_by(|next, kept| {
+        next.id == kept.id && next.verdict == kept.verdict && content(next) == content(kept)
+    });
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for finding in &mut findings {
+        let count = uses
+            .entry(finding.id.clone())
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
+        if *count > 1 {
+            finding.id = format!("{}-{count}", finding.id);
+        }
+    }
+    findings
+}
+
+fn by_cause(mut unchecked: Vec<(Problem, Option<Subject>)>, redactor: &Redactor) -> Vec<Unchecked> {
+    unchecked.sort_by(|left, right| left.0.cmp(&right.0));
+    let mut causes: BTreeMap<String, (Problem, BTreeSet<Resource>)> = BTreeMap::new();
+    for (problem, subject) in unchecked {
+        let (_, resources) = causes
+            .entry(problem.cause.clone())
+            .or_insert((problem, BTreeSet::new()));
+        resources.extend(subject.map(|subject| resource(&subject, redactor)));
+    }
+    let entry = |(problem, resources): (Problem, BTreeSet<Resource>)| Unchecked {
+        reason: redactor.reason(&problem),
+        cure: redactor.name(&problem.cure),
+        resources: resources.into_iter().collect(),
+    };
+    causes.into_values().map(entry).collect()
+}

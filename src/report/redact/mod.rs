@@ -1,0 +1,251 @@
+//! The one place where values become text. It runs last, when every secret is known.
+
+mod known;
+mod shapes;
+
+use std::ops::Range;
+
+use serde_json::Value as Json;
+
+use crate::finding::{Finding, Problem};
+use crate::value::{Path, Secrets, Value, names_a_credential};
+use known::{Known, Reach};
+
+const MASK: &str = "[secret]";
+
+pub(crate) struct Redactor {
+    known: Known,
+    shows_values: bool,
+}
+
+/// A finding's two values as a report may show them.
+#[derive(Default)]
+pub(super) struct Shown {
+    pub before: Option<Json>,
+    pub after: Option<Json>,
+    pub is_hidden: bool,
+}
+
+impl Redactor {
+    pub(crate) fn new(secrets: &Secrets, shows_values: bool) -> Self {
+        Self {
+            known: Known::new(secrets),
+            shows_values,
+        }
+    }
+
+    /// A name, a key, or a sentence of our own. Only credentials are masked in these: a Secret
+    /// often holds a user or a host that objects are named after, too.
+    pub(super) fn name(&self, text: &str) -> String {
+        let spans = self
+            .known
+            .find(text, Reach::Names)
+            .into_iter()
+            .chain(shapes::url_passwords(text));
+        mask(text, spans.collect(), &mut Vec::new())
+    }
+
+    /// Text from elsewhere, which may hold any secret.
+    fn text(&self, text: &str) -> String {
+        self.mask_text(text, &mut Vec::new())
+    }
+
+    /// The cause, with the other program's words if values may be shown.
+    pub(crate) fn reason(&self, problem: &Problem) -> String {
+        match &problem.quote {
+            Some(words) if self.shows_values => {
+                format!("{}: {}", self.name(&problem.cause), self.text(words))
+            }
+            Some(_) => format!(
+                "{} (--show-values none withholds the message)",
+                self.name(&problem.cause)
+            ),
+            None => self.name(&problem.cause),
+        }
+    }
+
+    /// An error that ends the run.
+    pub(crate) fn error(&self, error: &anyhow::Error) -> String {
+        match error.downcast_ref::<Problem>() {
+            Some(problem) => format!("{}\n{}", self.reason(problem), self.name(&problem.cure)),
+            None => self.name(&format!("{error:#}")),
+        }
+    }
+
+    pub(super) fn values(&self, finding: &Finding) -> Shown {
+        let (path, sides) = (&finding.path, [&finding.before, &finding.after]);
+        let hidden = Shown {
+            is_hidden: true,
+            ..Shown::default()
+        };
+        if sides.iter().all(|side| side.is_none()) {
+            return Shown::default();
+        }
+        let is_secret_data = finding.subject.id.kind.name == "Secret"
+            && !path.starts_with(&["metadata"])
+            && !path.is(&["type"]);
+        if !self.shows_values || finding.is_marked_secret || is_secret_data {
+            return hidden;
+        }
+        let key = path.fields().next_back().unwrap_or_default();
+        let [(before, old_secrets), (after, new_secrets)] = sides.map(|side| {
+            let mut masked = Vec::new();
+            (
+                side.as_ref()
+                    .map(|value| self.scrub(key, value, &mut masked)),
+                masked,
+            )
+        });
+        // What takes a secret's place is most likely the new secret, which we do not know.
+        let is_replaced = before.is_some() && after.is_some() && old_secrets != new_secrets;
+        let is_all_masked = [&before, &after]
+            .into_iter()
+            .flatten()
+            .any(|shown| shown == MASK);
+        if is_replaced || is_all_masked {
+            hidden
+        } else {
+            Shown {
+                before,
+                after,
+                is_hidden: false,
+            }
+        }
+    }
+
+    /// The value, if no part of it is secret.
+    pub(super) fn plain(&self, path: &Path, value: &Value) -> Option<Json> {
+        let mut masked = Vec::new();
+        let shown = self.scrub(
+            path.fields().next_back().unwrap_or_default(),
+            value,
+            &mut masked,
+        );
+        masked.is_empty().then_some(shown)
+    }
+
+    /// Adds each piece that it masks to `masked`.
+    fn scrub(&self, key: &str, value: &Value, masked: &mut Vec<String>) -> Json {
+        match value {
+            Value::Unknown => "[unknown]".into(),
+            Value::Sealed => MASK.into(),
+            Value::Null | Value::Bool(_) => value.expose(),
+            Value::List(items) => {
+                let flags = [None].into_iter().chain(items.iter().map(|item| {
+                    item.as_str()
+                        .filter(|flag| flag.starts_with('-') && !flag.contains('='))
+                }));
+                items
+                    .iter()
+                    .zip(flags)
+                    .map(|(item, flag)| self.scrub(flag.unwrap_or(key), item, masked))
+                    .collect()
+            }
+            Value::Map(map) => {
+                let is_secret = value.str_at(&["kind"]) == Some("Secret");
+                let named = |key: &'_ str| match key {
+                    "value" => value.str_at(&["name"]).unwrap_or("value").to_owned(),
+                    key => key.to_owned(),
+                };
+                let entry = |(key, inner): (&crate::value::Text, &Value)| match key.as_str() {
+                    // A chart's values may hold whole objects.
+                    "data" | "stringData" if is_secret => (
+                        key.to_string(),
+                        withhold(inner.expose().to_string(), masked),
+                    ),
+                    _ => (self.name(key), self.scrub(&named(key), inner, masked)),
+                };
+                Json::Object(map.iter().map(entry).collect())
+            }
+            scalar => self.scrub_scalar(key, scalar, masked),
+        }
+    }
+
+    fn scrub_scalar(&self, key: &str, scalar: &Value, masked: &mut Vec<String>) -> Json {
+        let text = scalar.scalar_text().unwrap_or_default();
+        let is_named = names_a_credential(key) && !text.is_empty();
+        let is_copy = key == crate::kubernetes::body::LAST_APPLIED;
+        if is_named || is_copy || shapes::is_digest(key, &text) || self.known.is_whole(scalar) {
+            return withhold(text.into(), masked);
+        }
+        scalar.as_str().map_or_else(
+            || scalar.expose(),
+            |text| self.mask_text(text, masked).into(),
+        )
+    }
+
+    fn mask_text(&self, text: &str, masked: &mut Vec<String>) -> String {
+        mask(
+            text,
+            [
+                self.known.find(text, Reach::Values),
+                shapes::credentials(text),
+            ]
+            .concat(),
+            masked,
+        )
+    }
+}
+
+fn withhold(text: String, masked: &mut Vec<String>) -> Json {
+    masked.push(text);
+    MASK.into()
+}
+
+fn mask(text: &str, mut spans: Vec<Range<usize>>, masked: &mut Vec<String>) -> String {
+    spans.sort_by_key(|span| span.start);
+    let (mut shown, mut done) = (String::new(), 0);
+    for span in spans {
+        if span.start >= done {
+            shown += &text[done..span.start];
+            shown += MASK;
+        }
+        done = done.max(span.end);
+        masked.push(text[span].to_owned());
+    }
+    shown + &text[done..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::yaml;
+
+    fn redactor() -> Redactor {
+        let secrets = Secrets::default();
+        secrets.add_all(
+            "",
+            &yaml("{password: 'p@ss w/rd-41', user: shop, url: 'pg://app:inner-55x@db'}"),
+        );
+        Redactor::new(&secrets, true)
+    }
+
+    #[test]
+    fn masks_a_known_secret_in_any_spelling() {
+        for (text, shown) in [
+            ("is p@ss w/rd-41!", "is [secret]!"),
+            ("x?p=p%40ss+w%2Frd-41 y", "[secret] y"),
+            ("auth dTpwQHNzIHcvcmQtNDE= y", "auth [secret]= y"),
+            ("try inner-55x", "try [secret]"),
+            ("shop, workshop", "[secret], workshop"),
+        ] {
+            assert_eq!(redactor().text(text), shown);
+        }
+    }
+
+    #[test]
+    fn names_lose_only_credentials() {
+        assert_eq!(redactor().name("shop-inner-55x"), "shop-[secret]");
+    }
+
+    #[test]
+    fn masks_what_looks_like_a_credential() {
+        let value = yaml(
+            "{env: [{name: API_TOKEN, value: a}, {name: MODE, value: b}], args: [--password, c, --token=d], conf: 'x://u:e@h'}",
+        );
+        assert_eq!(
+            redactor().scrub("", &value, &mut Vec::new()),
+            yaml("{env: [{name: API_TOKEN, value: '[secret]'}, {name: MODE, value: b}], args: [--password, '[secret]', '--token=[secret]'], conf: 'x://u:[secret]@h'}").expose()
+        );
+    }
+}

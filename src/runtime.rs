@@ -1,0 +1,98 @@
+//! Waiting for the network and for other programs. The rest of the crate is synchronous and runs on
+//! a pool of threads, so that a rule can ask for evidence with a plain function call.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::io;
+use std::process::{Command, Output, Stdio};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use tokio::io::AsyncWriteExt;
+
+use crate::finding::Problem;
+
+/// The async runtime, and the time by which the whole run must end.
+#[derive(Clone)]
+pub(crate) struct Runtime {
+    tokio: tokio::runtime::Handle,
+    deadline: Instant,
+}
+
+impl Runtime {
+    pub(crate) fn new(timeout: Duration) -> io::Result<Self> {
+        let tokio = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(2)
+            .enable_all()
+            .build()?;
+        // Dropping a runtime waits for its tasks, and a credential plugin may never return.
+        let tokio = Box::leak(Box::new(tokio)).handle().clone();
+        Ok(Self {
+            tokio,
+            deadline: Instant::now() + timeout,
+        })
+    }
+
+    pub(crate) fn wait<T>(&self, work: impl Future<Output = T>) -> Result<T, Problem> {
+        let before_deadline = async {
+            tokio::time::timeout_at(self.deadline.into(), work)
+                .await
+                .ok()
+        };
+        let result = (Instant::now() < self.deadline).then(|| self.tokio.block_on(before_deadline));
+        result.flatten().ok_or_else(|| {
+            Problem::new(
+                "the run reached its timeout",
+                "Raise --timeout, or check less in one run.",
+            )
+        })
+    }
+
+    /// Runs a program to its end with `input` on its standard input, and kills it at the deadline.
+    pub(crate) fn run(
+        &self,
+        command: Command,
+        input: &[u8],
+    ) -> Result<io::Result<Output>, Problem> {
+        self.wait(async {
+            let mut command = tokio::process::Command::from(command);
+            command
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .kill_on_drop(true);
+            let mut child = command.spawn()?;
+            let stdin = child.stdin.take();
+            let feed = async {
+                if let Some(mut stdin) = stdin {
+                    // A program that stops reading says why through its exit status.
+                    let _ = stdin.write_all(input).await;
+                }
+            };
+            tokio::join!(feed, child.wait_with_output()).1
+        })
+    }
+}
+
+/// Computes each key's value once, however many threads ask for it.
+pub(crate) struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    /// `compute` must not use the thread pool, which could hand it a task that waits for this key.
+    pub(crate) fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
+        let cell = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_default()
+            .clone();
+        cell.get_or_init(compute).clone()
+    }
+}

@@ -1,0 +1,44 @@
+//! A default that is newly written out, or no longer is.
+
+use crate::kubernetes::defaults;
+use crate::sift::change::Change;
+use crate::sift::{Answer, Rule};
+use crate::value::{Side, Value};
+
+pub(super) const RULE: Rule<super::Test> = Rule::spurious(
+    "restated-default",
+    "One side leaves the field out and the other spells out its default, so the object stays \
+     the same.",
+    applies,
+);
+
+fn applies(change: &Change<'_>) -> Answer {
+    let field = &change.field;
+    let (value, body, side) = match (field.before, field.after) {
+        (None | Some(Value::Null), Some(value)) => (value, field.recorded, Side::Before),
+        (Some(value), None | Some(Value::Null)) => (value, field.other, Side::After),
+        _ => return Ok(false),
+    };
+    // Stating the replicas takes them from an autoscaler, whatever the number.
+    let is_replicas = field.path.is(&["spec", "replicas"]);
+    Ok(field.kind().is_built_in()
+        && !is_replicas
+        && defaults::is_default(field.id, field.path, value, body, side))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Scene;
+
+    #[test]
+    fn excuses_a_stated_default() {
+        let scene = Scene::new("Service", "spec: {}", "spec: {type: ClusterIP}");
+        assert_eq!(scene.change(), ["restated-default"]);
+    }
+
+    #[test]
+    fn another_value_is_real() {
+        let scene = Scene::new("Service", "spec: {}", "spec: {type: NodePort}");
+        assert_eq!(scene.change(), ["real"]);
+    }
+}

@@ -1,0 +1,54 @@
+//! Addresses, ports and identifiers that the API server hands out.
+
+use crate::sift::drift::Drift;
+use crate::sift::{Answer, Rule};
+use crate::value::Value;
+
+pub(super) const RULE: Rule<super::Test> = Rule::spurious(
+    "allocated",
+    "The field is not declared, and the API server allocated its value: a cluster IP, a node \
+     port or a Job's selector.",
+    applies,
+);
+
+fn applies(drift: &Drift<'_>) -> Answer {
+    let field = &drift.field;
+    if field.after.is_none() || !field.before.is_none_or(Value::is_zero) {
+        return Ok(false);
+    }
+    Ok(match field.path.last_field().unwrap_or_default() {
+        "clusterIP" | "clusterIPs" | "ipFamilies" => field.kind().is("Service"),
+        // The server's own choice has no owner.
+        "nodePort" | "healthCheckNodePort" => {
+            field.kind().is("Service") && drift.owners().is_empty()
+        }
+        "controller-uid" | "batch.kubernetes.io/controller-uid" => field.kind().is("Job"),
+        _ => false,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Scene;
+
+    #[test]
+    fn excuses_an_address_and_a_port() {
+        let scene = Scene::new(
+            "Service",
+            "spec: {clusterIP: '', ports: [{port: 80, nodePort: 0}]}",
+            "spec: {clusterIP: 10.96.0.9, ports: [{port: 80, nodePort: 30001}]}",
+        );
+        assert_eq!(scene.drift(), ["allocated"; 2]);
+    }
+
+    #[test]
+    fn a_port_chosen_by_hand_is_real() {
+        let scene = Scene::new(
+            "Service",
+            "spec: {ports: [{port: 80}]}",
+            "spec: {ports: [{port: 80, nodePort: 30001}]}",
+        )
+        .owned("kubectl-edit", "spec/ports");
+        assert_eq!(scene.drift(), ["real"]);
+    }
+}

@@ -1,0 +1,50 @@
+//! Admission, shown by sending the declared object through it again.
+
+use crate::sift::drift::Drift;
+use crate::sift::{Answer, Rule};
+use crate::value::Side;
+
+pub(super) const RULE: Rule<super::Test> = Rule::spurious(
+    "dry-run",
+    "A server-side dry run of the declared object gives the live value, so admission made it.",
+    applies,
+);
+
+fn applies(drift: &Drift<'_>) -> Answer {
+    let field = &drift.field;
+    if !drift.may_be_admission()? {
+        return Ok(false);
+    }
+    let admitted = field.evidence.dry_runs().unwrap_or_default();
+    let side = if field.after.is_some() {
+        Side::After
+    } else {
+        Side::Before
+    };
+    Ok(admitted
+        .iter()
+        .any(|body| field.path.follow(body, side) == field.after))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Scene;
+
+    fn raised() -> Scene {
+        Scene::new("Pod", "spec: {cpu: 1}", "spec: {cpu: 2}")
+            .owned("argocd-controller", "spec/cpu")
+            .with_mutator()
+    }
+
+    #[test]
+    fn excuses_what_admission_does_again() {
+        let scene = raised().with_dry_run("spec: {cpu: 2}");
+        assert_eq!(scene.drift(), ["dry-run"]);
+    }
+
+    #[test]
+    fn what_admission_leaves_alone_is_real() {
+        let scene = raised().with_dry_run("spec: {cpu: 1}");
+        assert_eq!(scene.drift(), ["real"]);
+    }
+}

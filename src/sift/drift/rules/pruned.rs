@@ -1,0 +1,66 @@
+//! Declared fields that the API server has no place for.
+
+use crate::sift::drift::Drift;
+use crate::sift::{Answer, Rule};
+use crate::value::{Side, Value};
+
+pub(super) const RULE: Rule<super::Test> = Rule::spurious(
+    "pruned",
+    "The kind has no such field, so the API server discarded it on the way in. It may be \
+     misspelled or misplaced.",
+    applies,
+);
+
+fn applies(drift: &Drift<'_>) -> Answer {
+    let field = &drift.field;
+    if field.after.is_some() {
+        return Ok(false);
+    }
+    Ok(never_arrived(drift)
+        || field
+            .evidence
+            .schema()?
+            .is_some_and(|schema| schema.prunes(field.path)))
+}
+
+/// Pulumi's outputs show what the server kept, even where there is no schema to read.
+fn never_arrived(drift: &Drift<'_>) -> bool {
+    let state = drift
+        .declared
+        .pulumi()
+        .filter(|state| !state.has_failed && !state.refreshes_outputs_only);
+    let path = drift.field.path;
+    let is_ignored = drift
+        .declared
+        .origin
+        .ignored
+        .iter()
+        .any(|pattern| pattern.covers(path));
+    !is_ignored
+        && state
+            .and_then(|state| state.outputs())
+            .is_some_and(|outputs| {
+                let at = |length| path.prefix(length).follow(&outputs.body, Side::Before);
+                at(path.len()).is_none()
+                    && !(0..path.len()).any(|length| matches!(at(length), Some(Value::Sealed)))
+            })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Scene;
+
+    const SCHEMA: &str = "properties: {spec: {type: object, properties: {known: {}}}}";
+
+    #[test]
+    fn excuses_a_field_that_the_schema_lacks() {
+        let scene = Scene::new("Widget", "spec: {typo: {a: 1}}", "spec: {}").with_schema(SCHEMA);
+        assert_eq!(scene.drift(), ["pruned"]);
+    }
+
+    #[test]
+    fn a_missing_field_that_the_schema_has_is_real() {
+        let scene = Scene::new("Widget", "spec: {known: 1}", "spec: {}").with_schema(SCHEMA);
+        assert_eq!(scene.drift(), ["real"]);
+    }
+}

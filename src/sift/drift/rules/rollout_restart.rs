@@ -1,0 +1,46 @@
+//! The stamp that `kubectl rollout restart` leaves.
+
+use crate::sift::drift::Drift;
+use crate::sift::{Answer, Rule};
+
+pub(super) const RULE: Rule<super::Test> = Rule::spurious(
+    "rollout-restart",
+    "A restart stamps the pod template with the time, and changes nothing else.",
+    applies,
+);
+
+fn applies(drift: &Drift<'_>) -> Answer {
+    const STAMPS: [&str; 2] = ["kubectl.kubernetes.io/restartedAt", "cattle.io/timestamp"];
+    Ok(STAMPS.iter().any(|stamp| {
+        drift
+            .field
+            .path
+            .ends_with(&["template", "metadata", "annotations", stamp])
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Scene;
+
+    #[test]
+    fn excuses_the_stamp() {
+        let scene = Scene::new(
+            "Deployment",
+            "template: {}",
+            "template: {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: now}}}",
+        );
+        assert_eq!(scene.drift(), ["rollout-restart"]);
+    }
+
+    #[test]
+    fn another_annotation_by_the_same_tool_is_real() {
+        let scene = Scene::new(
+            "Deployment",
+            "template: {}",
+            "template: {metadata: {annotations: {debug: now}}}",
+        )
+        .owned("kubectl-rollout", "template/metadata/annotations/debug");
+        assert_eq!(scene.drift(), ["real"]);
+    }
+}

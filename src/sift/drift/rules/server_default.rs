@@ -1,0 +1,63 @@
+//! What the API server fills in where nothing is declared.
+
+use crate::kubernetes::{defaults, fields};
+use crate::sift::drift::Drift;
+use crate::sift::{Answer, Rule};
+use crate::value::{Side, Value};
+
+pub(super) const RULE: Rule<super::Test> = Rule::spurious(
+    "server-default",
+    "The field is not declared, and holds the default that the API server gives it.",
+    applies,
+);
+
+fn applies(drift: &Drift<'_>) -> Answer {
+    let field = &drift.field;
+    let Some(value) = field.after else {
+        return Ok(false);
+    };
+    if !field.kind().is_built_in() {
+        if !matches!(field.before, None | Some(Value::Null)) || field.is_built_in() {
+            return Ok(false);
+        }
+        return Ok(field
+            .evidence
+            .schema()?
+            .is_some_and(|schema| schema.default_at(field.path) == Some(value)));
+    }
+    let is_unset = field
+        .before
+        .is_none_or(|before| fields::zero_means_absent(field.kind(), field.path, before));
+    let is_default = |body, side| defaults::is_default(field.id, field.path, value, body, side);
+    // The two names of the service account mirror each other, and must not excuse each other.
+    let may_follow_drift = !field.path.ends_with(&["serviceAccountName"]);
+    Ok(is_unset
+        && (is_default(field.recorded, Side::Before)
+            || may_follow_drift && is_default(field.other, Side::After)))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Scene;
+
+    #[test]
+    fn excuses_constant_and_derived_defaults() {
+        let scene = Scene::new(
+            "Service",
+            "spec: {ports: [{port: 80}]}",
+            "spec: {type: ClusterIP, ports: [{port: 80, protocol: TCP, targetPort: 80}]}",
+        );
+        assert_eq!(scene.drift(), ["server-default"; 3]);
+    }
+
+    #[test]
+    fn a_service_account_set_by_hand_is_real() {
+        let scene = Scene::new(
+            "Pod",
+            "spec: {}",
+            "spec: {serviceAccount: root, serviceAccountName: root}",
+        )
+        .owned("kubectl-set", "spec/serviceAccountName");
+        assert_eq!(scene.drift(), ["server-default", "real"]);
+    }
+}

@@ -1,0 +1,37 @@
+//! Additions whose author the object no longer records.
+
+use crate::sift::drift::Drift;
+use crate::sift::{Answer, Rule};
+
+pub(super) const RULE: Rule<super::Test> = Rule::unknown(
+    "untracked-addition",
+    "The field is not declared and is no default, and the object's managedFields do not say \
+     who added it. Declare it or remove it; for a dump, pass kubectl --show-managed-fields.",
+    applies,
+);
+
+fn applies(drift: &Drift<'_>) -> Answer {
+    let is_merged = || {
+        drift
+            .author()
+            .is_some_and(|author| author.is_merged_history())
+    };
+    Ok(drift.is_addition() && (drift.live.managers.is_empty() || is_merged()))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Scene;
+
+    #[test]
+    fn doubts_an_addition_with_no_record() {
+        let scene = Scene::new("ConfigMap", "data: {}", "data: {a: x}").without_managers();
+        assert_eq!(scene.drift(), ["untracked-addition"]);
+    }
+
+    #[test]
+    fn a_changed_value_is_real_with_no_record() {
+        let scene = Scene::new("ConfigMap", "data: {a: w}", "data: {a: x}").without_managers();
+        assert_eq!(scene.drift(), ["real"]);
+    }
+}

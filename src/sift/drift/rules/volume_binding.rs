@@ -1,0 +1,50 @@
+//! The two references that tie a volume to its claim.
+
+use crate::sift::drift::Drift;
+use crate::sift::{Answer, Rule};
+
+pub(super) const RULE: Rule<super::Test> = Rule::spurious(
+    "volume-binding",
+    "The control plane bound a volume to a claim, and filled in their references to each \
+     other.",
+    applies,
+);
+
+fn applies(drift: &Drift<'_>) -> Answer {
+    let field = &drift.field;
+    let is_binding = if field.kind().is("PersistentVolume") {
+        // These two are of one incarnation of the claim, and no manifest can know them.
+        let is_incarnation = matches!(field.path.last_field(), Some("uid" | "resourceVersion"));
+        field.path.starts_with(&["spec", "claimRef"]) && (is_incarnation || drift.is_addition())
+    } else {
+        field.kind().is("PersistentVolumeClaim")
+            && field.path.is(&["spec", "volumeName"])
+            && drift.is_addition()
+    };
+    Ok(is_binding && drift.is_left_to_controllers())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Scene;
+
+    #[test]
+    fn excuses_a_completed_reference() {
+        let scene = Scene::new(
+            "PersistentVolume",
+            "spec: {claimRef: {name: a}}",
+            "spec: {claimRef: {name: a, uid: u}}",
+        );
+        assert_eq!(scene.drift(), ["volume-binding"]);
+    }
+
+    #[test]
+    fn another_claim_is_real() {
+        let scene = Scene::new(
+            "PersistentVolume",
+            "spec: {claimRef: {name: a}}",
+            "spec: {claimRef: {name: b}}",
+        );
+        assert_eq!(scene.drift(), ["real"]);
+    }
+}

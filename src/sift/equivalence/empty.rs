@@ -1,0 +1,64 @@
+//! A field that is empty on one side and absent on the other.
+
+use crate::kubernetes::fields;
+use crate::sift::{Answer, Field, Rule};
+use crate::value::{Side, Value};
+
+pub(super) const RULE: Rule<super::Test> = Rule::spurious(
+    "empty",
+    "The field is null, empty or a zero that the API server does not store, which is the same \
+     as leaving it out.",
+    applies,
+);
+
+fn applies(field: &Field<'_>) -> Answer {
+    let is_nothing = |value: Option<&Value>| match value {
+        None | Some(Value::Null) => true,
+        Some(zero) => {
+            field.is_built_in() && fields::zero_means_absent(field.kind(), field.path, zero)
+        }
+    };
+    // The server stores a null in a map of text as an empty string.
+    let is_stored_null =
+        matches!(field.before, Some(Value::Null)) && field.after == Some(&"".into());
+    Ok(is_stored_null
+        || is_nothing(field.before) && is_nothing(field.after) && !takes_a_selector_with_it(field))
+}
+
+/// `namespaceSelector: {matchLabels: {}}` holds only an empty field, and yet selects everything.
+fn takes_a_selector_with_it(field: &Field<'_>) -> bool {
+    let parent = field.path.ancestor(1);
+    let has_parent = |body, side| {
+        parent
+            .follow(body, side)
+            .is_some_and(|parent| parent.as_map().is_some())
+    };
+    fields::means_something_when_empty(field.kind(), &parent)
+        && !parent.ends_with(&["emptyDir"])
+        && has_parent(field.recorded, Side::Before) != has_parent(field.other, Side::After)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Scene;
+
+    #[test]
+    fn excuses_zeros_that_the_server_drops() {
+        let scene = Scene::new(
+            "Pod",
+            "spec: {hostPID: false, tolerations: [], priorityClassName: '', affinity: }",
+            "spec: {securityContext: {}}",
+        );
+        assert_eq!(scene.drift(), ["empty"; 5]);
+    }
+
+    #[test]
+    fn a_zero_that_the_server_keeps_is_real() {
+        let scene = Scene::new(
+            "Pod",
+            "spec: {automountServiceAccountToken: false, labels: {a: ''}, labelSelector: {matchLabels: {}}}",
+            "spec: {}",
+        );
+        assert_eq!(scene.drift(), ["real"; 3]);
+    }
+}

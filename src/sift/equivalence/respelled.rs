@@ -1,0 +1,93 @@
+//! The same amount, duration, instant or bytes, written another way.
+
+use crate::sift::{Answer, Field, Rule};
+use jiff::{SignedDuration, Timestamp};
+
+use crate::kubernetes::{Kind, Quantity, body, fields};
+use crate::value::{Path, Value};
+
+pub(super) const RULE: Rule<super::Test> = Rule::spurious(
+    "respelled",
+    "The value is the same quantity, duration, time or bytes, spelled differently, such as \
+     2048Mi and 2Gi.",
+    applies,
+);
+
+fn applies(field: &Field<'_>) -> Answer {
+    let (Some(before), Some(after)) = (field.before, field.after) else {
+        return Ok(false);
+    };
+    Ok(is_same_value(field.kind(), field.path, before, after))
+}
+
+pub(in crate::sift) fn is_same_value(
+    kind: &Kind,
+    path: &Path,
+    before: &Value,
+    after: &Value,
+) -> bool {
+    let texts = before.as_str().zip(after.as_str());
+    if fields::is_base64(path) {
+        return texts.is_some_and(|texts| same(texts, body::decode_base64));
+    }
+    if fields::is_free_text(kind, path) {
+        return false;
+    }
+    if let (Some(old), Some(new)) = (Quantity::of(before), Quantity::of(after)) {
+        if fields::in_resource_list(path) {
+            return old.in_thousandths() == new.in_thousandths();
+        }
+        // Without a unit, "1.0" and "1" may as well be versions.
+        let has_unit = |value: &Value| {
+            value
+                .as_str()
+                .is_some_and(|text| text.ends_with(char::is_alphabetic))
+        };
+        if old == new
+            && (fields::is_lone_quantity(path)
+                || !kind.is_built_in() && (has_unit(before) || has_unit(after)))
+        {
+            return true;
+        }
+    }
+    !kind.is_built_in()
+        && texts.is_some_and(|texts| {
+            same(texts, go_duration) || same(texts, |text| text.parse::<Timestamp>().ok())
+        })
+}
+
+fn same<T: PartialEq>((before, after): (&str, &str), parse: impl Fn(&str) -> Option<T>) -> bool {
+    parse(before).is_some_and(|before| parse(after) == Some(before))
+}
+
+fn go_duration(text: &str) -> Option<SignedDuration> {
+    let is_go = text
+        .chars()
+        .all(|c| c.is_ascii_digit() || "-.hmsnuµ".contains(c));
+    text.parse().ok().filter(|_| is_go)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Scene;
+
+    #[test]
+    fn excuses_quantities_and_the_durations_of_custom_resources() {
+        let scene = Scene::new(
+            "Widget",
+            "spec: {limits: {cpu: 0.5}, size: 1024Mi, every: 1.5h}",
+            "spec: {limits: {cpu: 500m}, size: 1Gi, every: 1h30m0s}",
+        );
+        assert_eq!(scene.drift(), ["respelled"; 3]);
+    }
+
+    #[test]
+    fn text_that_only_looks_equal_is_real() {
+        let scene = Scene::new(
+            "Widget",
+            "spec: {version: '1.0', data: {size: 1024Mi}, limits: {memory: 1Gi}}",
+            "spec: {version: '1', data: {size: 1Gi}, limits: {memory: 1G}}",
+        );
+        assert_eq!(scene.drift(), ["real"; 3]);
+    }
+}

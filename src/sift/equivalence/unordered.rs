@@ -1,0 +1,53 @@
+//! A list in another order, where order means nothing.
+
+use crate::kubernetes::lists;
+use crate::sift::{Answer, Field, Rule};
+
+pub(super) const RULE: Rule<super::Test> = Rule::spurious(
+    "unordered",
+    "The list has the same items in another order, and its order has no meaning.",
+    applies,
+);
+
+fn applies(field: &Field<'_>) -> Answer {
+    let (true, Some(before), Some(after)) = (field.is_reorder, field.before, field.after) else {
+        return Ok(false);
+    };
+    if field.is_built_in() {
+        return Ok(lists::order_is_meaningless(
+            field.kind(),
+            field.path,
+            before,
+            after,
+        ));
+    }
+    Ok(field
+        .evidence
+        .schema()?
+        .is_some_and(|schema| schema.is_unordered(field.path)))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Scene;
+
+    #[test]
+    fn excuses_independent_variables() {
+        let scene = Scene::new(
+            "Pod",
+            "env: [{name: A}, {name: B}]",
+            "env: [{name: B}, {name: A}]",
+        );
+        assert_eq!(scene.drift(), ["unordered"]);
+    }
+
+    #[test]
+    fn a_variable_moved_before_its_reference_is_real() {
+        let scene = Scene::new(
+            "Pod",
+            "env: [{name: A}, {name: B, value: $(A)}]",
+            "env: [{name: B, value: $(A)}, {name: A}]",
+        );
+        assert_eq!(scene.drift(), ["real"]);
+    }
+}

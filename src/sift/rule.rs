@@ -1,0 +1,143 @@
+//! What a rule is, and how tables of them reach a verdict.
+
+use crate::diff::Difference;
+use crate::finding::{Fate, Problem, Verdict};
+use crate::kubernetes::Manager;
+
+/// Whether a rule applies, or why the evidence that would tell could not be read.
+pub(super) type Answer = Result<bool, Problem>;
+
+pub(super) struct Rule<Test> {
+    pub about: About,
+    test: Test,
+}
+
+pub(crate) struct About {
+    /// Users write this in scripts, so it never changes.
+    pub id: &'static str,
+    pub verdict: Verdict,
+    /// For an unknown verdict, this also says what would settle it.
+    pub reason: &'static str,
+}
+
+pub(super) const UNREADABLE_EVIDENCE: About = About {
+    id: "unreadable-evidence",
+    verdict: Verdict::Unknown,
+    reason: "An autoscaler, a webhook or a schema could excuse this, but could not be read. The \
+             report's unchecked entries say why.",
+};
+
+impl<Test> Rule<Test> {
+    const fn new(verdict: Verdict, id: &'static str, reason: &'static str, test: Test) -> Self {
+        Self {
+            about: About {
+                id,
+                verdict,
+                reason,
+            },
+            test,
+        }
+    }
+
+    pub(super) const fn spurious(id: &'static str, reason: &'static str, test: Test) -> Self {
+        Self::new(Verdict::Spurious, id, reason, test)
+    }
+
+    pub(super) const fn unknown(id: &'static str, reason: &'static str, test: Test) -> Self {
+        Self::new(Verdict::Unknown, id, reason, test)
+    }
+
+    pub(super) const fn ignored(id: &'static str, reason: &'static str, test: Test) -> Self {
+        Self::new(Verdict::Ignored, id, reason, test)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Judgement {
+    /// None for a real difference.
+    pub rule: Option<&'static About>,
+    /// The evidence that might have excused the difference.
+    pub lacked: Option<Problem>,
+}
+
+impl Judgement {
+    pub(crate) const REAL: Self = Self {
+        rule: None,
+        lacked: None,
+    };
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        self.rule.map_or(Verdict::Real, |rule| rule.verdict)
+    }
+}
+
+impl From<&'static About> for Judgement {
+    fn from(rule: &'static About) -> Self {
+        Self {
+            rule: Some(rule),
+            lacked: None,
+        }
+    }
+}
+
+/// A difference with all that sifting found out about it.
+pub(crate) struct Judged<'a> {
+    pub difference: Difference<'a>,
+    pub judgement: Judgement,
+    pub author: Option<&'a Manager>,
+    /// What the planned deploy does to it, if it is drift.
+    pub fate: Option<Fate>,
+    pub note: Option<String>,
+}
+
+impl<'a> Judged<'a> {
+    pub(crate) fn new(difference: Difference<'a>, judgement: impl Into<Judgement>) -> Self {
+        Self {
+            difference,
+            judgement: judgement.into(),
+            author: None,
+            fate: None,
+            note: None,
+        }
+    }
+}
+
+/// Tries tables in turn until a rule applies.
+#[derive(Default)]
+pub(super) struct Trial(Judgement);
+
+impl Trial {
+    pub(super) fn by<Subject>(
+        mut self,
+        rules: &'static [Rule<impl Fn(&Subject) -> Answer>],
+        subject: &Subject,
+    ) -> Self {
+        for rule in rules {
+            if self.0.rule.is_some() {
+                break;
+            }
+            match (rule.test)(subject) {
+                Ok(applies) => self.0.rule = applies.then_some(&rule.about),
+                // A later rule may excuse the difference without that evidence.
+                Err(problem) => self.0.lacked = self.0.lacked.or(Some(problem)),
+            }
+        }
+        self
+    }
+
+    pub(super) fn judgement(self) -> Judgement {
+        match self.0 {
+            Judgement {
+                rule: Some(rule), ..
+            } if rule.verdict != Verdict::Unknown => rule.into(),
+            Judgement {
+                rule: None,
+                lacked: lacked @ Some(_),
+            } => Judgement {
+                rule: Some(&UNREADABLE_EVIDENCE),
+                lacked,
+            },
+            judgement => judgement,
+        }
+    }
+}

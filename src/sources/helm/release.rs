@@ -1,0 +1,113 @@
+//! What the sources declare about one release. Its objects come later, from Helm's record.
+
+use std::path::PathBuf;
+
+use super::ChartObject;
+use crate::kubernetes::{Kind, ObjectId};
+use crate::sources::{Hints, Origin};
+use crate::value::{Path, Text, Value};
+
+#[derive(Default)]
+pub(crate) struct Release {
+    pub namespace: Option<Text>,
+    pub name: Text,
+    /// Where Helm keeps its records, if the source says.
+    pub driver: Option<Driver>,
+    /// Whether its absence is drift. One that is known only from a spec is a change instead.
+    pub must_exist: bool,
+    pub stack: Option<StackRelease>,
+    pub intent: Option<Intent>,
+    pub origin: Origin,
+}
+
+impl Release {
+    pub(crate) fn named(namespace: Option<Text>, name: Text) -> Self {
+        Self {
+            namespace,
+            name,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn id(&self) -> ObjectId {
+        ObjectId {
+            kind: Kind::new("helm.sh/v3", "Release"),
+            namespace: self.namespace.clone(),
+            name: self.name.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Driver {
+    Secret,
+    ConfigMap,
+    /// SQL or memory, which leave nothing in the cluster.
+    Elsewhere,
+}
+
+impl Driver {
+    pub(crate) fn named(name: &str) -> Self {
+        match name.to_lowercase().as_str() {
+            "secret" | "secrets" => Self::Secret,
+            "configmap" | "configmaps" => Self::ConfigMap,
+            _ => Self::Elsewhere,
+        }
+    }
+
+    pub(crate) fn from_environment() -> Option<Self> {
+        std::env::var("HELM_DRIVER")
+            .ok()
+            .filter(|name| !name.is_empty())
+            .map(|name| Self::named(&name))
+    }
+}
+
+/// A `helm.sh/v3:Release` as a stack last deployed it.
+pub(crate) struct StackRelease {
+    pub urn: String,
+    pub inputs: Value,
+    /// These three are what Helm answered.
+    pub revision: Option<u32>,
+    pub chart: Option<Text>,
+    pub version: Option<Text>,
+    pub is_imported: bool,
+}
+
+/// What the next deploy does to a release.
+pub(crate) enum Intent {
+    Uninstall,
+    Chart(Box<ChartIntent>),
+    /// One render or more, by some other tool.
+    Rendered(Vec<Vec<ChartObject>>),
+}
+
+pub(crate) struct ChartIntent {
+    /// By the names of Pulumi's Release, with all values merged into `values`.
+    pub inputs: Value,
+    /// Where its relative paths start.
+    pub folder: PathBuf,
+    pub author: Author,
+    pub hints: Hints,
+}
+
+pub(crate) enum Author {
+    Spec {
+        /// The values that `set` made integers. In a file they would be floats, and print as `1e+06`.
+        integers: Vec<Path>,
+    },
+    Pulumi {
+        urn: String,
+        /// False when Pulumi sees no change, and so would not run Helm.
+        deploys: bool,
+    },
+}
+
+impl Author {
+    pub(crate) fn urn(&self) -> Option<&str> {
+        match self {
+            Self::Spec { .. } => None,
+            Self::Pulumi { urn, .. } => Some(urn),
+        }
+    }
+}

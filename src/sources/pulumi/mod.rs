@@ -1,0 +1,209 @@
+//! Pulumi's exports, checkpoints and previews.
+
+mod cipher;
+mod cli;
+mod declare;
+mod export;
+mod preview;
+mod resource;
+mod tagged;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use rayon::prelude::*;
+
+use super::{Context, Declarations, Remarks, Selection};
+use crate::finding::Problem;
+use crate::input::{self, name_of};
+use crate::value::{Secrets, Text, Value};
+use declare::{Declarer, Entry, Outcome};
+use export::Export;
+use preview::Preview;
+use resource::{Resource, Urn};
+
+/// The text of an export or a preview. Resources borrow from it, and their outputs stay in it.
+struct File {
+    name: String,
+    text: Arc<String>,
+}
+
+pub(super) fn load(
+    selection: &Selection,
+    context: &Context<'_>,
+    found: &mut Declarations,
+) -> Result<()> {
+    let read = |path: &std::path::PathBuf| {
+        Ok(File {
+            name: name_of(path),
+            text: Arc::new(input::read_text(path)?),
+        })
+    };
+    let mut export_files: Vec<File> = selection.stacks.iter().map(read).collect::<Result<_>>()?;
+    let mut preview_files: Vec<File> =
+        selection.previews.iter().map(read).collect::<Result<_>>()?;
+    if let Some(stack) = &selection.pulumi {
+        let cli = cli::Cli {
+            stack,
+            project: selection.project(),
+            runtime: context.runtime,
+        };
+        export_files.push(cli.export()?);
+        if selection.pulumi_preview {
+            match cli.preview() {
+                Ok(file) => preview_files.push(file),
+                Err(problem) => found.remarks.unchecked.push((problem, None)),
+            }
+        }
+    }
+    let exports: Vec<Export<'_>> = export_files
+        .iter()
+        .map(|file| Export::parse(file).context(file.name.clone()))
+        .collect::<Result<_>>()?;
+    let previews: Vec<Preview<'_>> = preview_files
+        .iter()
+        .map(|file| Preview::parse(file).context(file.name.clone()))
+        .collect::<Result<_>>()?;
+
+    for export in &exports {
+        ensure!(
+            !export.resources.is_empty() || selection.has_plan(),
+            "{}: the stack is empty, as one that was never deployed is\nExport another stack, or pass a preview too.",
+            export.name
+        );
+        found.remarks.warnings.extend(export.warning());
+    }
+    if let Some(name) = context.kubeconfig_output {
+        found.kubeconfig = kubeconfig_output(&exports, name, context.secrets)?;
+    }
+    note_gaps(&exports, &previews, &mut found.remarks);
+
+    let entries = entries(&exports, &previews);
+    let declarer = Declarer::new(&entries, selection.project(), context.secrets)?;
+    for outcome in entries
+        .par_iter()
+        .map(|entry| declarer.declare(entry))
+        .collect::<Result<Vec<_>>>()?
+    {
+        match outcome {
+            Outcome::Objects(objects) => found.objects.extend(objects),
+            Outcome::Releases(releases) => found.releases.extend(releases),
+            Outcome::PassedOver(what) => found.remarks.pass_over(what),
+            Outcome::Nothing => {}
+        }
+    }
+    Ok(())
+}
+
+/// Joins each resource's record with its step. The export is the record where there is one.
+fn entries<'a>(exports: &'a [Export<'a>], previews: &'a [Preview<'a>]) -> Vec<Entry<'a>> {
+    let preview_of = |urn: &str| {
+        previews
+            .iter()
+            .rfind(|preview| preview.stack.as_deref() == Some(Urn(urn).stack()))
+    };
+    let mut entries = Vec::new();
+    let mut positions: HashMap<&str, usize> = HashMap::new();
+    for export in exports {
+        for resource in &export.resources {
+            if !resource.delete {
+                positions.insert(&resource.urn, entries.len());
+            }
+            entries.push(Entry {
+                recorded: Some(export.reader.with(resource)),
+                step: None,
+                preview: preview_of(&resource.urn),
+                is_being_deployed: export.pending.contains(&resource.urn),
+            });
+        }
+    }
+    for preview in previews {
+        for step in &preview.steps {
+            // A resource that an alias renames is in the export under its old name.
+            let old_urn = step.old.as_ref().map_or(&step.urn, |old| &old.urn);
+            match positions.get(old_urn.as_str()) {
+                Some(&position) => {
+                    (entries[position].step, entries[position].preview) =
+                        (Some(step), Some(preview))
+                }
+                None => entries.push(Entry {
+                    recorded: step.old.as_ref().map(|old| preview.reader.with(old)),
+                    step: Some(step),
+                    preview: Some(preview),
+                    is_being_deployed: false,
+                }),
+            }
+        }
+    }
+    entries
+}
+
+/// What a preview does not cover.
+fn note_gaps(exports: &[Export<'_>], previews: &[Preview<'_>], remarks: &mut Remarks) {
+    let exported: HashSet<&str> = exports
+        .iter()
+        .filter_map(|export| Some(Urn(&export.resources.first()?.urn).stack()))
+        .collect();
+    for preview in previews {
+        let name = &preview.name;
+        let is_exported = preview
+            .stack
+            .as_deref()
+            .is_some_and(|stack| exported.contains(stack));
+        if let Some(error) = &preview.error {
+            let problem = Problem::new(
+                format!("the preview in {name} failed, so it lacks some changes"),
+                "Fix the error, and run the preview again.",
+            );
+            remarks.unchecked.push((problem.quoting(error), None));
+        }
+        if preview.omitted > 0 && !is_exported {
+            let cause = format!(
+                "{name} leaves out the unchanged resources ({}), so their drift is not known",
+                preview.omitted
+            );
+            remarks.unchecked.push((Problem::new(cause, "Run the preview with --show-sames, or pass the same stack's export with --stack."), None));
+        }
+    }
+}
+
+/// None while no stack has outputs: the cluster is still to be created.
+fn kubeconfig_output(
+    exports: &[Export<'_>],
+    name: &str,
+    secrets: &Secrets,
+) -> Result<Option<Text>> {
+    ensure!(
+        !exports.is_empty(),
+        "--kubeconfig-output needs a stack; pass --stack or --pulumi"
+    );
+    let mut names = Vec::new();
+    for export in exports {
+        let Some(root) = export
+            .resources
+            .iter()
+            .find(|resource| Resource::is_root(resource))
+        else {
+            continue;
+        };
+        let outputs = export.reader.with(root).outputs(secrets)?;
+        match outputs.get(name) {
+            Some(output) if output.has_gaps() => {
+                bail!(
+                    "{}: the output {name} is sealed\nExport the stack with --show-secrets, or set PULUMI_CONFIG_PASSPHRASE.",
+                    export.name
+                )
+            }
+            Some(Value::String(text)) => return Ok(Some(text.clone())),
+            Some(object) => return Ok(Some(object.expose().to_string().into())),
+            None => names.extend(outputs.entries_at(&[]).map(|(name, _)| name.to_string())),
+        }
+    }
+    ensure!(
+        names.is_empty(),
+        "the stack has no output named {name}; it has {}",
+        names.join(", ")
+    );
+    Ok(None)
+}

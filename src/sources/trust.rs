@@ -1,0 +1,68 @@
+//! What the files under check may make driftsift read and run.
+
+use std::path::{Component, Path};
+
+use anyhow::{Result, ensure};
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Safety")]
+pub(crate) struct Trust {
+    /// The files come from someone who must not run code or read secrets here, such as a fork
+    ///
+    /// Refuses post-renderers, ${env:NAME}, files outside the working folder, and `pulumi` and
+    /// `kubeconfig` in driftsift.yaml, and renders charts without `lookup`.
+    #[arg(long = "untrusted")]
+    pub is_withheld: bool,
+    /// A variable that ${env:NAME} may read in spite of --untrusted
+    #[arg(long = "allow-env", value_name = "NAME")]
+    allowed_variables: Vec<String>,
+}
+
+impl Trust {
+    /// Refuses something that only trusted files may do.
+    pub(crate) fn require(&self, what: &str) -> Result<()> {
+        ensure!(
+            !self.is_withheld,
+            "{what} is refused under --untrusted; drop that flag if you trust these files"
+        );
+        Ok(())
+    }
+
+    pub(crate) fn admit_variable(&self, name: &str) -> Result<()> {
+        let is_allowed =
+            !self.is_withheld || self.allowed_variables.iter().any(|allowed| allowed == name);
+        ensure!(
+            is_allowed,
+            "${{env:{name}}} is refused under --untrusted; pass --allow-env {name} if it is no secret"
+        );
+        Ok(())
+    }
+
+    /// For a path that a file names. `.git` is outside too, since a checkout keeps its token there.
+    pub(crate) fn admit_path(&self, path: &Path) -> Result<()> {
+        // A path that does not exist gets its own error when it is read.
+        let (true, Ok(real)) = (self.is_withheld, path.canonicalize()) else {
+            return Ok(());
+        };
+        let inside = real.strip_prefix(Path::new(".").canonicalize()?).ok();
+        match inside.filter(|inside| !inside.iter().any(|part| part == ".git")) {
+            Some(_) => Ok(()),
+            None => self.require(&format!(
+                "{}, which is outside the working folder,",
+                path.display()
+            )),
+        }
+    }
+
+    /// For a path that the user names: it may be anywhere, but one in the checkout may be a link.
+    pub(crate) fn admit_argument(&self, path: &Path) -> Result<()> {
+        let is_in_checkout = path
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        if is_in_checkout {
+            self.admit_path(path)
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! A small stage for the tests of rules: one object, two bodies, and whatever evidence a test adds.
+
+use std::sync::{Arc, LazyLock};
+
+use crate::finding::Problem;
+use crate::kubernetes::{Kind, LiveObject, ObjectId, Schema};
+use crate::sift::drift::{Managers, Pair};
+use crate::sift::release::Facts;
+use crate::sift::{self, Evidence, Judged, Judgement};
+use crate::sources::helm::values::merge;
+use crate::sources::*;
+use crate::value::Value;
+
+/// The word `SEALED` stands for a sealed value.
+pub(crate) fn yaml(text: &str) -> Value {
+    let mut value = crate::input::yaml::documents(text).unwrap().remove(0).value;
+    value.for_each_scalar_mut(&mut |scalar| {
+        if scalar.as_str() == Some("SEALED") {
+            *scalar = Value::Sealed;
+        }
+    });
+    value
+}
+
+/// The rule's name, or `real`.
+fn name(judgement: &Judgement) -> &'static str {
+    judgement.rule.map_or("real", |rule| rule.id)
+}
+
+fn names(judged: &[Judged]) -> Vec<&'static str> {
+    judged.iter().map(|one| name(&one.judgement)).collect()
+}
+
+pub(crate) fn release_verdicts(before: &str, after: &str, facts: &Facts) -> Vec<&'static str> {
+    names(&sift::release::change(
+        &yaml(before),
+        &yaml(after),
+        &Hints::default(),
+        facts,
+    ))
+}
+
+pub(crate) struct Scene {
+    declared: Declared,
+    /// The live body, or the desired one.
+    other: Value,
+    live_kind: Kind,
+    /// Each manager's name and fields.
+    managers: Vec<(String, Value)>,
+    version: u32,
+    schema: Option<Arc<Schema>>,
+    autoscalers: Vec<Value>,
+    has_mutator: bool,
+    dry_runs: Option<Vec<Value>>,
+    patches: Vec<Value>,
+}
+
+impl Scene {
+    /// An object named `web` from manifests. `Widget` is a custom kind, and the others are built in.
+    pub(crate) fn new(kind: &str, recorded: &str, other: &str) -> Self {
+        Self::of_values(kind, yaml(recorded), yaml(other))
+    }
+
+    pub(crate) fn of_values(kind: &str, recorded: Value, other: Value) -> Self {
+        let api_version = match kind {
+            "Widget" => "example.com/v1",
+            "ClusterRole" => "rbac.authorization.k8s.io/v1",
+            _ => "v1",
+        };
+        let id = ObjectId {
+            kind: Kind::new(api_version, kind),
+            namespace: None,
+            name: "web".into(),
+        };
+        Self {
+            live_kind: id.kind.clone(),
+            declared: Declared::new(id, Some(recorded), Deployer::Manifests, Origin::default()),
+            other,
+            managers: vec![("kubectl-create".to_owned(), yaml("f:unrelated: {}"))],
+            version: 1,
+            schema: None,
+            autoscalers: Vec::new(),
+            has_mutator: false,
+            dry_runs: None,
+            patches: Vec::new(),
+        }
+    }
+
+    /// `path` has `/` between steps, `name=web` for an item, and `~` for a slash in a key.
+    pub(crate) fn owned(mut self, manager: &str, path: &str) -> Self {
+        let fields = path.rsplit('/').fold(Value::empty_map(), |inner, step| {
+            let key = match step.split_once('=') {
+                Some((name, value)) => format!(r#"k:{{"{name}":"{value}"}}"#),
+                None => format!("f:{}", step.replace('~', "/")),
+            };
+            Value::Map(vec![(key.into(), inner)].into())
+        });
+        match self.managers.iter_mut().find(|(name, _)| name == manager) {
+            Some((_, owned)) => merge(owned, &fields),
+            None => self.managers.push((manager.to_owned(), fields)),
+        }
+        self
+    }
+
+    pub(crate) fn disowned(mut self) -> Self {
+        self.managers.truncate(1);
+        self
+    }
+
+    pub(crate) fn without_managers(self) -> Self {
+        Self {
+            managers: Vec::new(),
+            ..self
+        }
+    }
+
+    pub(crate) fn then_live(self, body: &str) -> Self {
+        Self {
+            other: yaml(body),
+            version: self.version + 1,
+            ..self
+        }
+    }
+
+    pub(crate) fn read_as(mut self, api_version: &str) -> Self {
+        self.live_kind.api_version = api_version.into();
+        self
+    }
+
+    fn deployed_by_helm(mut self, release: &str, is_being_deployed: bool) -> Self {
+        let revision = HelmRevision {
+            namespace: "shop".into(),
+            release: release.into(),
+            number: Some(1),
+            deployed_at: None,
+            is_being_deployed,
+        };
+        self.declared.deployer = Deployer::Helm {
+            revision: Arc::new(revision),
+            later: Vec::new(),
+        };
+        self
+    }
+
+    pub(crate) fn in_release(self, release: &str) -> Self {
+        self.deployed_by_helm(release, false)
+    }
+
+    pub(crate) fn in_pending_release(self, release: &str) -> Self {
+        self.deployed_by_helm(release, true)
+    }
+
+    pub(crate) fn with_later_revision(mut self, body: &str) -> Self {
+        let Deployer::Helm { later, .. } = &mut self.declared.deployer else {
+            panic!("not in a release")
+        };
+        later.push(yaml(body));
+        self
+    }
+
+    /// The stack's outputs are the live object as it is at this call.
+    pub(crate) fn in_stack(mut self) -> Self {
+        let outputs = Outputs {
+            object: self.live(),
+            field_manager: None,
+        };
+        self.declared.deployer = Deployer::Pulumi(Box::new(PulumiState {
+            urn: String::new(),
+            outputs: LazyLock::new(Box::new(|| Some(Box::new(outputs)))),
+            created: None,
+            modified: None,
+            is_imported: false,
+            is_being_deployed: false,
+            has_failed: false,
+            refreshes_outputs_only: false,
+        }));
+        self
+    }
+
+    /// Every manager wrote on the first day of 2026.
+    pub(crate) fn imported_at(mut self, time: &str) -> Self {
+        let Deployer::Pulumi(state) = &mut self.declared.deployer else {
+            panic!("not in a stack")
+        };
+        (state.is_imported, state.created) = (true, time.parse().ok());
+        self
+    }
+
+    pub(crate) fn with_schema(mut self, schema: &str) -> Self {
+        let definition = yaml(&format!(
+            "spec: {{versions: [{{name: v1, schema: {{openAPIV3Schema: {{{schema}}}}}}}]}}"
+        ));
+        self.schema = Schema::from_definition(&definition, &self.live_kind).map(Arc::new);
+        self
+    }
+
+    pub(crate) fn with_autoscaler(self, body: &str) -> Self {
+        Self {
+            autoscalers: vec![yaml(body)],
+            ..self
+        }
+    }
+
+    pub(crate) fn with_mutator(self) -> Self {
+        Self {
+            has_mutator: true,
+            ..self
+        }
+    }
+
+    pub(crate) fn with_dry_run(self, body: &str) -> Self {
+        Self {
+            dry_runs: Some(vec![yaml(body)]),
+            ..self
+        }
+    }
+
+    pub(crate) fn with_patch(self, body: &str) -> Self {
+        Self {
+            patches: vec![yaml(body)],
+            ..self
+        }
+    }
+
+    fn planned(mut self, change: impl FnOnce(&mut Plan)) -> Self {
+        change(self.declared.plan.get_or_insert_default());
+        self
+    }
+
+    pub(crate) fn with_desired(self, body: &str) -> Self {
+        self.planned(|plan| plan.desired = Desired::Body(yaml(body)))
+    }
+
+    pub(crate) fn with_rerender(self, body: &str) -> Self {
+        self.planned(|plan| plan.rerenders.push(Some(yaml(body))))
+    }
+
+    pub(crate) fn with_baseline(self, purpose: BaselinePurpose, body: &str) -> Self {
+        self.planned(|plan| {
+            plan.baseline = Some(Baseline {
+                purpose,
+                body: Some(yaml(body)),
+            })
+        })
+    }
+
+    fn live(&self) -> LiveObject {
+        let entry = |(name, fields): &(String, Value)| serde_json::json!({"manager": name, "operation": "Update", "time": "2026-01-01T00:00:00Z", "fieldsV1": fields.expose()});
+        let metadata = serde_json::json!({"resourceVersion": self.version.to_string(), "managedFields": self.managers.iter().map(entry).collect::<Vec<_>>()});
+        let mut live: LiveObject =
+            serde_json::from_str(&serde_json::json!({"metadata": metadata}).to_string()).unwrap();
+        (live.id.kind, live.body) = (self.live_kind.clone(), self.other.clone());
+        live
+    }
+
+    /// The verdict on each difference, in the order of their paths.
+    pub(crate) fn drift(&self) -> Vec<&'static str> {
+        let (recorded, live) = (self.declared.recorded.as_ref().unwrap(), self.live());
+        names(
+            &Pair {
+                declared: &self.declared,
+                recorded,
+                live: &live,
+                managers: &Managers::default(),
+                evidence: self,
+            }
+            .sift(),
+        )
+    }
+
+    pub(crate) fn change(self) -> Vec<&'static str> {
+        let desired = Desired::Body(self.other.clone());
+        let scene = self.planned(|plan| plan.desired = desired);
+        names(&sift::change::sift(&scene.declared, &scene))
+    }
+
+    pub(crate) fn absence(&self) -> &'static str {
+        name(&sift::absence::judge(&self.declared))
+    }
+}
+
+impl Evidence for Scene {
+    fn schema(&self) -> Result<Option<Arc<Schema>>, Problem> {
+        Ok(self.schema.clone())
+    }
+
+    fn autoscalers(&self) -> Result<Arc<[Value]>, Problem> {
+        Ok(self.autoscalers.clone().into())
+    }
+
+    fn has_mutator(&self) -> Result<bool, Problem> {
+        Ok(self.has_mutator)
+    }
+
+    fn dry_runs(&self) -> Option<&[Value]> {
+        self.dry_runs.as_deref()
+    }
+
+    fn patches(&self) -> &[Value] {
+        &self.patches
+    }
+}
