@@ -60,7 +60,8 @@ inputs:
 
   # The verdict and the report.
   target:
-    description: A name for what is checked. By default `pulumi-stack`, or else `default`.
+    description: >-
+      A name for what is checked. By default the configuration's, `pulumi-stack`, or `default`.
   fail-on:
     description: >-
       What fails the step: `drift`, `change`, `overwrite`, `unknown`, `unchecked` or `never`,

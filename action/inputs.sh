@@ -73,8 +73,12 @@ shown_values() {
   esac
 }
 
+# Settled here and not by `check`, because a check that fails still has a comment to correct.
 target() {
-  printf '%s\n' "${INPUT_TARGET:-${INPUT_PULUMI_STACK:-default}}"
+  local configured
+  configured=$(sed -En "s/^target:[ \"']*([^\"'#]*[^\"'#[:space:]]).*/\\1/p" \
+    "${INPUT_CONFIG:-driftsift.yaml}" 2>/dev/null) || true
+  printf '%s\n' "${INPUT_TARGET:-${configured:-${INPUT_PULUMI_STACK:-default}}}"
 }
 
 # pass NAME [FLAG]: adds the flag once for each line of the input.

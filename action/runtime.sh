@@ -133,6 +133,6 @@ run_in_container() {
 driftsift() {
   case $runtime in
     container) run_in_container "$@" ;;
-    native) "$binary" "$@" ;;
+    native) command -- "$binary" "$@" ;;
   esac
 }
