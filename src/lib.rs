@@ -7,9 +7,12 @@ mod cluster;
 mod config;
 mod diff;
 mod finding;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod github;
 mod input;
 mod kubernetes;
+mod memo;
 mod render;
 mod report;
 mod runtime;

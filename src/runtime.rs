@@ -1,11 +1,9 @@
 //! Waiting for the network and for other programs. The rest of the crate is synchronous and runs on
 //! a pool of threads, so that a rule can ask for evidence with a plain function call.
 
-use std::collections::HashMap;
-use std::hash::Hash;
 use std::io;
+use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use tokio::io::AsyncWriteExt;
@@ -48,6 +46,17 @@ impl Runtime {
         })
     }
 
+    /// Removes a folder if the run is interrupted, when no destructor would.
+    pub(crate) fn remove_if_interrupted(&self, folder: PathBuf) {
+        const INTERRUPTED: i32 = 130;
+        self.tokio.spawn(async move {
+            if interruption().await.is_ok() {
+                let _ = std::fs::remove_dir_all(folder);
+                std::process::exit(INTERRUPTED);
+            }
+        });
+    }
+
     /// Runs a program to its end with `input` on its standard input, and kills it at the deadline.
     pub(crate) fn run(
         &self,
@@ -74,25 +83,15 @@ impl Runtime {
     }
 }
 
-/// Computes each key's value once, however many threads ask for it.
-pub(crate) struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
+#[cfg(unix)]
+async fn interruption() -> io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut termination = signal(SignalKind::terminate())?;
+    tokio::select! {
+        result = tokio::signal::ctrl_c() => result,
+        _ = termination.recv() => Ok(()),
     }
 }
 
-impl<K: Eq + Hash, V: Clone> Memo<K, V> {
-    /// `compute` must not use the thread pool, which could hand it a task that waits for this key.
-    pub(crate) fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
-        let cell = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key)
-            .or_default()
-            .clone();
-        cell.get_or_init(compute).clone()
-    }
-}
+#[cfg(not(unix))]
+use tokio::signal::ctrl_c as interruption;

@@ -8,7 +8,7 @@ use crate::cluster::{Cluster, Failure, Served};
 use crate::finding::Problem;
 use crate::kubernetes::admission::{Mutator, Request};
 use crate::kubernetes::{Kind, LiveObject, ObjectId, Schema};
-use crate::runtime::Memo;
+use crate::memo::Memo;
 use crate::sift::Evidence;
 use crate::sources::Declared;
 use crate::value::{Text, Value};

@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::site::Site;
+use super::site::{Share, Site};
 use crate::cluster::Cluster;
 use crate::finding::Problem;
-use crate::sources::helm::Release;
 use crate::sources::{Declared, Origin, Provider};
 
 const SAMPLE: usize = 24;
@@ -22,11 +21,11 @@ enum Sighting {
 }
 
 /// Moves what belongs elsewhere to a site that cannot be read, so that its changes are still reported.
-pub(super) fn set_strangers_apart(
-    site: Site,
-    mut objects: Vec<Declared>,
-    mut releases: Vec<Release>,
-) -> Vec<(Site, Vec<Declared>, Vec<Release>)> {
+pub(super) fn set_strangers_apart(site: Site, share: Share) -> Vec<(Site, Share)> {
+    let Share {
+        mut objects,
+        mut releases,
+    } = share;
     let mut by_provider: BTreeMap<Arc<Provider>, Vec<&Declared>> = BTreeMap::new();
     for object in objects.iter().filter(|object| object.recorded.is_some()) {
         if let Some(provider) = &object.origin.provider {
@@ -55,18 +54,15 @@ pub(super) fn set_strangers_apart(
             description: site.description.clone(),
             is_main: false,
         };
-        let theirs = objects
+        let objects = objects
             .extract_if(.., |object| is_theirs(&object.origin))
             .collect();
-        shares.push((
-            unreadable,
-            theirs,
-            releases
-                .extract_if(.., |release| is_theirs(&release.origin))
-                .collect(),
-        ));
+        let releases = releases
+            .extract_if(.., |release| is_theirs(&release.origin))
+            .collect();
+        shares.push((unreadable, Share { objects, releases }));
     }
-    shares.insert(0, (site, objects, releases));
+    shares.insert(0, (site, Share { objects, releases }));
     shares
 }
 

@@ -272,10 +272,11 @@ impl<'a> Ledger<'a> {
         );
         outcome.passed_over.extend(remarks.passed_over);
         outcome.warnings.extend(remarks.warnings);
+        let saw_all = outcome.unchecked.is_empty();
         outcome.warnings.extend(
             self.rules
                 .iter()
-                .filter_map(|rule| rule.warning(self.today)),
+                .filter_map(|rule| rule.warning(self.today, saw_all)),
         );
         Outcome {
             sources: remarks.sources,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::input::yaml::Outline;
 use crate::input::{self, is_stdin};
-use crate::runtime::Memo;
+use crate::memo::Memo;
 use crate::sources::Place;
 use crate::value::Path;
 

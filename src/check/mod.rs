@@ -25,7 +25,7 @@ use crate::sources::{self, Context, Declared, Remarks, Selection, Trust};
 use crate::value::Secrets;
 use ledger::Ledger;
 use progress::Progress;
-use site::{Site, Sites};
+use site::{Share, Site, Sites};
 
 /// What the user asked for, validated.
 pub(crate) struct Settings {
@@ -120,7 +120,14 @@ impl<'a> Run<'a> {
         let remarks = std::mem::take(&mut declarations.remarks);
         self.progress.begin("connecting to the cluster", 0);
         let mut surveys = Vec::new();
-        for (site, mut objects, releases) in sites.connect(self, declarations)? {
+        for (
+            site,
+            Share {
+                mut objects,
+                releases,
+            },
+        ) in sites.connect(self, declarations)?
+        {
             let (more, releases) = release::expand_all(self, &site, releases);
             objects.extend(more);
             surveys.push(Survey {

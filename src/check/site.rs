@@ -44,7 +44,12 @@ pub(super) struct Sites {
     namespace: Option<String>,
 }
 
-type Share = (Vec<Declared>, Vec<Release>);
+/// What is declared in one cluster.
+#[derive(Default)]
+pub(super) struct Share {
+    pub objects: Vec<Declared>,
+    pub releases: Vec<Release>,
+}
 
 impl Sites {
     pub(super) fn prepare(run: &Run<'_>) -> Result<Self> {
@@ -69,7 +74,7 @@ impl Sites {
         self,
         run: &Run<'_>,
         declarations: Declarations,
-    ) -> Result<Vec<(Site, Vec<Declared>, Vec<Release>)>> {
+    ) -> Result<Vec<(Site, Share)>> {
         let settings = run.settings;
         let Declarations {
             objects,
@@ -96,14 +101,14 @@ impl Sites {
             shares
                 .entry(mapping(&object.origin))
                 .or_default()
-                .0
+                .objects
                 .push(object)
         });
         releases.into_iter().for_each(|release| {
             shares
                 .entry(mapping(&release.origin))
                 .or_default()
-                .1
+                .releases
                 .push(release)
         });
         for unused in settings
@@ -130,9 +135,7 @@ impl Sites {
             .map(|(name, share)| Ok((mapped_site(run, name.unwrap_or_default())?, share)));
         let sites = main.into_iter().chain(mapped.collect::<Result<Vec<_>>>()?);
         Ok(sites
-            .flat_map(|(site, (objects, releases))| {
-                identity::set_strangers_apart(site, objects, releases)
-            })
+            .flat_map(|(site, share)| identity::set_strangers_apart(site, share))
             .collect())
     }
 

@@ -107,7 +107,7 @@ impl IgnoreRule {
     }
 
     /// What to tell the user about this rule once the run is over.
-    pub(crate) fn warning(&self, today: Date) -> Option<String> {
+    pub(crate) fn warning(&self, today: Date, saw_all: bool) -> Option<String> {
         let rule = format!(
             "The ignore rule on line {} ({})",
             self.line,
@@ -117,7 +117,8 @@ impl IgnoreRule {
             Some(last_day) => Some(format!(
                 "{rule} expired on {last_day}, and no longer applies. Renew it or delete it."
             )),
-            None if self.has_matched.load(Ordering::Relaxed) => None,
+            // What it is for may be among the unchecked.
+            None if self.has_matched.load(Ordering::Relaxed) || !saw_all => None,
             None => Some(format!("{rule} matched nothing. Correct it or delete it.")),
         }
     }

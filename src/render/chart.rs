@@ -9,7 +9,7 @@ use super::files::Files;
 use super::helm::{Helm, scratch_problem};
 use super::perturb::{Lookups, Traits, perturb};
 use crate::finding::Problem;
-use crate::runtime::Memo;
+use crate::memo::Memo;
 use crate::sources::Trust;
 use crate::sources::helm::values;
 use crate::value::{Text, Value};

@@ -112,10 +112,12 @@ impl Helm {
             let mut builder = tempfile::Builder::new();
             #[cfg(unix)]
             builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-            builder
+            let folder = builder
                 .prefix("driftsift-")
                 .tempdir()
-                .map_err(scratch_problem)
+                .map_err(scratch_problem)?;
+            self.runtime.remove_if_interrupted(folder.path().to_owned());
+            Ok(folder)
         };
         self.scratch
             .get_or_init(create)

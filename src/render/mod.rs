@@ -4,14 +4,15 @@ mod chart;
 mod fetch;
 mod files;
 mod helm;
-mod perturb;
+pub(crate) mod perturb;
 mod template;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::finding::Problem;
-use crate::runtime::{Memo, Runtime};
+use crate::memo::Memo;
+use crate::runtime::Runtime;
 use crate::sources::Trust;
 use crate::value::Value;
 

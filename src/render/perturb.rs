@@ -8,7 +8,7 @@ const ANOTHER_TIME: &str = "(now | dateModify `-240607h23m29s`)";
 const MORE_REVISIONS: u32 = 9972;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Lookups {
+pub(crate) enum Lookups {
     Emptied,
     /// Some charts refuse an upgrade whose lookup finds nothing.
     Kept,
@@ -47,7 +47,7 @@ impl Traits {
     }
 }
 
-pub(super) fn perturb(text: &str, lookups: Lookups) -> String {
+pub(crate) fn perturb(text: &str, lookups: Lookups) -> String {
     let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
     for range in words(text) {
         let word = &text[range.clone()];

@@ -7,7 +7,7 @@ use super::helm::scratch_problem;
 use super::perturb::{Lookups, Traits, perturb};
 use super::{Chart, Renderer};
 use crate::finding::Problem;
-use crate::sources::helm::{ChartObject, parse_manifest, set_name};
+use crate::sources::helm::{ChartObject, parse_manifest, set};
 use crate::value::{self, Side, Value};
 
 /// How `helm` reaches the cluster that we read.
@@ -151,7 +151,7 @@ impl Renderer {
             .args(request.is_upgrade.then_some("--is-upgrade"));
         for path in request.integers {
             if let Some(Value::Int(number)) = path.follow(request.values, Side::After) {
-                command.arg(format!("--set={}={number}", set_name(path)));
+                command.arg(format!("--set={}={number}", set::spell(path)));
             }
         }
         if let Some(plugin) = self.plugin(request) {

@@ -1,7 +1,7 @@
 //! The spec that `driftsift adopt` prints for a running release, with a gap for each secret.
 
 use super::Redactor;
-use crate::sources::helm::{Record, set_name};
+use crate::sources::helm::{Record, set};
 use crate::value::{Path, Step, Value};
 
 /// Go prints a float from here on as `1e+06`.
@@ -111,7 +111,7 @@ impl Writer<'_> {
                 let gap = format!("${{env:{}}}", self.variable(path));
                 // A variable is text, unless `set` reads it.
                 if value.as_int().is_some() {
-                    self.integers.push(format!("{}={gap}", set_name(path)));
+                    self.integers.push(format!("{}={gap}", set::spell(path)));
                 }
                 format!("{} # secret", scalar(&gap))
             }
@@ -122,7 +122,7 @@ impl Writer<'_> {
                 if number.unsigned_abs() >= SMALLEST_WITH_EXPONENT
                     && !self.is_rendered_as_float(number) =>
             {
-                self.integers.push(format!("{}={shown}", set_name(path)));
+                self.integers.push(format!("{}={shown}", set::spell(path)));
                 shown.to_string()
             }
             (Some(shown), _) => shown.to_string(),

@@ -123,8 +123,8 @@ pub(crate) fn ago(then: Timestamp, now: Timestamp) -> String {
     let minutes = usize::try_from((now.as_second() - then.as_second()) / 60).unwrap_or(0);
     match minutes {
         0 => "just now".to_owned(),
-        ..60 => format!("{} ago", counted(minutes, "minute")),
-        ..1440 => format!("{} ago", counted(minutes / 60, "hour")),
+        1..60 => format!("{} ago", counted(minutes, "minute")),
+        60..1440 => format!("{} ago", counted(minutes / 60, "hour")),
         _ => format!("{} ago", counted(minutes / 1440, "day")),
     }
 }

@@ -8,6 +8,8 @@ mod evidence;
 mod field;
 mod gaps;
 pub(crate) mod overwrite;
+#[cfg(test)]
+mod properties;
 pub(crate) mod release;
 mod requested;
 mod rule;

@@ -154,7 +154,7 @@ fn read_all(
     for path in paths {
         let is_folder = path.is_dir();
         let files = if is_folder {
-            files_in(path, context.trust)?
+            files_in(path, context.trust, remarks)?
         } else {
             vec![path.clone()]
         };
@@ -234,16 +234,26 @@ fn add(
     objects.insert(key, declared);
 }
 
-fn files_in(folder: &FilePath, trust: &Trust) -> Result<Vec<PathBuf>> {
+fn files_in(folder: &FilePath, trust: &Trust, remarks: &mut Remarks) -> Result<Vec<PathBuf>> {
     let is_hidden = |entry: &walkdir::DirEntry| {
         entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    // A chart's templates look like manifests, and are none until they are rendered.
+    let is_chart = |entry: &walkdir::DirEntry| {
+        entry.file_type().is_dir() && entry.path().join("Chart.yaml").is_file()
+    };
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        !is_hidden(entry)
+            && is_chart(entry)
+                .then(|| remarks.pass_over("folders with a Helm chart"))
+                .is_none()
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(folder)
         .follow_links(true)
         .sort_by_file_name()
         .into_iter()
-        .filter_entry(|entry| !is_hidden(entry))
+        .filter_entry(is_wanted)
     {
         let entry =
             entry.with_context(|| format!("cannot read the folder {}", folder.display()))?;

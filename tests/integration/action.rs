@@ -244,7 +244,8 @@ fn what_may_come_from_a_fork_is_untrusted_and_not_previewed() {
 #[test]
 fn an_input_is_never_shell_text_and_a_failed_check_is_published() {
     let job = Job::on_pull_request();
-    job.workspace.write("driftsift.yaml", "version: 1\ntarget: 'eu west' # Dublin\n");
+    job.workspace
+        .write("driftsift.yaml", "version: 1\ntarget: 'eu west' # Dublin\n");
     let outcome = job.run(&[("manifests", "app.json\r\n\n  $(touch ran) *.json \n")]);
     assert!(
         outcome

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{Api, Failure, Request};
 use crate::cluster::Served;
 use crate::kubernetes::Kind;
-use crate::runtime::Memo;
+use crate::memo::Memo;
 use crate::value::{Text, Value};
 
 #[derive(Default)]

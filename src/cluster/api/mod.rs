@@ -12,7 +12,8 @@ use serde::Deserialize;
 
 use crate::finding::Problem;
 use crate::kubernetes::Kind;
-use crate::runtime::{Memo, Runtime};
+use crate::memo::Memo;
+use crate::runtime::Runtime;
 use crate::value::Value;
 
 pub(crate) use connect::Credentials;

@@ -3,7 +3,7 @@
 mod manifest;
 mod record;
 mod release;
-mod set;
+pub(crate) mod set;
 pub(crate) mod spec;
 pub(crate) mod values;
 mod version;
@@ -17,9 +17,6 @@ pub(crate) use super::manifests::{Key, key_of};
 pub(crate) use manifest::{ChartObject, parse_manifest};
 pub(crate) use record::Record;
 pub(crate) use release::*;
-#[cfg(any(test, fuzzing))]
-pub(crate) use set::assign;
-pub(crate) use set::spell as set_name;
 pub(crate) use version::VersionRange;
 
 pub(super) fn load(

@@ -1,0 +1,67 @@
+//! The parsers that we wrote, as functions of any bytes. `fuzz/` drives them; a panic is a bug.
+
+use crate::input::{self, yaml};
+use crate::kubernetes::Quantity;
+use crate::render::perturb::{Lookups, perturb};
+use crate::sources::helm::{Record, VersionRange, parse_manifest, set};
+use crate::value::{Path, Pattern, Secrecy, Secrets, Step, Value};
+
+/// Gives the bytes to the parser of that name.
+pub fn parse(parser: &str, bytes: &[u8]) {
+    let text = &*String::from_utf8_lossy(bytes);
+    let (first, second) = text.split_once('\n').unwrap_or((text, ""));
+    match parser {
+        "yaml" => documents(text),
+        "path" => path(first, second),
+        "quantity" => drop(Quantity::parse(text).map(Quantity::in_thousandths)),
+        "version" => {
+            drop(VersionRange::parse(first).map(|range| (range.is_open(), range.admits(second))))
+        }
+        "record" => record(bytes),
+        "set" => drop(set::assign(&mut Value::empty_map(), text, &|text| {
+            Ok(text.to_owned())
+        })),
+        "template" => drop(perturb(text, Lookups::Emptied)),
+        "redactor" => redactor(first, second),
+        other => panic!("there is no parser named {other}"),
+    }
+}
+
+fn documents(text: &str) {
+    let _ = (
+        input::documents(text),
+        yaml::Outline::all(text),
+        parse_manifest(text),
+    );
+}
+
+/// Any key can be spelled in a path that reads back as a pattern for it.
+fn path(pattern: &str, key: &str) {
+    let path = Path::of(&["data", key]).join(&[Step::index(key.len())]);
+    let _ = pattern
+        .parse::<Pattern>()
+        .map(|pattern| (pattern.covers(&path), pattern.to_path()));
+    assert!(
+        path.spell(str::to_owned)
+            .parse::<Pattern>()
+            .is_ok_and(|pattern| pattern.covers(&path))
+    );
+}
+
+fn record(bytes: &[u8]) {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    if let Ok(record) = Record::decode(&BASE64_STANDARD.encode(bytes)) {
+        let _ = (
+            record.time(),
+            record.chart_defaults(),
+            parse_manifest(&record.manifest),
+        );
+    }
+}
+
+fn redactor(secret: &str, text: &str) {
+    let secrets = Secrets::default();
+    secrets.add(secret, Secrecy::Credential);
+    let problem = crate::finding::Problem::new(text, "").quoting(&format!("{text}{secret}{text}"));
+    crate::report::Redactor::new(&secrets, true).reason(&problem);
+}

@@ -1,0 +1,117 @@
+//! What must hold for any object, tried on generated ones.
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use crate::testing::Scene;
+use crate::value::Value;
+
+fn value(json: &Json) -> Value {
+    Value::deserialize(json).unwrap()
+}
+
+fn drift(kind: &str, recorded: &Json, live: &Json) -> Vec<&'static str> {
+    Scene::of_values(kind, value(recorded), value(live)).drift()
+}
+
+fn change(kind: &str, recorded: &Json, desired: &Json) -> Vec<&'static str> {
+    Scene::of_values(kind, value(recorded), value(desired)).change()
+}
+
+/// Any tree, with the field names that rules and shapes look for, in any place.
+fn any_body() -> impl Strategy<Value = Json> {
+    let key = || {
+        select(
+            &[
+                "spec", "env", "name", "value", "ports", "port", "limits", "args", "rules", "data",
+                "a.b",
+            ][..],
+        )
+    };
+    let scalar = prop_oneof![
+        any::<bool>().prop_map(Json::from),
+        (1..4).prop_map(Json::from),
+        "[a-c]{1,2}".prop_map(Json::from)
+    ];
+    let tree = scalar.prop_recursive(4, 40, 4, move |inner| {
+        prop_oneof![
+            prop::collection::vec(inner.clone(), 0..4).prop_map(Json::from),
+            prop::collection::btree_map(key(), inner, 0..4).prop_map(Json::from_iter),
+        ]
+    });
+    tree.prop_map(|tree| json!({"spec": tree, "last": 1}))
+}
+
+/// A pod as it is declared, and the same pod as someone else might write it.
+fn pod_in_two_spellings() -> impl Strategy<Value = (Json, Json)> {
+    let names = |prefix: &'static str| {
+        prop::collection::btree_set(
+            "[a-z]{3}".prop_map(move |name| format!("{prefix}{name}")),
+            1..4,
+        )
+    };
+    (names("c"), names("V"), 1..4000u64, 1..4000u64, 1..60000u32).prop_map(|(containers, variables, cpu, memory, port)| {
+        let env: Vec<Json> = variables.iter().map(|name| json!({"name": name, "value": name.to_lowercase()})).collect();
+        let declared = containers.iter().map(|name| json!({
+            "name": name, "image": format!("{name}:1"), "args": ["-v", name], "env": env, "ports": [{"containerPort": port}],
+            "resources": {"limits": {"cpu": format!("{cpu}m"), "memory": format!("{memory}Mi")}},
+        }));
+        let respelled = containers.iter().rev().map(|name| json!({
+            "name": name, "image": format!("{name}:1"), "args": ["-v", name], "env": env.iter().rev().collect::<Vec<_>>(),
+            "ports": [{"containerPort": port, "protocol": "TCP"}], "imagePullPolicy": "IfNotPresent", "tty": false, "volumeMounts": [],
+            "resources": {"limits": {"cpu": cpu as f64 / 1000.0, "memory": memory << 20}, "requests": null},
+        }));
+        (json!({"spec": {"containers": declared.collect::<Vec<_>>()}}), json!({"spec": {"containers": respelled.collect::<Vec<_>>()}}))
+    })
+}
+
+fn leaves(json: &mut Json) -> Vec<&mut Json> {
+    match json {
+        Json::Array(items) => items.iter_mut().flat_map(leaves).collect(),
+        Json::Object(fields) => fields.values_mut().flat_map(leaves).collect(),
+        leaf => vec![leaf],
+    }
+}
+
+fn with_one_leaf_changed(body: &Json, which: Index) -> Json {
+    let mut edited = body.clone();
+    let mut leaves = leaves(&mut edited);
+    let leaf = leaves.swap_remove(which.index(leaves.len()));
+    *leaf = match &*leaf {
+        Json::Bool(flag) => json!(!flag),
+        Json::String(text) => json!(format!("7{text}")),
+        number => json!(number.as_f64().unwrap() + 7.0),
+    };
+    edited
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn anything_compared_with_itself_is_clean(body in any_body(), kind in select(&["Pod", "Service", "Widget"][..])) {
+        prop_assert!(drift(kind, &body, &body).is_empty() && change(kind, &body, &body).is_empty());
+    }
+
+    #[test]
+    fn respelling_is_never_real((declared, respelled) in pod_in_two_spellings()) {
+        for verdicts in [drift("Pod", &declared, &respelled), change("Pod", &declared, &respelled), change("Pod", &respelled, &declared)] {
+            prop_assert!(!verdicts.is_empty() && !verdicts.contains(&"real"), "{verdicts:?}");
+        }
+    }
+
+    #[test]
+    fn changing_any_leaf_of_a_pod_is_real_however_the_rest_is_spelled((declared, respelled) in pod_in_two_spellings(), which: Index) {
+        let edited = with_one_leaf_changed(&declared, which);
+        prop_assert!(drift("Pod", &edited, &respelled).contains(&"real") && change("Pod", &respelled, &edited).contains(&"real"));
+    }
+
+    #[test]
+    fn changing_any_leaf_of_any_custom_resource_is_real(body in any_body(), which: Index) {
+        let edited = with_one_leaf_changed(&body, which);
+        prop_assert!(drift("Widget", &body, &edited).contains(&"real") && change("Widget", &body, &edited).contains(&"real"));
+    }
+}
