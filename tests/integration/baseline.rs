@@ -1,7 +1,7 @@
 //! `--baseline` ignores old findings for as long as they stay the same.
 
 use crate::support::report::{Report, drift};
-use crate::support::samples::{RECORDED, recorded_drift};
+use crate::support::samples::{RECORDED, patch_recorded_region, recorded_drift};
 use crate::support::workspace::Workspace;
 
 fn with_baseline(recording: &str, options: &str) -> Workspace {
@@ -36,7 +36,7 @@ fn old_drift_in_a_secret_is_ignored() {
 #[test]
 fn new_drift_is_reported() {
     let workspace = with_baseline("edited-by-hand", "");
-    workspace.replace("live.yaml", "region: east", "region: west");
+    patch_recorded_region(&workspace, "west");
     let mut expected = recorded_drift().map(|finding| finding.ignored()).to_vec();
     expected.push(drift("ConfigMap/settings", "region"));
     check(&workspace).assert_only(&expected).assert_exit(1);

@@ -43,7 +43,9 @@ fn edit(sandbox: &Sandbox, name: &str) {
 fn with_new_uids(is_new: fn(usize) -> bool) -> Workspace {
     let workspace = Workspace::recording("edited-by-hand");
     let dump = workspace.read("live.yaml");
-    let uids = dump.lines().filter_map(|line| line.strip_prefix("  uid: "));
+    let uids = dump
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("uid: "));
     for (place, uid) in uids.enumerate().filter(|&(place, _)| is_new(place)) {
         workspace.replace(
             "live.yaml",

@@ -30,6 +30,8 @@ fn drift_fails_by_default() {
 fn a_change_fails_only_on_request() {
     let codes = [("", 0), ("--fail-on change", 1), ("--fail-on overwrite", 0)];
     let workspace = Workspace::recording("preview-of-a-pull-request");
+    // Undoes the one edit that was made by hand.
+    workspace.replace("live.yaml", "replicas: 0", "replicas: 2");
     assert_exits(
         &workspace,
         "--preview preview.json --live live.yaml",

@@ -105,7 +105,7 @@ fn lasting_resets_leave_one_kind_unchecked() {
 
 #[test]
 fn lasting_cut_off_bodies_leave_one_kind_unchecked() {
-    assert_contained(|| Answer::CutOff, "body|connection|cut|incomplete");
+    assert_contained(|| Answer::CutOff, "body|cut|incomplete|end of file");
 }
 
 #[test]
@@ -277,7 +277,7 @@ fn a_broken_aggregated_api_is_unchecked_and_harms_nothing_else() {
     );
     sandbox.sh(
         "sed s/30s/90s/ app.yaml | kubectl apply --validate=false -f -
-         until_true sh -c 'kubectl api-resources 2>&1 | grep stale'",
+         until_true sh -c 'kubectl get --raw /apis | grep metrics.example.com'",
     );
 
     sandbox.check(APP).report().assert_only(&[timeout_drift()]);

@@ -52,9 +52,10 @@ fn json_inputs() -> Vec<Input> {
         "live.json",
         "--stack stack.json --live live.json",
     );
-    let items: Vec<serde_json::Value> =
+    let documents: Vec<serde_json::Value> =
         serde_saphyr::from_multiple(&dump.workspace.read("live.yaml")).unwrap();
-    let list = serde_json::json!({"apiVersion": "v1", "kind": "List", "items": items});
+    let [namespace, mut list] = documents.try_into().unwrap();
+    list["items"].as_array_mut().unwrap().push(namespace);
     let previewed = |file| format!("{RECORDED} --preview {file}");
     vec![
         Input::new("edited-by-hand", "stack.json", RECORDED),

@@ -6,7 +6,14 @@ use crate::support::workspace::Workspace;
 
 const BRANCH: &str = "--manifests new --base-manifests app.yaml";
 
-/// A dump in which `shop/settings` has another timeout than `CONFIG_MAP`.
+/// What was deployed in the recording, before its timeout was changed.
+const SETTINGS: &str = "\
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: settings, namespace: shop, annotations: {pulumi.com/skipAwait: 'true'}}
+data: {region: east, timeout: 30s}
+";
+
 fn offline() -> Workspace {
     let mut workspace = Workspace::recording("edited-by-hand");
     workspace.set_env("NS", "shop");
@@ -16,7 +23,7 @@ fn offline() -> Workspace {
 #[test]
 fn a_folder_is_read_recursively_and_what_is_no_manifest_is_passed_over() {
     let workspace = offline();
-    workspace.write("my deploy/apps/SETTINGS.YML", CONFIG_MAP);
+    workspace.write("my deploy/apps/SETTINGS.YML", SETTINGS);
     workspace.write("my deploy/README.md", "# Deploying: {");
     workspace.write("my deploy/values.yaml", "replicas: 3\n");
     workspace.write("my deploy/package.json", r#"{"name": "shop"}"#);
@@ -28,11 +35,11 @@ fn a_folder_is_read_recursively_and_what_is_no_manifest_is_passed_over() {
 
 #[test]
 fn manifests_can_be_piped() {
-    let run = offline();
-    let report = run
+    let workspace = offline();
+    let run = workspace
         .check("--manifests - --live live.yaml")
-        .stdin(CONFIG_MAP.replace("$NS", "shop"));
-    report.report().assert_only(&[timeout_drift()]);
+        .stdin(SETTINGS);
+    run.report().assert_only(&[timeout_drift()]);
 }
 
 #[test]

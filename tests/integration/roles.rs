@@ -175,12 +175,10 @@ fn the_printed_role_is_enough_for_manifests_and_their_evidence() {
     sandbox.write("app.yaml", format!("{DEPLOYMENT}---\n{CONFIG_MAP}"));
     sandbox.write("copy.yaml", CONFIG_MAP.replace("30s", "90s"));
     sandbox.sh("kubectl apply --server-side -f copy.yaml");
-    let unrestricted = sandbox.check(APP).report();
-    unrestricted.assert_only(&[timeout_drift()]);
 
     let role = adopt_printed_role(&mut sandbox, APP);
 
-    sandbox.check(APP).report().assert_same_as(&unrestricted);
+    sandbox.check(APP).report().assert_only(&[timeout_drift()]);
     assert!(!role.contains('*'), "{role}");
     for excess in [
         "get secrets",

@@ -10,7 +10,9 @@ use crate::support::download::sha256;
 use crate::support::proxy::{Answer, interpose};
 use crate::support::report::{change, drift};
 use crate::support::run::{Outcome, url_encoded};
-use crate::support::samples::{RECORDED, SPEC, recorded_drift, write_chart, write_spec};
+use crate::support::samples::{
+    RECORDED, SPEC, patch_recorded_region, recorded_drift, write_chart, write_spec,
+};
 use crate::support::sandbox::Sandbox;
 use crate::support::stack;
 use crate::support::workspace::Workspace;
@@ -207,8 +209,10 @@ fn what_pulumi_marks_is_hidden_wherever_else_it_turns_up() {
             "timeout: 90s",
             &format!("timeout: {}", json!(live)),
         );
-        let copies = json!(format!("{output}, {cloud}, {token}, {declared}"));
-        workspace.replace("live.yaml", "region: east", &format!("region: {copies}"));
+        patch_recorded_region(
+            &workspace,
+            &format!("{output}, {cloud}, {token}, {declared}"),
+        );
         workspace
             .check(RECORDED)
             .report()
@@ -255,7 +259,7 @@ fn errors_about_malformed_files_quote_no_values() {
         let release = "releases:\n- name: a\n  chart: ./a\n ";
         for (flag, text) in [
             ("--manifests", format!("{manifest} {{key: {secret}")),
-            ("--manifests", format!("{manifest} {{key: !!int {secret}}}")),
+            ("--manifests", format!("{manifest} {{key: {secret} more}}")),
             (
                 "--manifests",
                 format!("{manifest} {{key: *{}}}", planter.planted.borrow()[0]),
@@ -292,15 +296,17 @@ fn a_variable_named_by_mask_env_is_hidden_in_values_names_and_errors() {
         let mut workspace = Workspace::recording("edited-by-hand");
         let secret = planter.secret();
         workspace.set_env("LICENCE", &secret);
-        let entries = format!(
-            "region: {0}\n  {0}: as a key",
-            json!(format!("for {secret}"))
+        let value = format!("for {secret}");
+        patch_recorded_region(&workspace, &value);
+        workspace.replace(
+            "live.yaml",
+            "timeout: 90s",
+            &format!("{}: as a key", json!(value)),
         );
-        workspace.replace("live.yaml", "region: east", &entries);
         let shown = workspace.check(RECORDED).report();
         assert_eq!(
             shown.find(&drift("ConfigMap/settings", "region")).after,
-            format!("for {secret}")
+            value
         );
         planter.assert_hidden_in_every_format(
             &workspace,

@@ -3,6 +3,7 @@
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use serde_json::{Value, json};
 
+use crate::support::report::drift;
 use crate::support::samples::{RECORDED, gzip, recorded_drift};
 use crate::support::workspace::Workspace;
 
@@ -140,8 +141,19 @@ fn an_interrupted_operation_is_not_passed_over_in_silence() {
         stack["deployment"]["pending_operations"] =
             json!([{"resource": resource, "type": "updating"}]);
     });
+    let report = workspace.check(RECORDED).report();
+    report
+        .assert_warns("interrupted")
+        .find(&drift("Deployment/worker", "replicas").unknown());
+}
+
+/// Another stack has deployed over it, under the same manager's name.
+#[test]
+fn a_value_that_was_stored_as_declared_and_differs_now_is_not_admission() {
+    let workspace = Workspace::recording("edited-by-hand");
+    workspace.replace("live.yaml", "region: east", "region: west");
     workspace
         .check(RECORDED)
         .report()
-        .assert_unchecked("updat|operation|interrupted");
+        .find(&drift("ConfigMap/settings", "region"));
 }

@@ -135,7 +135,9 @@ fn a_chart_cannot_look_anything_up() {
             .report();
         report.outcome.assert_hides(SECRET);
         assert_eq!(
-            report.find(&change("ConfigMap/shop", "edition")).after,
+            report
+                .find(&change("ConfigMap/shop", "edition").unknown())
+                .after,
             "none"
         );
         assert!(

@@ -105,7 +105,7 @@ const PIECES: &[&str] = &[
 fn assert_agrees_with_kubectl(values: &[String]) {
     let workspace = Workspace::new().with_tools();
     let mut manifest = "apiVersion: example.com/v1\nkind: Sample\n".to_owned();
-    manifest += "metadata: {name: values, namespace: shop}\n";
+    manifest += "metadata: {name: values, namespace: shop, annotations: {a: b}}\n";
     for (index, value) in values.iter().enumerate() {
         // In a list, even a null or an empty value has to be there.
         manifest += &format!("v{index}:\n- {}\n", value.replace('\n', "\n  "));
@@ -120,11 +120,12 @@ fn assert_agrees_with_kubectl(values: &[String]) {
     let arguments = "--manifests app.yaml --base-manifests read.json --show-spurious";
     let report = workspace.check(arguments).report();
 
-    assert!(
-        report.findings.is_empty(),
-        "{report}\n{}",
-        workspace.read("app.yaml")
-    );
+    let misread = report.findings.iter().map(|finding| {
+        let path = finding.path.as_deref().unwrap();
+        let index: usize = path[1..path.find('[').unwrap()].parse().unwrap();
+        format!("{:?}: {finding}", values[index])
+    });
+    assert_eq!(misread.collect::<Vec<_>>(), [""; 0]);
     // The comparison is live: it notices another value.
     workspace.edit_json("read.json", |object| object["v0"][0] = "another".into());
     assert_eq!(workspace.check(arguments).report().findings.len(), 1);

@@ -62,6 +62,18 @@ pub(crate) fn recorded_drift() -> [Expected; 4] {
     [image_drift(), timeout_drift(), replicas, service]
 }
 
+/// Changes `region` in that recording's ConfigMap as `kubectl patch` would, taking it over.
+pub(crate) fn patch_recorded_region(workspace: &Workspace, value: &str) {
+    let value = serde_json::Value::from(value);
+    workspace.replace("live.yaml", "region: east", &format!("region: {value}"));
+    workspace.replace("live.yaml", "          f:region: {}\n", "");
+    workspace.replace(
+        "live.yaml",
+        "f:timeout: {}",
+        "f:timeout: {}\n          f:region: {}",
+    );
+}
+
 /// A chart called `shop`, of one ConfigMap named after the release. It holds the value `timeout`,
 /// and `edition` to tell one chart from another.
 pub(crate) fn write_chart(workspace: &Workspace, folder: &str, version: &str, edition: &str) {
