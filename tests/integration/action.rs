@@ -197,6 +197,18 @@ fn the_comment_and_the_outputs_are_written_before_the_step_fails() {
 }
 
 #[test]
+fn the_ignore_rule_in_the_comment_works_as_pasted() {
+    let job = Job::on_pull_request();
+    job.run(&[("fail-on", "drift")]).assert_exit(1);
+    let comment = job.comment();
+    let rule = comment.split("```").find_map(|it| it.strip_prefix("yaml"));
+    let config = format!("version: 1\nignore:{}", rule.unwrap());
+    job.workspace.write("driftsift.yaml", config);
+    job.run(&[("fail-on", "drift")]).assert_exit(0);
+    assert!(job.comment().contains("no drift") && job.comment().contains("1 ignored"));
+}
+
+#[test]
 fn old_drift_fails_the_nightly_job_but_not_a_pull_request() {
     Job::on_pull_request().run(&[]).assert_exit(0);
     let nightly = Job::on("schedule", &json!({}));

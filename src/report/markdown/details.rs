@@ -34,28 +34,36 @@ pub(super) fn section<'a>(page: &Page, rows: impl IntoIterator<Item = &'a Row<'a
         .iter()
         .flat_map(|rows| rows.chunks(FINDINGS_IN_A_FOLD))
         .map(|rows| {
-            let differences: String = rows.iter().map(|row| difference(row)).collect();
-            let (summary, ways_out) = (summary(page, rows[0]), ways_out::render(rows));
-            format!(
-                "<details><summary>{summary}</summary>\n\n{differences}{ways_out}\n</details>\n"
-            )
+            let (summary, body) = (summary(page, rows[0]), advised(rows, difference));
+            format!("<details><summary>{summary}</summary>\n\n{body}</details>\n")
         });
     Section::new(Rank::Details, "diff", folds)
 }
 
 /// The same, unfolded. It holds no relative time, so it stays the same from run to run.
 pub(super) fn note(page: &Page, rows: &[Row]) -> String {
-    let mut note = String::new();
-    for row in rows {
-        note += &format!(
+    advised(&Vec::from_iter(rows), |row| {
+        format!(
             "**{}** · {}{}\n\n{}",
             table::label(row.finding),
             page.prefix(&row.report.target),
             escape::resource(&row.finding.resource),
             difference(row)
-        );
+        )
+    })
+}
+
+/// The drift and then the changes, each followed by its own ways out.
+fn advised(rows: &[&Row], show: impl Fn(&Row) -> String) -> String {
+    let mut rows = rows.to_vec();
+    rows.sort_by_key(|row| row.finding.comparison);
+    let mut text = String::new();
+    for alike in rows.chunk_by(|a, b| a.finding.comparison == b.finding.comparison) {
+        text.extend(alike.iter().map(|row| show(row)));
+        text += &ways_out::render(alike);
+        text.push('\n');
     }
-    note + &ways_out::render(&Vec::from_iter(rows))
+    text
 }
 
 fn summary(page: &Page, row: &Row) -> String {
