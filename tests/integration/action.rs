@@ -8,7 +8,7 @@ use crate::fake_github::{FakeGitHub, TOKEN, body, pull_request_event};
 use crate::support::download::sha256;
 use crate::support::http::{Reply, Server};
 use crate::support::run::{Outcome, Run};
-use crate::support::workspace::{BINARY, Workspace};
+use crate::support::workspace::{BINARY, CASES, Workspace};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const ACTION: &str = include_str!("../../action.yml");
@@ -206,6 +206,38 @@ fn the_ignore_rule_in_the_comment_works_as_pasted() {
     job.workspace.write("driftsift.yaml", config);
     job.run(&[("fail-on", "drift")]).assert_exit(0);
     assert!(job.comment().contains("no drift") && job.comment().contains("1 ignored"));
+}
+
+#[test]
+fn a_stacks_name_and_folder_are_enough_to_catch_an_overwrite() {
+    let job = Job::on_pull_request();
+    let recording = format!("{CASES}/pulumi/preview-overwrites-a-hotfix");
+    for file in [
+        "Pulumi.yaml",
+        "index.js",
+        "live.yaml",
+        "preview.json",
+        "stack.json",
+    ] {
+        let bytes = std::fs::read(format!("{recording}/{file}")).unwrap();
+        job.workspace.write_bytes(&format!("infra/{file}"), &bytes);
+    }
+    let replay = r#"case "$*" in *preview*) cat preview.json ;; *) cat stack.json ;; esac"#;
+    job.workspace.write_script("../bin/pulumi", replay);
+    let outcome = job.run(&[
+        ("pulumi-stack", "prod"),
+        ("project", "infra"),
+        ("manifests", ""),
+        ("live", "infra/live.yaml"),
+    ]);
+    outcome.assert_exit(1);
+    for expected in [
+        "prod: 2 drifted",
+        "Deploying overwrites",
+        "<code>infra/index.js:",
+    ] {
+        assert!(job.comment().contains(expected), "{}", job.comment());
+    }
 }
 
 #[test]
