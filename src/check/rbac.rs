@@ -8,8 +8,8 @@ use super::objects::settle_namespace;
 use super::{Run, Settings, Survey};
 use crate::cluster::records;
 use crate::finding::Problem;
+use crate::sources::Declared;
 use crate::sources::helm::Driver;
-use crate::sources::{Declared, Deployer};
 use crate::value::{Secrets, Text};
 
 /// Verbs by API group and resource.
@@ -130,21 +130,18 @@ fn add_object(
             &["list"],
         );
     }
-    // Helm and Pulumi record what they sent, so only manifests leave admission to be looked into.
     // Schemas need no rule: every user may read the OpenAPI documents.
-    if matches!(object.deployer, Deployer::Manifests) {
-        for resource in [
-            "mutatingwebhookconfigurations",
-            "mutatingadmissionpolicies",
-            "mutatingadmissionpolicybindings",
-        ] {
-            needs.add(None, "admissionregistration.k8s.io", resource, &["list"]);
-        }
-        if object.id.namespace.is_some() {
-            needs.add(namespace, "", "namespaces", &["get"]);
-        }
-        if dry_run {
-            needs.add(namespace, kind.group(), plural, &["create", "patch"]);
-        }
+    for resource in [
+        "mutatingwebhookconfigurations",
+        "mutatingadmissionpolicies",
+        "mutatingadmissionpolicybindings",
+    ] {
+        needs.add(None, "admissionregistration.k8s.io", resource, &["list"]);
+    }
+    if object.id.namespace.is_some() {
+        needs.add(namespace, "", "namespaces", &["get"]);
+    }
+    if dry_run {
+        needs.add(namespace, kind.group(), plural, &["create", "patch"]);
     }
 }

@@ -1,20 +1,19 @@
 //! `driftsift publish`: merges reports and writes them to GitHub.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result, ensure};
-use serde::Deserialize;
+use anyhow::{Result, ensure};
 use walkdir::WalkDir;
 
-use super::output;
+use super::report_file::read_report;
+use super::{UNCHECKED, output};
 use crate::github::{self, Context, Destination, IssueSettings, PullRequestHint, runner};
 use crate::input;
 use crate::report::markdown::{Occasion, Page};
-use crate::report::{Report, SCHEMA_VERSION, printable};
+use crate::report::{Report, printable};
 
-const REPORT_MISSING: u8 = 3;
 const LONGEST_NAME: usize = 200;
 
 #[derive(clap::Args)]
@@ -123,7 +122,7 @@ pub(crate) fn run(args: PublishArgs) -> Result<ExitCode> {
     }
     Ok(match missing.is_empty() {
         true => ExitCode::SUCCESS,
-        false => ExitCode::from(REPORT_MISSING),
+        false => ExitCode::from(UNCHECKED),
     })
 }
 
@@ -219,22 +218,4 @@ fn read_reports(paths: &[PathBuf], may_be_absent: bool) -> Result<Vec<Report>> {
     );
     reports.sort_by(|a, b| a.target.cmp(&b.target));
     Ok(reports)
-}
-
-fn read_report(path: &Path) -> Result<Report> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Versioned {
-        schema_version: u32,
-    }
-
-    let (text, file) = (input::read_text(path)?, input::name_of(path));
-    let no_report = || format!("{file} is not a report from `driftsift check --format json`");
-    let Versioned { schema_version } = input::json::parse(&text).with_context(no_report)?;
-    ensure!(
-        schema_version <= SCHEMA_VERSION,
-        "{file} has schema version {schema_version}, and this driftsift reads up to \
-         {SCHEMA_VERSION}; publish with the release that wrote it"
-    );
-    input::json::parse(&text).with_context(no_report)
 }

@@ -24,7 +24,7 @@ impl Tally {
                 match (finding.verdict, finding.comparison) {
                     (Verdict::Real, Comparison::Drift) => {
                         tally.drift += 1;
-                        if finding.overwritten == Some(true) || finding.fails_deploy {
+                        if finding.is_in_the_way() {
                             tally.overwrite += 1;
                         }
                     }

@@ -254,7 +254,7 @@ impl Page {
             _ => YELLOW,
         };
         if tally.verdict() == "clean" {
-            parts.insert(0, "no real drift".to_owned());
+            parts.insert(0, "no drift".to_owned());
         }
         let target = if report.target == "default" {
             String::new()

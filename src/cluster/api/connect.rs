@@ -100,6 +100,16 @@ impl Credentials {
             config.cluster_url.host(),
             Some("localhost" | "127.0.0.1" | "[::1]")
         );
+        // kubectl trims a token file, and kube would send its final newline.
+        let token = config
+            .auth_info
+            .token_file
+            .as_ref()
+            .and_then(|file| std::fs::read_to_string(file).ok());
+        if let Some(token) = token.filter(|token| token.trim() != token) {
+            (config.auth_info.token, config.auth_info.token_file) =
+                (Some(token.trim().into()), None);
+        }
         let is_attended = std::io::stdin().is_terminal();
         let plugin = config.auth_info.exec.as_mut().map(|exec| {
             if !is_attended {

@@ -11,7 +11,12 @@ pub(super) fn resolve(text: &str, is_plain: bool, tag: Option<&str>) -> Result<V
             Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).as_ref().into()),
             Err(_) => bail!("a !!binary value is not base64"),
         },
-        Some("int" | "float" | "bool" | "null") => plain(text),
+        Some(tag @ ("int" | "float" | "bool" | "null")) => match (tag, plain(text)?) {
+            ("int" | "float", value @ (Value::Int(_) | Value::Float(_)))
+            | ("bool", value @ Value::Bool(_))
+            | ("null", value @ Value::Null) => Ok(value),
+            _ => bail!("the value is no !!{tag}"),
+        },
         None if is_plain => plain(text),
         _ => Ok(text.into()),
     }
@@ -32,6 +37,8 @@ fn plain(text: &str) -> Result<Value> {
         _ if is_not_finite(text) => {
             bail!("Kubernetes has no infinity or NaN; quote the value if it is text")
         }
+        // Go passes over underscores, except in a number that starts with its point.
+        _ if text.starts_with('.') && !separates_only_digits(text) => text.into(),
         _ => {
             let digits = text.replace('_', "");
             integer(&digits)
@@ -39,6 +46,12 @@ fn plain(text: &str) -> Result<Value> {
                 .unwrap_or_else(|| text.into())
         }
     })
+}
+
+fn separates_only_digits(text: &str) -> bool {
+    let is_digit_at = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    text.match_indices('_')
+        .all(|(at, _)| is_digit_at(at - 1) && is_digit_at(at + 1))
 }
 
 fn is_not_finite(text: &str) -> bool {
@@ -50,6 +63,10 @@ fn is_not_finite(text: &str) -> bool {
 }
 
 fn integer(text: &str) -> Option<Value> {
+    // Go's library takes a sign after this one prefix too.
+    if let Some(signed) = text.strip_prefix("0b") {
+        return i64::from_str_radix(signed, 2).ok().map(Value::Int);
+    }
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let (radix, digits) = match unsigned.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &unsigned[2..]),

@@ -77,10 +77,10 @@ fn by_pulumi(owner: Owner<'_>, state: &PulumiState, drift: &Drift<'_>) -> Sent {
             .managers
             .iter()
             .any(|then| then.is_same_entry(owner.manager) && then.time == owner.manager.time);
-    if !state.has_failed && (came_back_so || has_not_written_since) {
-        Sent::Declared
-    } else {
-        Sent::SomethingElse
+    match (state.has_failed, came_back_so, has_not_written_since) {
+        (false, true, _) => Sent::Declared,
+        (false, false, true) => Sent::Unrecorded,
+        _ => Sent::SomethingElse,
     }
 }
 
