@@ -14,6 +14,7 @@ mod chart_sources;
 mod clusters;
 mod configuration;
 mod credentials;
+mod docs;
 mod dry_run;
 mod exit_codes;
 mod fake_github;
