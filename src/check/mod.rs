@@ -112,7 +112,7 @@ impl<'a> Run<'a> {
             secrets: self.secrets,
             trust: &self.settings.trust,
             runtime: &self.runtime,
-            namespace: &sites.namespace(),
+            namespace: &sites.namespace,
             kubeconfig_output: self.settings.kubeconfig_output.as_deref(),
             is_helm_3: &|| self.renderer.is_helm_3(),
         };

@@ -37,11 +37,12 @@ impl Site {
     }
 }
 
-/// The run's own cluster, before anything has been sent to it.
+/// The run's own cluster, while the sources are being read.
 pub(super) struct Sites {
     /// None with a dump, and while the kubeconfig is still inside a stack.
-    credentials: Option<Result<Credentials, Problem>>,
-    namespace: Option<String>,
+    connection: Option<Connection>,
+    /// The namespace of whatever names none, as far as it is known yet.
+    pub namespace: Text,
 }
 
 /// What is declared in one cluster.
@@ -59,14 +60,19 @@ impl Sites {
         let credentials = uses_kubeconfig
             .then(|| Credentials::load(&settings.access, &run.runtime, run.secrets))
             .transpose()?;
+        let mut connection = credentials.map(|credentials| Connection::new(run, credentials));
+        // Where providers are mapped, nothing may be left for this cluster.
+        if settings.config.clusters.is_empty() {
+            connection = connection.map(Connection::started);
+        }
+        let namespace = connection.as_ref().map_or_else(
+            || default_namespace(run, None),
+            |connection| connection.namespace.clone(),
+        );
         Ok(Self {
-            credentials,
-            namespace: settings.selection.namespace.clone(),
+            connection,
+            namespace,
         })
-    }
-
-    pub(super) fn namespace(&self) -> String {
-        namespace_of(self.namespace.as_deref(), self.credentials.as_ref()).into()
     }
 
     /// Each cluster that something is declared in, with its share of the declarations.
@@ -145,8 +151,8 @@ impl Sites {
             kubeconfig_text: kubeconfig.map(Into::into),
             ..settings.access.clone()
         };
-        let credentials = match self.credentials {
-            Some(credentials) => credentials,
+        let credentials = match self.connection {
+            Some(connection) => return Ok(connection.into_site(access)),
             None if !settings.selection.live.is_empty() => return dump_site(run),
             None if access.kubeconfig_text.is_some() => {
                 Credentials::load(&access, &run.runtime, run.secrets)?
@@ -156,47 +162,74 @@ impl Sites {
                 "Drift can be checked once the cluster is created.",
             )),
         };
-        Ok(api_site(run, access, credentials))
+        Ok(Connection::new(run, credentials).into_site(access))
     }
 }
 
-fn namespace_of<'a>(
-    given: Option<&'a str>,
-    credentials: Option<&'a Result<Credentials, Problem>>,
-) -> &'a str {
+/// A cluster that is named, and is connected to once something needs it.
+struct Connection {
+    namespace: Text,
+    description: String,
+    connect: Box<dyn FnOnce() -> Result<Api, Problem> + Send>,
+}
+
+impl Connection {
+    fn new(run: &Run<'_>, credentials: Result<Credentials, Problem>) -> Self {
+        let description = match &credentials {
+            Ok(Credentials {
+                context: Some(context),
+                ..
+            }) => format!("context {context}"),
+            Ok(_) => "the cluster that this pod is in".to_owned(),
+            Err(_) => "no cluster".to_owned(),
+        };
+        let namespace = default_namespace(run, credentials.as_ref().ok());
+        let (runtime, concurrency) = (run.runtime.clone(), run.settings.concurrency);
+        Self {
+            namespace,
+            description,
+            connect: Box::new(move || Api::connect(credentials?, &runtime, concurrency)),
+        }
+    }
+
+    /// Connects in the background. A plugin and the first round trips then cost no time.
+    fn started(self) -> Self {
+        let thread = std::thread::spawn(self.connect);
+        Self {
+            connect: Box::new(|| {
+                thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            }),
+            ..self
+        }
+    }
+
+    fn into_site(self, access: Access) -> Site {
+        let Self {
+            namespace,
+            description,
+            connect,
+        } = self;
+        let cluster =
+            connect().map_or_else(Cluster::Unreachable, |api| Cluster::Api(Box::new(api)));
+        Site {
+            cluster: Arc::new(cluster),
+            access,
+            namespace,
+            label: None,
+            description,
+            is_main: true,
+        }
+    }
+}
+
+fn default_namespace(run: &Run<'_>, credentials: Option<&Credentials>) -> Text {
+    let given = run.settings.selection.namespace.as_deref();
     given
-        .or(credentials
-            .and_then(|credentials| credentials.as_ref().ok())
-            .map(Credentials::namespace))
+        .or(credentials.map(Credentials::namespace))
         .unwrap_or("default")
-}
-
-fn api_site(run: &Run<'_>, access: Access, credentials: Result<Credentials, Problem>) -> Site {
-    let namespace = namespace_of(
-        run.settings.selection.namespace.as_deref(),
-        Some(&credentials),
-    )
-    .into();
-    let description = match &credentials {
-        Ok(Credentials {
-            context: Some(context),
-            ..
-        }) => format!("context {context}"),
-        Ok(_) => "the cluster that this pod is in".to_owned(),
-        Err(_) => "no cluster".to_owned(),
-    };
-    let api = credentials
-        .and_then(|credentials| Api::connect(credentials, &run.runtime, run.settings.concurrency));
-    let cluster =
-        Arc::new(api.map_or_else(Cluster::Unreachable, |api| Cluster::Api(Box::new(api))));
-    Site {
-        cluster,
-        access,
-        namespace,
-        label: None,
-        description,
-        is_main: true,
-    }
+        .into()
 }
 
 fn mapped_site(run: &Run<'_>, provider: &str) -> Result<Site> {
@@ -223,7 +256,7 @@ fn mapped_site(run: &Run<'_>, provider: &str) -> Result<Site> {
     Ok(Site {
         label,
         is_main: false,
-        ..api_site(run, access, credentials)
+        ..Connection::new(run, credentials).into_site(access)
     })
 }
 
@@ -244,7 +277,7 @@ fn dump_site(run: &Run<'_>) -> Result<Site> {
     Ok(Site {
         cluster: Arc::new(Cluster::Dump(dump)),
         access: Access::default(),
-        namespace: namespace_of(selection.namespace.as_deref(), None).into(),
+        namespace: default_namespace(run, None),
         label: None,
         description: format!("dump {}", names.join(", ")),
         is_main: true,

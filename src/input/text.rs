@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
 use super::{is_stdin, name_of};
 
@@ -85,12 +86,30 @@ fn decompress(bytes: Vec<u8>) -> Result<Vec<u8>> {
         read_limited(flate2::read::MultiGzDecoder::new(&*bytes), STREAM_LIMIT)
             .context("cannot decompress it (gzip)")
     } else if bytes.starts_with(ZSTD_MAGIC) {
-        ruzstd::decoding::StreamingDecoder::new(&*bytes)
-            .map_err(anyhow::Error::from)
-            .and_then(|decoder| read_limited(decoder, STREAM_LIMIT))
-            .context("cannot decompress it (zstd)")
+        let frames = ZstdFrames(Some(StreamingDecoder::new(&*bytes)?));
+        read_limited(frames, STREAM_LIMIT).context("cannot decompress it (zstd)")
     } else {
         Ok(bytes)
+    }
+}
+
+/// A file may hold several frames, and the decoder stops after one.
+struct ZstdFrames<'a>(Option<StreamingDecoder<&'a [u8], FrameDecoder>>);
+
+impl Read for ZstdFrames<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(frame) = &mut self.0 {
+            let size = frame.read(buffer)?;
+            if size > 0 || buffer.is_empty() {
+                return Ok(size);
+            }
+            let rest = Some(*frame.get_ref()).filter(|rest| !rest.is_empty());
+            self.0 = rest
+                .map(StreamingDecoder::new)
+                .transpose()
+                .map_err(io::Error::other)?;
+        }
+        Ok(0)
     }
 }
 

@@ -37,14 +37,7 @@ impl Secrets {
     /// Adds every scalar in a value that is secret as a whole.
     pub(crate) fn add_all(&self, key: &str, value: &Value) {
         value.for_each_scalar(key, &mut |key, scalar| {
-            self.add_scalar(
-                scalar,
-                if names_a_credential(key) {
-                    Secrecy::Credential
-                } else {
-                    Secrecy::Neighbour
-                },
-            );
+            self.add_scalar(scalar, secrecy_of(key, scalar));
         });
     }
 
@@ -58,7 +51,7 @@ impl Secrets {
     pub(crate) fn add_named(&self, value: &Value) {
         value.for_each_scalar("", &mut |key, scalar| {
             if names_a_credential(key) {
-                self.add_scalar(scalar, Secrecy::Credential);
+                self.add_scalar(scalar, secrecy_of(key, scalar));
             }
         });
     }
@@ -70,6 +63,21 @@ impl Secrets {
             .iter()
             .map(|(text, secrecy)| (text.clone(), *secrecy))
             .collect()
+    }
+}
+
+fn secrecy_of(key: &str, scalar: &Value) -> Secrecy {
+    // `tlsSecret: shop-tls` may just name a Secret, and reports must still be able to.
+    let is_object_name = |text: &str| {
+        text.bytes()
+            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'))
+    };
+    let may_be_reference = last_word(key).eq_ignore_ascii_case("secret")
+        && scalar.as_str().is_some_and(is_object_name);
+    if names_a_credential(key) && !may_be_reference {
+        Secrecy::Credential
+    } else {
+        Secrecy::Neighbour
     }
 }
 
