@@ -1,9 +1,10 @@
 //! The parsers that we wrote, as functions of any bytes. `fuzz/` drives them; a panic is a bug.
 
+use crate::helm::{Record, VersionRange, set};
 use crate::input::{self, yaml};
 use crate::kubernetes::Quantity;
 use crate::render::perturb::{Lookups, perturb};
-use crate::sources::helm::{Record, VersionRange, parse_manifest, set};
+use crate::sources::helm::parse_manifest;
 use crate::value::{Path, Pattern, Secrecy, Secrets, Step, Value};
 
 /// Gives the bytes to the parser of that name.

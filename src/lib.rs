@@ -10,6 +10,7 @@ mod finding;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod github;
+mod helm;
 mod input;
 mod kubernetes;
 mod memo;

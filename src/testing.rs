@@ -3,11 +3,11 @@
 use std::sync::{Arc, LazyLock};
 
 use crate::finding::Problem;
+use crate::helm::values::merge;
 use crate::kubernetes::{Kind, LiveObject, ObjectId, Schema};
 use crate::sift::drift::{Managers, Pair};
 use crate::sift::release::Facts;
 use crate::sift::{self, Evidence, Judged, Judgement};
-use crate::sources::helm::values::merge;
 use crate::sources::*;
 use crate::value::Value;
 

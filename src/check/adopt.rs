@@ -5,9 +5,10 @@ use anyhow::{Context, Result};
 use super::release::find_one;
 use super::site::Sites;
 use super::{Run, Settings};
+use crate::helm::{Record, values};
 use crate::kubernetes::body;
 use crate::sources::ReleaseName;
-use crate::sources::helm::{Record, parse_manifest, values};
+use crate::sources::helm::parse_manifest;
 use crate::value::{Secrets, Text};
 
 /// The release's namespace, and the revision that counts.

@@ -15,7 +15,7 @@ use crate::value::{Text, Value};
 
 const ADMISSION: &str = "admissionregistration.k8s.io/v1";
 
-pub(super) struct Surroundings<'a> {
+pub(super) struct ClusterEvidence<'a> {
     run: &'a Run<'a>,
     cluster: &'a Cluster,
     schemas: Memo<Kind, Result<Option<Arc<Schema>>, Problem>>,
@@ -24,7 +24,7 @@ pub(super) struct Surroundings<'a> {
     mutators: OnceLock<Result<Vec<Mutator>, Problem>>,
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> ClusterEvidence<'a> {
     pub(super) fn new(run: &'a Run<'a>, cluster: &'a Cluster) -> Self {
         Self {
             run,
@@ -98,8 +98,8 @@ impl<'a> Surroundings<'a> {
 }
 
 /// The evidence about one object.
-pub(super) struct Around<'a> {
-    surroundings: &'a Surroundings<'a>,
+pub(super) struct ObjectEvidence<'a> {
+    shared: &'a ClusterEvidence<'a>,
     declared: &'a Declared,
     served: Option<&'a Served>,
     live: Option<&'a LiveObject>,
@@ -107,16 +107,16 @@ pub(super) struct Around<'a> {
     dry_runs: OnceCell<Option<Vec<Value>>>,
 }
 
-impl<'a> Around<'a> {
+impl<'a> ObjectEvidence<'a> {
     pub(super) fn new(
-        surroundings: &'a Surroundings<'a>,
+        shared: &'a ClusterEvidence<'a>,
         declared: &'a Declared,
         served: Option<&'a Served>,
         live: Option<&'a LiveObject>,
         patches: &'a [Value],
     ) -> Self {
         Self {
-            surroundings,
+            shared,
             declared,
             served,
             live,
@@ -129,7 +129,7 @@ impl<'a> Around<'a> {
         let (Some(served), Some(live)) = (self.served, self.live) else {
             return Ok(false);
         };
-        let mutators = self.surroundings.mutators()?;
+        let mutators = self.shared.mutators()?;
         let matches = |namespace: Option<&Value>| {
             let request = Request {
                 kind: &served.kind,
@@ -145,7 +145,7 @@ impl<'a> Around<'a> {
             _ if served.kind.is("Namespace") => matches(Some(&live.body)),
             // The namespace is read only if its labels are all that is left to decide.
             Some(name) if matches(None) => matches(
-                self.surroundings
+                self.shared
                     .namespace(name)?
                     .as_ref()
                     .map(|namespace| &namespace.body),
@@ -156,10 +156,10 @@ impl<'a> Around<'a> {
 
     fn make_dry_runs(&self) -> Option<Result<Vec<Value>, Problem>> {
         let api = self
-            .surroundings
+            .shared
             .cluster
             .api()
-            .filter(|_| self.surroundings.run.settings.dry_run)?;
+            .filter(|_| self.shared.run.settings.dry_run)?;
         let (served, id, recorded) = (
             self.served?,
             &self.declared.id,
@@ -184,13 +184,13 @@ impl<'a> Around<'a> {
     }
 }
 
-impl Evidence for Around<'_> {
+impl Evidence for ObjectEvidence<'_> {
     fn schema(&self) -> Result<Option<Arc<Schema>>, Problem> {
         let Some(served) = self.served else {
             return Ok(None);
         };
-        self.surroundings.schemas.get(served.kind.clone(), || {
-            Ok(self.surroundings.schema(served)?.map(Arc::new))
+        self.shared.schemas.get(served.kind.clone(), || {
+            Ok(self.shared.schema(served)?.map(Arc::new))
         })
     }
 
@@ -198,10 +198,10 @@ impl Evidence for Around<'_> {
         let Some(namespace) = &self.declared.id.namespace else {
             return Ok(Arc::default());
         };
-        self.surroundings.autoscalers.get(namespace.clone(), || {
+        self.shared.autoscalers.get(namespace.clone(), || {
             let kind = Kind::new("autoscaling/v2", "HorizontalPodAutoscaler");
             Ok(self
-                .surroundings
+                .shared
                 .cluster
                 .list(&kind, Some(namespace), None)?
                 .iter()
@@ -216,7 +216,7 @@ impl Evidence for Around<'_> {
 
     fn dry_runs(&self) -> Option<&[Value]> {
         let warn = |problem: Problem| {
-            self.surroundings.run.ledger.warn(format!(
+            self.shared.run.ledger.warn(format!(
                 "A dry run failed, so it settled nothing: {}.",
                 problem.cause
             ))

@@ -17,9 +17,10 @@ use std::time::Duration;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use crate::cluster::Access;
 use crate::config::Config;
 use crate::finding::Outcome;
-use crate::render::{Access, Renderer};
+use crate::render::Renderer;
 use crate::runtime::Runtime;
 use crate::sources::{self, Context, Declared, Remarks, Selection, Trust};
 use crate::value::Secrets;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::evidence::{Around, Surroundings};
+use super::evidence::{ClusterEvidence, ObjectEvidence};
 use super::ledger::Topic;
 use super::{Run, Site};
 use crate::cluster::{Cluster, Reading, Served};
@@ -18,7 +18,7 @@ pub(super) fn check(run: &Run<'_>, site: &Site, objects: &mut [Declared]) {
     let checker = Checker {
         run,
         site,
-        surroundings: Surroundings::new(run, &site.cluster),
+        shared: ClusterEvidence::new(run, &site.cluster),
     };
     objects.sort_by_cached_key(|object| object.id.kind.clone());
     let kinds: Vec<&mut [Declared]> = objects
@@ -56,7 +56,7 @@ fn resolve(cluster: &Cluster, kind: &Kind) -> Result<Option<Served>, Problem> {
 struct Checker<'a> {
     run: &'a Run<'a>,
     site: &'a Site,
-    surroundings: Surroundings<'a>,
+    shared: ClusterEvidence<'a>,
 }
 
 impl Checker<'_> {
@@ -106,7 +106,7 @@ impl Checker<'_> {
         for declared in declarations {
             let live = reading.ok().flatten();
             self.note_secrets(declared, live);
-            let evidence = Around::new(&self.surroundings, declared, served, live, &patches);
+            let evidence = ObjectEvidence::new(&self.shared, declared, served, live, &patches);
             let topic = Topic::of_object(self.site, declared);
             ledger.record(
                 &topic,

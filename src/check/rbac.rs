@@ -8,8 +8,8 @@ use super::objects::settle_namespace;
 use super::{Run, Settings, Survey};
 use crate::cluster::records;
 use crate::finding::Problem;
+use crate::helm::Driver;
 use crate::sources::Declared;
-use crate::sources::helm::Driver;
 use crate::value::{Secrets, Text};
 
 /// Verbs by API group and resource.

@@ -7,11 +7,10 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{Run, identity};
-use crate::cluster::{Api, Cluster, Credentials, Dump};
+use crate::cluster::{Access, Api, Cluster, Credentials, Dump};
 use crate::finding::{Problem, Subject};
 use crate::input::name_of;
 use crate::kubernetes::{ObjectId, body};
-use crate::render::Access;
 use crate::sources::helm::Release;
 use crate::sources::{Declarations, Declared, Origin};
 use crate::value::Text;

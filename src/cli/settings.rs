@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 
 use crate::check::Settings;
+use crate::cluster::Access;
 use crate::config::Config;
-use crate::render::Access;
 use crate::report::Redactor;
 use crate::sources::{Selection, Trust};
 use crate::value::Secrets;

@@ -10,7 +10,7 @@ use crate::finding::Problem;
 use crate::kubernetes::{Kind, LiveObject, ObjectId};
 use crate::value::Text;
 
-pub(crate) use api::{Api, Credentials, Failure};
+pub(crate) use api::{Access, Api, Credentials, Failure};
 pub(crate) use dump::Dump;
 
 pub(crate) enum Cluster {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::{Cluster, Failure};
 use crate::finding::Problem;
+use crate::helm::{Driver, Record};
 use crate::kubernetes::{Kind, LiveObject, ObjectId};
-use crate::sources::helm::{Driver, Record};
 use crate::value::Text;
 
 /// The stored revisions of one release that can matter, oldest first. Never empty.

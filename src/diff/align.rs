@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::KeyField;
-use crate::value::{Item, KeyPart, Value};
+use crate::value::{Item, KeyField, KeyPart, Value};
 
 /// Beyond this many pairs, the items in the middle of two lists are paired in order.
 const MOST_PAIRS: usize = 250_000;

@@ -5,7 +5,7 @@ mod align;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use crate::value::{Map, Path, Step, Text, Value};
+use crate::value::{KeyField, Map, Path, Step, Value};
 
 /// A scalar, a list item or an empty collection that differs, or a list in another order.
 /// A map that only one side has is taken apart, since each field may have its own owner.
@@ -26,12 +26,6 @@ impl<'a> Difference<'a> {
             is_reorder: false,
         }
     }
-}
-
-pub(crate) struct KeyField {
-    pub name: Text,
-    /// What an item that lacks the field has.
-    pub default: Text,
 }
 
 /// The fields that identify the items of the list at a path; none to pair items by likeness.

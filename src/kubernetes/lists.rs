@@ -4,8 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::Kind;
-use crate::diff::KeyField;
-use crate::value::{Path, Value};
+use crate::value::{KeyField, Path, Value};
 
 pub(crate) fn keys_of(kind: &Kind, list: &Path) -> Vec<KeyField> {
     let names: &[&str] = match list.last_field().unwrap_or_default() {

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::Kind;
-use crate::diff::KeyField;
-use crate::value::{Path, Side, Step, Value};
+use crate::value::{KeyField, Path, Side, Step, Value};
 
 pub(crate) struct Schema {
     root: Value,

@@ -9,9 +9,9 @@ use super::files::Files;
 use super::helm::{Helm, scratch_problem};
 use super::perturb::{Lookups, Traits, perturb};
 use crate::finding::Problem;
+use crate::helm::values;
 use crate::memo::Memo;
 use crate::sources::Trust;
-use crate::sources::helm::values;
 use crate::value::{Text, Value};
 
 pub(crate) struct Chart {

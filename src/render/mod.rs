@@ -19,7 +19,7 @@ use crate::value::Value;
 pub(crate) use chart::Chart;
 pub(crate) use fetch::Location;
 use helm::Helm;
-pub(crate) use template::{Access, Request, Target};
+pub(crate) use template::{Request, Target};
 
 pub(crate) struct Renderer {
     helm: Helm,

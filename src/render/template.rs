@@ -1,23 +1,16 @@
 //! `helm template`, as an upgrade against a cluster's version and APIs, with `get` and `list` only.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use super::helm::scratch_problem;
 use super::perturb::{Lookups, Traits, perturb};
 use super::{Chart, Renderer};
+use crate::cluster::Access;
 use crate::finding::Problem;
-use crate::sources::helm::{ChartObject, parse_manifest, set};
+use crate::helm::set;
+use crate::sources::helm::{ChartObject, parse_manifest};
 use crate::value::{self, Side, Value};
-
-/// How `helm` reaches the cluster that we read.
-#[derive(Clone, Default)]
-pub(crate) struct Access {
-    pub kubeconfig: Option<PathBuf>,
-    /// The content of a kubeconfig that is in no file.
-    pub kubeconfig_text: Option<String>,
-    pub context: Option<String>,
-}
 
 /// The cluster to render for.
 pub(crate) struct Target<'a> {
@@ -107,7 +100,7 @@ impl Renderer {
         let asks = traits.looks_up || traits.asks_for_apis;
         match request.target {
             None => asks || traits.asks_for_version,
-            Some(_) => asks && self.trust.is_withheld,
+            Some(_) => asks && self.trust.is_untrusted,
         }
     }
 
@@ -120,7 +113,7 @@ impl Renderer {
             .target
             .filter(|_| traits.looks_up || traits.asks_for_apis);
         let offline = || self.offline(chart, request, asks).and_then(run);
-        let text = match asks.filter(|_| !self.trust.is_withheld) {
+        let text = match asks.filter(|_| !self.trust.is_untrusted) {
             None => offline()?,
             Some(target) => match run(self.online(chart, request, target.access)?) {
                 // The chart brings a kind that the cluster does not serve yet.
@@ -217,7 +210,7 @@ impl Renderer {
     /// A post-renderer that is no file is left to Helm: a program on PATH to Helm 3, a plugin to Helm 4.
     fn plugin<'a>(&self, request: Request<'a>) -> Option<&'a str> {
         request.post_renderer.filter(|name| {
-            !self.trust.is_withheld && !name.contains('/') && !request.folder.join(name).is_file()
+            !self.trust.is_untrusted && !name.contains('/') && !request.folder.join(name).is_file()
         })
     }
 

@@ -1,7 +1,7 @@
 //! The spec that `driftsift adopt` prints for a running release, with a gap for each secret.
 
 use super::Redactor;
-use crate::sources::helm::{Record, set};
+use crate::helm::{Record, set};
 use crate::value::{Path, Step, Value};
 
 /// Go prints a float from here on as `1e+06`.

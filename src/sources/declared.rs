@@ -112,7 +112,7 @@ impl PulumiState {
     }
 
     /// Whether this manager wrote to the object after Pulumi created or imported it.
-    pub(crate) fn is_older_than(&self, manager: &Manager) -> bool {
+    pub(crate) fn predates_write_by(&self, manager: &Manager) -> bool {
         match (manager.time, self.created) {
             _ if !self.is_imported => true,
             (Some(written), Some(imported)) => written > imported,

@@ -12,7 +12,7 @@ pub(crate) struct Trust {
     /// Refuses post-renderers, ${env:NAME}, files outside the working folder, and `pulumi` and
     /// `kubeconfig` in driftsift.yaml, and renders charts without `lookup`.
     #[arg(long = "untrusted")]
-    pub is_withheld: bool,
+    pub is_untrusted: bool,
     /// A variable that ${env:NAME} may read in spite of --untrusted
     #[arg(long = "allow-env", value_name = "NAME")]
     allowed_variables: Vec<String>,
@@ -22,7 +22,7 @@ impl Trust {
     /// Refuses something that only trusted files may do.
     pub(crate) fn require(&self, what: &str) -> Result<()> {
         ensure!(
-            !self.is_withheld,
+            !self.is_untrusted,
             "{what} is refused under --untrusted; drop that flag if you trust these files"
         );
         Ok(())
@@ -30,7 +30,7 @@ impl Trust {
 
     pub(crate) fn admit_variable(&self, name: &str) -> Result<()> {
         let is_allowed =
-            !self.is_withheld || self.allowed_variables.iter().any(|allowed| allowed == name);
+            !self.is_untrusted || self.allowed_variables.iter().any(|allowed| allowed == name);
         ensure!(
             is_allowed,
             "${{env:{name}}} is refused under --untrusted; pass --allow-env {name} if it is no secret"
@@ -41,7 +41,7 @@ impl Trust {
     /// For a path that a file names. `.git` is outside too, since a checkout keeps its token there.
     pub(crate) fn admit_path(&self, path: &Path) -> Result<()> {
         // A path that does not exist gets its own error when it is read.
-        let (true, Ok(real)) = (self.is_withheld, path.canonicalize()) else {
+        let (true, Ok(real)) = (self.is_untrusted, path.canonicalize()) else {
             return Ok(());
         };
         let inside = real.strip_prefix(Path::new(".").canonicalize()?).ok();

@@ -12,7 +12,7 @@ mod secrets;
 use compact_str::{CompactString, ToCompactString};
 
 pub(crate) use map::Map;
-pub(crate) use path::{Item, KeyPart, Path, Side, Step};
+pub(crate) use path::{Item, KeyField, KeyPart, Path, Side, Step};
 pub(crate) use pattern::Pattern;
 pub(crate) use secrets::{Secrecy, Secrets, names_a_credential};
 

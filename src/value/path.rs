@@ -28,6 +28,13 @@ pub(crate) struct KeyPart {
     pub is_default: bool,
 }
 
+/// One of the fields that identify the items of a list.
+pub(crate) struct KeyField {
+    pub name: Text,
+    /// What an item that lacks the field has.
+    pub default: Text,
+}
+
 /// Whose positions to follow through lists that have no keys.
 #[derive(Clone, Copy)]
 pub(crate) enum Side {

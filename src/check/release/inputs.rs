@@ -3,10 +3,11 @@
 use super::ReleaseCheck;
 use super::state::deployed_version;
 use crate::finding::Verdict;
+use crate::helm::{VersionRange, values};
 use crate::render::Chart;
 use crate::sift::release::Facts;
 use crate::sift::{self, Judged};
-use crate::sources::helm::{Author, ChartIntent, VersionRange, values};
+use crate::sources::helm::{Author, ChartIntent};
 use crate::value::{Map, Value};
 
 pub(super) const UNPINNED: &str = "The chart's version is not pinned, and its repository has a newer one: that, and not the code, brings this. Set an exact version.";

@@ -8,7 +8,8 @@ use crate::check::{Run, Site};
 use crate::cluster::records::{self, Releases, Revisions};
 use crate::cluster::{Cluster, Failure};
 use crate::finding::{Comparison, Finding, Problem, Tool, Verdict};
-use crate::sources::helm::{Driver, Release};
+use crate::helm::Driver;
+use crate::sources::helm::Release;
 use crate::value::Text;
 
 pub(super) struct Found {

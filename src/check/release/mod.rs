@@ -13,9 +13,10 @@ use super::{Run, Site};
 use crate::cluster::records::History;
 use crate::diff::Difference;
 use crate::finding::{Comparison, Problem, Tool};
+use crate::helm::{Record, values};
 use crate::sift::{Judged, Judgement};
 use crate::sources::Declared;
-use crate::sources::helm::{Author, ChartObject, Intent, Record, Release, parse_manifest, values};
+use crate::sources::helm::{Author, ChartObject, Intent, Release, parse_manifest};
 use crate::value::{Path, Secrecy, Side, Text, Value};
 
 pub(super) use lookup::{Seen, discount_those_that_moved, find_one};

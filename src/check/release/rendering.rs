@@ -6,9 +6,10 @@ use super::inputs::{UNPINNED, with};
 use super::objects::Next;
 use super::{ReleaseCheck, Stored};
 use crate::finding::{Comparison, Problem, Verdict};
+use crate::helm::{VersionRange, values};
 use crate::render::{Chart, Location, Request, Target};
 use crate::sources::BaselinePurpose;
-use crate::sources::helm::{Author, ChartIntent, ChartObject, VersionRange, values};
+use crate::sources::helm::{Author, ChartIntent, ChartObject};
 use crate::value::{Path, Value};
 
 const UNNOTICED: &str = "Pulumi sees no change in this release, and will not deploy this until the chart's version or a value changes.";

@@ -6,10 +6,11 @@ use super::ReleaseCheck;
 use super::inputs::{essentials, over_defaults};
 use crate::diff::Difference;
 use crate::finding::{Comparison, Fate};
+use crate::helm::{Record, VersionRange};
 use crate::kubernetes::Manager;
 use crate::sift::release::{Facts, PENDING};
 use crate::sift::{self, Judged, Judgement};
-use crate::sources::helm::{Author, Intent, Record, StackRelease, VersionRange};
+use crate::sources::helm::{Author, Intent, StackRelease};
 use crate::value::{Path, Side, Value};
 
 const LONGEST_OPERATION: SignedDuration = SignedDuration::from_mins(15);

@@ -12,9 +12,17 @@ use serde::Deserialize;
 
 use crate::finding::Problem;
 use crate::input;
-use crate::render::Access;
 use crate::runtime::Runtime;
 use crate::value::{Secrecy, Secrets, Value};
+
+/// Where to find the credentials for a cluster, for us and for `helm`.
+#[derive(Clone, Default)]
+pub(crate) struct Access {
+    pub kubeconfig: Option<PathBuf>,
+    /// The content of a kubeconfig that is in no file.
+    pub kubeconfig_text: Option<String>,
+    pub context: Option<String>,
+}
 
 /// Who we are to which cluster. Making these runs nothing and contacts nobody.
 pub(crate) struct Credentials {

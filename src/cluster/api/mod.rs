@@ -16,7 +16,7 @@ use crate::memo::Memo;
 use crate::runtime::Runtime;
 use crate::value::Value;
 
-pub(crate) use connect::Credentials;
+pub(crate) use connect::{Access, Credentials};
 use discovery::Discovery;
 pub(crate) use transport::Failure;
 use transport::{Request, Transport};

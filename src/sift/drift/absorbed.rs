@@ -24,7 +24,7 @@ pub(super) fn find<'a>(pair: Pair<'a>, judged: &[Judged<'_>]) -> Vec<Judged<'a>>
         .live
         .managers
         .iter()
-        .filter(|manager| state.is_older_than(manager) && role(manager) == Role::Person);
+        .filter(|manager| state.predates_write_by(manager) && role(manager) == Role::Person);
     let is_theirs_alone = |path: &Path| {
         pair.live
             .owners(path)

@@ -175,7 +175,11 @@ impl<'a> Seal<'a, '_> {
         let mut judged = self.pair.judge(Difference::new(path, None, Some(live)));
         if !earlier.is_empty() && judged.judgement.verdict() == Verdict::Real {
             // Pulumi saw this, so it may be in the sealed inputs. A preview would differ then.
-            let is_news = self.pair.declared.pulumi()?.is_older_than(judged.author?);
+            let is_news = self
+                .pair
+                .declared
+                .pulumi()?
+                .predates_write_by(judged.author?);
             let plan = self.pair.declared.plan.as_ref();
             let agrees = plan.is_some_and(|plan| {
                 plan.hints

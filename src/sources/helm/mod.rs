@@ -1,12 +1,8 @@
-//! Helm releases: those that the user names, specs, renders, and Helm's own records.
+//! Helm releases: those that the user names, specs, and other tools' renders.
 
 mod manifest;
-mod record;
 mod release;
-pub(crate) mod set;
 pub(crate) mod spec;
-pub(crate) mod values;
-mod version;
 
 use anyhow::{Result, bail, ensure};
 
@@ -15,9 +11,7 @@ use crate::input::{self, name_of};
 
 pub(crate) use super::manifests::{Key, key_of};
 pub(crate) use manifest::{ChartObject, parse_manifest};
-pub(crate) use record::Record;
 pub(crate) use release::*;
-pub(crate) use version::VersionRange;
 
 pub(super) fn load(
     selection: &Selection,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::ChartObject;
+use crate::helm::Driver;
 use crate::kubernetes::{Kind, ObjectId};
 use crate::sources::{Hints, Origin};
 use crate::value::{Path, Text, Value};
@@ -35,31 +36,6 @@ impl Release {
             namespace: self.namespace.clone(),
             name: self.name.clone(),
         }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Driver {
-    Secret,
-    ConfigMap,
-    /// SQL or memory, which leave nothing in the cluster.
-    Elsewhere,
-}
-
-impl Driver {
-    pub(crate) fn named(name: &str) -> Self {
-        match name.to_lowercase().as_str() {
-            "secret" | "secrets" => Self::Secret,
-            "configmap" | "configmaps" => Self::ConfigMap,
-            _ => Self::Elsewhere,
-        }
-    }
-
-    pub(crate) fn from_environment() -> Option<Self> {
-        std::env::var("HELM_DRIVER")
-            .ok()
-            .filter(|name| !name.is_empty())
-            .map(|name| Self::named(&name))
     }
 }
 

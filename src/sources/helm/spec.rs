@@ -8,7 +8,8 @@ use anyhow::{Context as _, Result, bail, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Author, ChartIntent, Intent, Release, set, values};
+use super::{Author, ChartIntent, Intent, Release};
+use crate::helm::{set, values};
 use crate::input::{self, typed, yaml};
 use crate::sources::selection::is_name;
 use crate::sources::{Context, Hints, Origin, Place, Route, in_file};

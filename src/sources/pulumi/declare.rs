@@ -8,8 +8,9 @@ use anyhow::{Context, Result};
 
 use super::preview::{Action, Preview, Step};
 use super::resource::{Resource, State, Urn};
+use crate::helm::Driver;
 use crate::kubernetes::{Kind, ObjectId, body};
-use crate::sources::helm::{Author, ChartIntent, Driver, Intent, Release, StackRelease};
+use crate::sources::helm::{Author, ChartIntent, Intent, Release, StackRelease};
 use crate::sources::{
     Declared, Deploy, Deployer, Desired, Hints, Origin, Plan, Provider, PulumiState,
 };

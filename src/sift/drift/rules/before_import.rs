@@ -26,7 +26,7 @@ fn applies(drift: &Drift<'_>) -> Answer {
         && drift
             .owners()
             .iter()
-            .all(|owner| !state.is_older_than(owner.manager)))
+            .all(|owner| !state.predates_write_by(owner.manager)))
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! Pulumi shows a range, or nothing, as the version of a chart that it did not load.
 
+use crate::helm::VersionRange;
 use crate::sift::release::Input;
 use crate::sift::{Answer, Rule};
-use crate::sources::helm::VersionRange;
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(

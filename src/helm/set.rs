@@ -29,7 +29,7 @@ pub(crate) fn assign(
 }
 
 /// Applies one assignment whose value is not text to be split.
-pub(super) fn assign_value(values: &mut Value, name: &str, value: Value) -> Result<Path> {
+pub(crate) fn assign_value(values: &mut Value, name: &str, value: Value) -> Result<Path> {
     let path = Reader(format!("{name}=").chars().peekable()).path()?;
     *slot(values, &path) = value;
     Ok(path)

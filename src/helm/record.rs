@@ -89,3 +89,29 @@ impl Record {
         self.apply_method == "ssa"
     }
 }
+
+/// Where Helm keeps its records.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Driver {
+    Secret,
+    ConfigMap,
+    /// SQL or memory, which leave nothing in the cluster.
+    Elsewhere,
+}
+
+impl Driver {
+    pub(crate) fn named(name: &str) -> Self {
+        match name.to_lowercase().as_str() {
+            "secret" | "secrets" => Self::Secret,
+            "configmap" | "configmaps" => Self::ConfigMap,
+            _ => Self::Elsewhere,
+        }
+    }
+
+    pub(crate) fn from_environment() -> Option<Self> {
+        std::env::var("HELM_DRIVER")
+            .ok()
+            .filter(|name| !name.is_empty())
+            .map(|name| Self::named(&name))
+    }
+}
