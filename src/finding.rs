@@ -32,6 +32,13 @@ pub(crate) enum Verdict {
     Spurious,
 }
 
+impl Verdict {
+    /// Whether it asks for someone's attention.
+    pub(crate) fn is_open(self) -> bool {
+        matches!(self, Self::Real | Self::Unknown)
+    }
+}
+
 /// What happened to the field or, when the path is null, to the whole resource.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -89,6 +96,8 @@ pub(crate) struct Finding {
     /// Whether the source marks this place, or one inside or around it, as secret.
     pub is_marked_secret: bool,
     pub author: Option<(Text, Option<Timestamp>)>,
+    /// Whether the author is a person's tool.
+    pub is_by_person: bool,
     pub fate: Option<Fate>,
     /// A file and a line.
     pub source: Option<(String, usize)>,

@@ -2,11 +2,10 @@
 
 use anyhow::{Context, Result};
 
-use super::release::find_one;
+use super::release::{find_one, secrecy};
 use super::site::Sites;
 use super::{Run, Settings};
-use crate::helm::{Record, values};
-use crate::kubernetes::body;
+use crate::helm::Record;
 use crate::sources::ReleaseName;
 use crate::sources::helm::parse_manifest;
 use crate::value::{Secrets, Text};
@@ -33,13 +32,6 @@ pub(crate) fn record_of(
     };
     let record = revisions.with_context(missing)?.decode()?.record;
     let objects = parse_manifest(&record.manifest).context("the manifest in Helm's record")?;
-    values::note_secrets(
-        &record.config,
-        objects.iter().map(|object| (&object.id, &object.body)),
-        secrets,
-    );
-    objects
-        .iter()
-        .for_each(|object| body::note_secrets(&object.id.kind, &object.body, secrets));
+    secrecy::note_record(&record, &objects, secrets);
     Ok((namespace, record))
 }

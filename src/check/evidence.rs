@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::sync::{Arc, OnceLock};
 
 use super::Run;
-use crate::cluster::{Cluster, Failure, Served};
+use crate::cluster::{Cluster, Failure, Listing, Served};
 use crate::finding::Problem;
 use crate::kubernetes::admission::{Mutator, Request};
 use crate::kubernetes::{Kind, LiveObject, ObjectId, Schema};
@@ -61,7 +61,10 @@ impl<'a> ClusterEvidence<'a> {
     }
 
     fn mutators(&self) -> Result<&[Mutator], Problem> {
-        let list = |kind: &str| self.cluster.list(&Kind::new(ADMISSION, kind), None, None);
+        let list = |kind: &str| {
+            self.cluster
+                .list(&Kind::new(ADMISSION, kind), Listing::default())
+        };
         let read = || {
             let mut mutators: Vec<Mutator> = list("MutatingWebhookConfiguration")?
                 .iter()
@@ -203,7 +206,13 @@ impl Evidence for ObjectEvidence<'_> {
             Ok(self
                 .shared
                 .cluster
-                .list(&kind, Some(namespace), None)?
+                .list(
+                    &kind,
+                    Listing {
+                        namespace: Some(namespace),
+                        ..Listing::default()
+                    },
+                )?
                 .iter()
                 .map(|autoscaler| autoscaler.body.clone())
                 .collect())

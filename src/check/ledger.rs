@@ -1,107 +1,20 @@
 //! Collects what all threads find, and applies the user's ignore rules as it comes in.
 
+use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::Offset;
 
-use super::Site;
 use super::locate::Locator;
+use super::topic::Topic;
 use crate::config::IgnoreRule;
 use crate::diff::Difference;
-use crate::finding::{Comparison, Edit, Finding, Outcome, Problem, Subject, Tool, Verdict};
-use crate::sift::Judged;
-use crate::sources::{Declared, Deploy, Deployer, Origin, Remarks};
-use crate::value::{Path, Side, Step, Value, names_a_credential};
-
-/// What some differences are about.
-pub(super) struct Topic<'a> {
-    pub subject: Subject,
-    pub tool: Tool,
-    pub origin: &'a Origin,
-    pub recorded: Option<&'a Value>,
-    pub desired: Option<&'a Value>,
-    pub live: Option<&'a Value>,
-    /// For each change that has no note of its own.
-    pub note: Option<&'a str>,
-    pub is_replaced: bool,
-}
-
-impl<'a> Topic<'a> {
-    pub(super) fn new(subject: Subject, tool: Tool, origin: &'a Origin) -> Self {
-        Self {
-            subject,
-            tool,
-            origin,
-            recorded: None,
-            desired: None,
-            live: None,
-            note: None,
-            is_replaced: false,
-        }
-    }
-
-    pub(super) fn of_object(site: &Site, declared: &'a Declared) -> Self {
-        let tool = match &declared.deployer {
-            Deployer::Manifests => Tool::Manifests,
-            Deployer::Pulumi(state) => Tool::Pulumi {
-                urn: state.urn.clone(),
-            },
-            Deployer::Helm { revision, .. } => Tool::Helm {
-                namespace: revision.namespace.clone(),
-                release: revision.release.clone(),
-                revision: revision.number,
-            },
-        };
-        let plan = declared.plan.as_deref();
-        Self {
-            recorded: declared.recorded.as_ref(),
-            desired: declared.desired(),
-            note: plan.and_then(|plan| plan.note.as_deref()),
-            is_replaced: plan.is_some_and(|plan| plan.deploy == Deploy::Replaced),
-            ..Self::new(site.subject(declared.id.clone()), tool, &declared.origin)
-        }
-    }
-
-    fn is_secret(&self, path: &Path) -> bool {
-        let mut marked = self
-            .origin
-            .secret_paths
-            .iter()
-            .map(|secret| secret.up_to_item(|_| true));
-        let bodies = [
-            (self.recorded, Side::Before),
-            (self.live.or(self.desired), Side::After),
-        ];
-        marked.any(|secret| secret.contains(path) || path.contains(&secret))
-            || bodies.into_iter().any(|(body, side)| {
-                body.is_some_and(|body| is_named_by_neighbour(path, body, side))
-            })
-    }
-}
-
-/// `{name: API_TOKEN, value: …}`, or the argument after `--password`.
-fn is_named_by_neighbour(path: &Path, body: &Value, side: Side) -> bool {
-    let Some(parent) = path.ancestor(1).follow(body, side) else {
-        return false;
-    };
-    let name = match (path.steps().last(), side) {
-        (Some(Step::Field(field)), _) if field == "value" => parent.str_at(&["name"]),
-        (Some(Step::Item(item)), side) => {
-            let position = if matches!(side, Side::Before) {
-                item.before
-            } else {
-                item.after
-            };
-            let previous = position
-                .and_then(|position| parent.items_at(&[]).get(position.checked_sub(1)?)?.as_str());
-            previous.filter(|flag| flag.starts_with('-') && !flag.contains('='))
-        }
-        _ => None,
-    };
-    name.is_some_and(names_a_credential)
-}
+use crate::finding::{Comparison, Edit, Finding, Outcome, Problem, Subject, Verdict};
+use crate::sift::{IGNORE_CHANGES, IGNORE_RULE, Judged};
+use crate::sources::Remarks;
+use crate::value::Value;
 
 pub(super) struct Ledger<'a> {
     rules: &'a [IgnoreRule],
@@ -112,8 +25,8 @@ pub(super) struct Ledger<'a> {
 }
 
 impl<'a> Ledger<'a> {
-    pub(super) fn new(rules: &'a [IgnoreRule], keeps_spurious: bool) -> Self {
-        let today = Offset::UTC.to_datetime(Timestamp::now()).date();
+    pub(super) fn new(rules: &'a [IgnoreRule], keeps_spurious: bool, now: Timestamp) -> Self {
+        let today = Offset::UTC.to_datetime(now).date();
         Self {
             rules,
             keeps_spurious,
@@ -154,9 +67,9 @@ impl<'a> Ledger<'a> {
         }
         if !excused.is_empty() {
             let mut outcome = self.outcome();
-            excused
-                .into_iter()
-                .for_each(|rule| *outcome.spurious.entry(rule).or_default() += 1);
+            for rule in excused {
+                *outcome.spurious.entry(rule).or_default() += 1;
+            }
         }
     }
 
@@ -165,6 +78,7 @@ impl<'a> Ledger<'a> {
             difference,
             judgement,
             author,
+            is_by_person,
             fate,
             note,
         } = judged;
@@ -203,11 +117,12 @@ impl<'a> Ledger<'a> {
             after: shown(after),
             is_marked_secret: !path.is_empty() && topic.is_secret(&path),
             author: author.map(|author| (author.name.clone(), author.time)),
+            is_by_person,
             fate,
             source: self.locator.locate(&topic.origin.places, &path),
             path,
         };
-        if matches!(finding.verdict, Verdict::Real | Verdict::Unknown) {
+        if finding.verdict.is_open() {
             self.ignore_if_asked(&mut finding, topic);
         }
         finding
@@ -221,10 +136,7 @@ impl<'a> Ledger<'a> {
             .filter(|rule| rule.applies(finding, topic.recorded.or(topic.desired), self.today));
         let reasons: Vec<&str> = rules.map(|rule| rule.reason.trim()).collect();
         if let Some(reason) = reasons.first() {
-            (finding.rule, finding.note) = (
-                Some(crate::sift::IGNORE_RULE.id),
-                Some((*reason).to_owned()),
-            );
+            (finding.rule, finding.note) = (Some(IGNORE_RULE.id), Some((*reason).to_owned()));
         } else if topic
             .origin
             .ignored
@@ -232,8 +144,8 @@ impl<'a> Ledger<'a> {
             .any(|pattern| pattern.covers(&finding.path))
         {
             (finding.rule, finding.note) = (
-                Some(crate::sift::IGNORE_CHANGES.id),
-                Some(crate::sift::IGNORE_CHANGES.reason.to_owned()),
+                Some(IGNORE_CHANGES.id),
+                Some(IGNORE_CHANGES.reason.to_owned()),
             );
         } else {
             return;
@@ -257,11 +169,7 @@ impl<'a> Ledger<'a> {
         self.outcome().objects += 1;
     }
 
-    pub(super) fn close(
-        &self,
-        remarks: Remarks,
-        live: std::collections::BTreeSet<String>,
-    ) -> Outcome {
+    pub(super) fn close(&self, remarks: Remarks, live: BTreeSet<String>) -> Outcome {
         let mut outcome = std::mem::take(&mut *self.outcome());
         let subject = |id| Subject { id, cluster: None };
         outcome.unchecked.extend(

@@ -11,10 +11,12 @@ mod progress;
 pub(crate) mod rbac;
 mod release;
 mod site;
+mod topic;
 
 use std::time::Duration;
 
 use anyhow::Result;
+use jiff::Timestamp;
 use rayon::prelude::*;
 
 use crate::cluster::Access;
@@ -45,6 +47,7 @@ pub(crate) struct Settings {
 struct Run<'a> {
     settings: &'a Settings,
     secrets: &'a Secrets,
+    began: Timestamp,
     runtime: Runtime,
     renderer: Renderer,
     ledger: Ledger<'a>,
@@ -95,12 +98,14 @@ impl<'a> Run<'a> {
             .num_threads(threads)
             .build_global()?;
         let runtime = Runtime::new(settings.timeout)?;
+        let began = Timestamp::now();
         Ok(Self {
+            began,
             settings,
             secrets,
             renderer: Renderer::new(runtime.clone(), settings.trust.clone()),
             runtime,
-            ledger: Ledger::new(&settings.config.ignore, settings.keeps_spurious),
+            ledger: Ledger::new(&settings.config.ignore, settings.keeps_spurious, began),
             progress: Progress::new(),
         })
     }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::evidence::{ClusterEvidence, ObjectEvidence};
-use super::ledger::Topic;
+use super::topic::Topic;
 use super::{Run, Site};
 use crate::cluster::{Cluster, Reading, Served};
 use crate::diff::Difference;

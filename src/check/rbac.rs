@@ -63,6 +63,18 @@ pub(crate) fn needs(settings: &Settings, secrets: &Secrets) -> Result<Needs> {
                 Driver::from_environment().unwrap_or(Driver::Secret),
             ));
         }
+        for seen in releases
+            .iter()
+            .filter(|seen| seen.must_exist && seen.head.is_none())
+        {
+            let cause = format!(
+                "there is no record of the release {}/{}",
+                seen.namespace, seen.name
+            );
+            needs
+                .problems
+                .insert(Problem::new(cause, "Check its name with `helm list -A`."));
+        }
         for (namespace, driver) in stores {
             let plural = records::kind_of(driver)?.guess_plural();
             needs.add(

@@ -28,6 +28,15 @@ pub(crate) struct Served {
     pub is_namespaced: bool,
 }
 
+/// Which objects of a kind to list, and how much of each.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Listing<'a> {
+    pub namespace: Option<&'a str>,
+    /// A label selector. A dump ignores it, so callers filter too.
+    pub labels: Option<&'a str>,
+    pub is_metadata_only: bool,
+}
+
 /// What became of reading one object: it exists, it is known not to, or it could not be read.
 pub(crate) type Reading<'a> = Result<Option<&'a LiveObject>, &'a Problem>;
 
@@ -71,20 +80,19 @@ impl Cluster {
         }
     }
 
-    /// All objects of a kind, as evidence. A dump ignores `labels`, so callers filter too.
+    /// All objects of a kind, as evidence.
     pub(crate) fn list(
         &self,
         kind: &Kind,
-        namespace: Option<&str>,
-        labels: Option<&str>,
+        listing: Listing<'_>,
     ) -> Result<Vec<Arc<LiveObject>>, Failure> {
         match (self, self.resolve(kind)?) {
             (Self::Api(api), Some(served)) => Ok(api
-                .list(&served, namespace, labels)?
+                .list(&served, listing)?
                 .into_iter()
                 .map(Arc::new)
                 .collect()),
-            (Self::Dump(dump), _) => Ok(dump.list(kind, namespace)),
+            (Self::Dump(dump), _) => Ok(dump.list(kind, listing.namespace)),
             _ => Ok(Vec::new()),
         }
     }

@@ -1,9 +1,9 @@
 //! Finds Helm's records in a cluster, and tells which revision counts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Cluster, Failure};
+use super::{Cluster, Failure, Listing};
 use crate::finding::Problem;
 use crate::helm::{Driver, Record};
 use crate::kubernetes::{Kind, LiveObject, ObjectId};
@@ -49,6 +49,12 @@ impl Revisions {
         self.0
             .last()
             .map(|last| (number(last), last.label("status").unwrap_or_default()))
+    }
+
+    pub(crate) fn driver(&self) -> Driver {
+        self.0
+            .first()
+            .map_or(Driver::Secret, |stored| Driver::named(&stored.id.kind.name))
     }
 
     pub(crate) fn is_uninstalled(&self) -> bool {
@@ -109,22 +115,48 @@ pub(crate) fn find(
         _ => String::new(),
     };
     let list = |selector: &str| {
+        let listing = Listing {
+            namespace,
+            labels: Some(&format!("{selector}{named}")),
+            is_metadata_only: false,
+        };
         cluster
-            .list(&kind, namespace, Some(&format!("{selector}{named}")))
+            .list(&kind, listing)
             .map(|stored| by_release(stored, names))
     };
     // Most records are superseded, and large, and say nothing about today.
-    let mut releases = match list("owner=helm,status!=superseded") {
-        Err(failure) if failure.is_forbidden() && !names.is_empty() => {
-            return probe_all(cluster, &kind, namespace, names).ok_or(failure);
+    let current = || list("owner=helm,status!=superseded");
+    let expected = || {
+        if names.is_empty() {
+            self::names(cluster, driver, namespace).map(|all| all.len())
+        } else {
+            Ok(names.len())
         }
-        result => result?,
     };
-    // An interrupted upgrade can leave only superseded ones.
-    if releases.len() < names.len() {
-        releases = list("owner=helm")?;
+    match rayon::join(current, expected) {
+        (Err(failure), _) if failure.is_forbidden() && !names.is_empty() => {
+            probe_all(cluster, &kind, namespace, names).ok_or(failure)
+        }
+        // Deleting a record by hand can leave only superseded ones.
+        (Ok(releases), Ok(expected)) if releases.len() < expected => list("owner=helm"),
+        (releases, expected) => releases.and_then(|releases| expected.map(|_| releases)),
     }
-    Ok(releases)
+}
+
+/// The namespace and name of every release that has any record.
+pub(crate) fn names(
+    cluster: &Cluster,
+    driver: Driver,
+    namespace: Option<&str>,
+) -> Result<BTreeSet<(Text, Text)>, Failure> {
+    let listing = Listing {
+        namespace,
+        labels: Some("owner=helm"),
+        is_metadata_only: true,
+    };
+    Ok(by_release(cluster.list(&kind_of(driver)?, listing)?, &[])
+        .into_keys()
+        .collect())
 }
 
 fn by_release(mut stored: Vec<Arc<LiveObject>>, names: &[&str]) -> Releases {
@@ -176,26 +208,36 @@ fn probe_all(
                 name,
             })
         };
-        // Helm keeps the last ten by default, so every tenth number is enough to hit one.
-        let mut guesses = (1..20).chain((20..=500).step_by(10));
-        let found = guesses
-            .find_map(|revision| {
-                get(revision)
-                    .map(|stored| stored.map(|_| revision))
-                    .transpose()
-            })?
-            .ok()?;
-        for revisions in [
-            Box::new(found..) as Box<dyn Iterator<Item = u32>>,
-            Box::new((1..found).rev()),
-        ] {
-            stored.extend(
-                revisions
-                    .map_while(|revision| get(revision).transpose())
-                    .collect::<Result<Vec<_>, _>>()
-                    .ok()?,
-            );
-        }
+        stored.extend(probe(get).ok().filter(|found| !found.is_empty())?);
     }
     Some(by_release(stored, names))
+}
+
+/// Helm keeps the last ten revisions by default, and the deployed one however old it is. So this
+/// tries every ninth number, follows each hit both ways, and stops well past the last.
+fn probe(
+    get: impl Fn(u32) -> Result<Option<Arc<LiveObject>>, Failure>,
+) -> Result<Vec<Arc<LiveObject>>, Failure> {
+    const HIGHEST_GUESS: u32 = 500;
+    const WIDEST_GAP: u32 = 50;
+    let mut found: BTreeMap<u32, Arc<LiveObject>> = BTreeMap::new();
+    for guess in (1..10).chain((10..=HIGHEST_GUESS).step_by(9)) {
+        if found
+            .last_key_value()
+            .is_some_and(|(last, _)| guess > *last + WIDEST_GAP)
+        {
+            break;
+        }
+        let mut open = vec![guess];
+        while let Some(revision) = open.pop() {
+            if revision > 0
+                && !found.contains_key(&revision)
+                && let Some(stored) = get(revision)?
+            {
+                found.insert(revision, stored);
+                open.extend([revision - 1, revision + 1]);
+            }
+        }
+    }
+    Ok(found.into_values().collect())
 }

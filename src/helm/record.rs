@@ -22,8 +22,16 @@ pub(crate) struct Record {
     pub config: Value,
     #[serde(default)]
     pub manifest: String,
+    hooks: Option<Vec<Hook>>,
     #[serde(default)]
     apply_method: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Hook {
+    kind: Text,
+    manifest: String,
 }
 
 #[derive(Deserialize)]
@@ -83,6 +91,15 @@ impl Record {
             .as_ref()
             .and_then(|json| serde_json::from_str(json.get()).ok());
         super::values::as_helm_holds(parsed.unwrap_or_default())
+    }
+
+    /// The manifests of the hooks that are Secrets.
+    pub(crate) fn secret_hooks(&self) -> impl Iterator<Item = &str> {
+        self.hooks
+            .iter()
+            .flatten()
+            .filter(|hook| hook.kind == "Secret")
+            .map(|hook| hook.manifest.as_str())
     }
 
     pub(crate) fn is_applied_server_side(&self) -> bool {

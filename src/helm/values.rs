@@ -1,7 +1,6 @@
-//! Helm values: how they merge, and which of them are secret.
+//! Helm values: how they merge, and what an upgrade keeps.
 
-use crate::kubernetes::ObjectId;
-use crate::value::{Path, Pattern, Secrecy, Secrets, Side, Step, Value};
+use crate::value::{Path, Pattern, Side, Step, Value};
 
 /// Maps merge by key; lists, scalars and nulls replace.
 pub(crate) fn merge(base: &mut Value, over: &Value) {
@@ -92,37 +91,15 @@ pub(crate) fn settled(inputs: &Value, deployed: Option<&Value>, ignored: &[Patte
     inputs
 }
 
-/// Remembers the values that are named like a credential, or that these objects put in a Secret.
-pub(crate) fn note_secrets<'a>(
-    values: &Value,
-    objects: impl Iterator<Item = (&'a ObjectId, &'a Value)>,
-    secrets: &Secrets,
-) {
-    /// Anything shorter turns up in a Secret by chance.
-    const SHORTEST_PART: usize = 4;
-    secrets.add_named(values);
-    let secret_bodies = objects
-        .filter(|(id, _)| id.kind.is("Secret"))
-        .map(|(_, body)| body);
-    let data: Vec<&str> = secret_bodies
-        .flat_map(|body| body.entries_at(&["data"]))
-        .filter_map(|(_, value)| value.as_str())
-        .collect();
-    values.for_each_scalar("", &mut |_, scalar| {
-        let Some(text) = scalar.scalar_text() else {
-            return;
-        };
-        // A value may be given in base64 already.
-        let decoded = crate::kubernetes::body::decode_base64(&text)
-            .and_then(|bytes| String::from_utf8(bytes).ok());
-        let is_in_secret = |text: &str| {
-            data.iter()
-                .any(|held| *held == text || text.len() >= SHORTEST_PART && held.contains(text))
-        };
-        if is_in_secret(text.trim()) || decoded.is_some_and(|decoded| is_in_secret(&decoded)) {
-            secrets.add_scalar(scalar, Secrecy::Neighbour);
-        }
-    });
+/// Whether an upgrade starts from the deployed values. `resetValues` wins, as in Helm.
+pub(crate) fn are_reused(inputs: &Value) -> bool {
+    inputs.is_true_at(&["reuseValues"]) && !inputs.is_true_at(&["resetValues"])
+}
+
+/// Whether Pulumi's upgrade keeps deployed values that the inputs lack, as Helm does if given none.
+pub(crate) fn are_kept_by_pulumi(inputs: &Value) -> bool {
+    are_reused(inputs)
+        || inputs.get("values").is_none_or(Value::is_blank) && !inputs.is_true_at(&["resetValues"])
 }
 
 #[cfg(test)]

@@ -52,15 +52,18 @@ pub(crate) fn is_default(
     body: &Value,
     side: Side,
 ) -> bool {
-    is_constant(id, path, value)
-        || Place {
-            id,
-            path,
-            body,
-            side,
-        }
-        .derived()
-        .is_some_and(|default| default == *value)
+    let place = Place {
+        id,
+        path,
+        body,
+        side,
+    };
+    if path.last_field().is_none() {
+        // A Pod's lists are appended to. Any other list gets its default items only if it has none.
+        let takes_items = id.kind.name == "Pod" || place.ancestor(1).is_none_or(Value::is_blank);
+        return takes_items && is_constant(id, path, value) || place.is_merged_label_key(value);
+    }
+    is_constant(id, path, value) || place.derived().is_some_and(|default| default == *value)
 }
 
 fn is_constant(id: &ObjectId, path: &Path, value: &Value) -> bool {
@@ -162,6 +165,20 @@ impl Place<'_> {
             }
             _ => None,
         }
+    }
+
+    /// A Pod's `matchLabelKeys` are merged into the selector beside them.
+    fn is_merged_label_key(&self, expression: &Value) -> bool {
+        let is_listed = |list: &str| {
+            self.ancestor(3)
+                .zip(expression.get("key"))
+                .is_some_and(|(term, key)| term.items_at(&[list]).contains(key))
+        };
+        self.id.kind.name == "Pod"
+            && self
+                .path
+                .ends_with(&["labelSelector", "matchExpressions", "[]"])
+            && (is_listed("matchLabelKeys") || is_listed("mismatchLabelKeys"))
     }
 
     /// The same resource in the first of these neighbouring lists that has it.

@@ -23,6 +23,9 @@ const PLAIN_SCALARS: &[&str] = &[
     "clusterScope",
     "failureThreshold",
     "globalDefault",
+    "handSize",
+    "queues",
+    "queueLengthLimit",
     "healthCheckNodePort",
     "hostIPC",
     "hostNetwork",
@@ -144,13 +147,40 @@ pub(crate) fn is_lone_quantity(path: &Path) -> bool {
             path.last_field(),
             Some(
                 "averageValue"
+                    | "capacity"
                     | "divisor"
+                    | "maximumVolumeSize"
                     | "sizeLimit"
                     | "targetAverageValue"
                     | "targetValue"
                     | "tolerance"
             )
         )
+}
+
+/// Whether the server discards the field because of another one.
+pub(crate) fn is_moot(kind: &Kind, path: &Path, body: &Value) -> bool {
+    kind.is("Service")
+        && path.starts_with(&["spec", "sessionAffinityConfig"])
+        && body.str_at(&["spec", "sessionAffinity"]) != Some("ClientIP")
+}
+
+/// Whether the server discards the field while a feature gate is off.
+pub(crate) fn is_gated(path: &Path) -> bool {
+    const GATED: &[&str] = &[
+        "hostUsers",
+        "hostnameOverride",
+        "maxUnavailable",
+        "procMount",
+        "recursiveReadOnly",
+        "resizePolicy",
+        "restartPolicyRules",
+        "stopSignal",
+        "supplementalGroupsPolicy",
+        "tolerance",
+        "trafficDistribution",
+    ];
+    path.fields().any(|field| GATED.contains(&field))
 }
 
 pub(crate) fn is_base64(path: &Path) -> bool {

@@ -115,6 +115,15 @@ pub(crate) fn order_is_meaningless(
     }
 }
 
+/// Whether the value at `path` has a keyed list whose order matters. Reordering one moves no owner.
+pub(crate) fn has_telling_order(path: &Path, value: &Value) -> bool {
+    let is_several = |list: &Value| list.items_at(&[]).len() > 1;
+    path.ends_with(&["initContainers"]) && is_several(value)
+        || value.any(&mut |part| {
+            part.get("initContainers").is_some_and(is_several) || references(part).next().is_some()
+        })
+}
+
 /// Each `$(NAME)` in a list of variables that finds its variable, which must come earlier.
 fn resolved_references(env: &Value) -> BTreeSet<(&str, &str)> {
     let mut defined = BTreeSet::new();

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::body::LAST_APPLIED;
 use super::{LiveObject, lists};
 use crate::value::{Item, KeyPart, Path, Side, Step, Text, Value};
 
@@ -34,6 +35,8 @@ pub(crate) struct Owner<'a> {
 pub(crate) enum Extent {
     /// The field itself.
     Field,
+    /// The item, list or map itself, and some of what is inside it.
+    Container,
     /// Only some of what is inside it.
     Part,
     /// An atomic list or map that holds it. Whoever changes any part of one owns all of it.
@@ -68,6 +71,16 @@ impl Manager {
             unparsed: serde_json::value::to_raw_value(&entry.get("fieldsV1")?.expose()).ok(),
             fields: OnceLock::new(),
         })
+    }
+
+    /// Whether it writes the annotation in which client-side apply records what it sent.
+    pub(crate) fn keeps_last_applied(&self) -> bool {
+        // A server-side apply refreshes that annotation under one name only, and does not own it.
+        self.applies_server_side() && self.name == "kubectl"
+            || self
+                .fields()
+                .at(&["f:metadata", "f:annotations", &format!("f:{LAST_APPLIED}")])
+                .is_some()
     }
 
     pub(crate) fn applies_server_side(&self) -> bool {
@@ -113,10 +126,10 @@ impl Manager {
             };
             previous = Some(step);
         }
-        Some(if node.is_blank() {
-            Extent::Field
-        } else {
-            Extent::Part
+        Some(match node.get(".") {
+            _ if node.is_blank() => Extent::Field,
+            Some(_) => Extent::Container,
+            None => Extent::Part,
         })
     }
 
@@ -158,6 +171,22 @@ fn names_item(key: &str, item: &Item, value: Option<&Value>) -> bool {
     let Some((marker, json)) = key.split_once(':') else {
         return false;
     };
+    // A search for the key's text spares parsing the keys of all other items.
+    let is_plain = |part: &&KeyPart| {
+        !part.is_default
+            && part
+                .text
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
+    if item
+        .key
+        .iter()
+        .filter(is_plain)
+        .any(|part| !json.contains(part.text.as_str()))
+    {
+        return false;
+    }
     let Ok(named) = serde_json::from_str::<Value>(json) else {
         return false;
     };

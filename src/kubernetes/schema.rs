@@ -118,17 +118,23 @@ impl Schema {
         last.str_at(&["type"]) == Some("object") && !keeps(last) && !in_metadata && !in_kept_list
     }
 
-    /// The field's default: its own, or its part of the default of a map that holds it.
-    pub(crate) fn default_at(&self, path: &Path) -> Option<&Value> {
+    /// What the field gets if `declared` is sent: its own default, or its part of the default of a
+    /// map or list around it that `declared` leaves out.
+    pub(crate) fn default_at(&self, path: &Path, declared: &Value) -> Option<Value> {
         self.along(path)
             .into_iter()
             .enumerate()
-            .rev()
             .find_map(|(depth, node)| {
+                let mut default = node.get("default")?.clone();
+                let is_left_out = matches!(
+                    path.prefix(depth).follow(declared, Side::Before),
+                    None | Some(Value::Null)
+                );
+                fill_in(node, &mut default);
                 let mut rest = path.steps()[depth..].iter();
-                rest.try_fold(node.get("default")?, |value, step| {
-                    step.follow(value, Side::After)
-                })
+                rest.try_fold(&default, |value, step| step.follow(value, Side::After))
+                    .filter(|_| is_left_out)
+                    .cloned()
             })
     }
 
@@ -164,5 +170,25 @@ impl Schema {
                 default: default(name).unwrap_or_default(),
             })
             .collect()
+    }
+}
+
+/// A default is itself defaulted.
+fn fill_in(node: &Value, value: &mut Value) {
+    match (value, node.get("items")) {
+        (Value::List(items), Some(schema)) => {
+            items.iter_mut().for_each(|item| fill_in(schema, item))
+        }
+        (Value::Map(fields), _) => {
+            for (name, schema) in node.entries_at(&["properties"]) {
+                if let (None, Some(default)) = (fields.get(name), schema.get("default")) {
+                    fields.insert(name, default.clone());
+                }
+                if let Some(field) = fields.get_mut(name) {
+                    fill_in(schema, field);
+                }
+            }
+        }
+        _ => {}
     }
 }

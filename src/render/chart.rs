@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::Location;
 use super::files::Files;
 use super::helm::{Helm, scratch_problem};
-use super::perturb::{Lookups, Traits, perturb};
+use super::perturb::{ANOTHER_REVISION, Lookups, Traits, perturb};
 use crate::finding::Problem;
 use crate::helm::values;
 use crate::memo::Memo;
@@ -43,7 +43,9 @@ impl Chart {
         } = loader;
         if added_dependencies > 0 {
             path = helm.new_folder()?;
-            files.write(&path, str::to_owned).map_err(scratch_problem)?;
+            files
+                .write(&path, |_, text| text.to_owned())
+                .map_err(scratch_problem)?;
         }
         let describe = || -> Result<Self> {
             let metadata = files.yaml(Path::new("Chart.yaml"))?;
@@ -68,16 +70,44 @@ impl Chart {
         describe().map_err(|error| unreadable(location, &error))
     }
 
+    pub(crate) fn has_secret_hook(&self) -> bool {
+        self.traits.has_secret_hook
+    }
+
     /// A copy that renders as this chart would at another time and revision.
     pub(super) fn perturbed(&self, lookups: Lookups, helm: &Helm) -> Result<PathBuf, Problem> {
         self.perturbed.get(lookups, || {
             let folder = helm.new_folder()?;
+            let rewrite = |path: &Path, text: &str| {
+                let start = if is_executed(path) {
+                    ANOTHER_REVISION
+                } else {
+                    ""
+                };
+                start.to_owned() + &perturb(text.trim_start_matches('\u{feff}'), lookups)
+            };
             self.files
-                .write(&folder, |text| perturb(text, lookups))
+                .write(&folder, rewrite)
                 .map_err(scratch_problem)?;
             Ok(folder)
         })
     }
+}
+
+/// Whether Helm renders the file, as it does all under a chart's `templates` save for partials.
+fn is_executed(path: &Path) -> bool {
+    let parts: Vec<_> = path.iter().collect();
+    let subchart_depth = parts
+        .chunks(2)
+        .take_while(|pair| pair[0] == "charts")
+        .count();
+    let is_partial = parts
+        .last()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
+    parts
+        .get(2 * subchart_depth)
+        .is_some_and(|folder| *folder == "templates")
+        && !is_partial
 }
 
 fn unreadable(location: &Location, error: &anyhow::Error) -> Problem {

@@ -134,12 +134,16 @@ impl Files {
         candidates.filter_map(|(_, content)| str::from_utf8(content).ok())
     }
 
-    pub(super) fn write(&self, folder: &Path, rewrite: impl Fn(&str) -> String) -> io::Result<()> {
-        for (path, content) in &self.by_path {
-            let path = folder.join(path);
+    pub(super) fn write(
+        &self,
+        folder: &Path,
+        rewrite: impl Fn(&Path, &str) -> String,
+    ) -> io::Result<()> {
+        for (inside, content) in &self.by_path {
+            let path = folder.join(inside);
             std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
             match str::from_utf8(content) {
-                Ok(text) => std::fs::write(path, rewrite(text))?,
+                Ok(text) => std::fs::write(path, rewrite(inside, text))?,
                 Err(_) => std::fs::write(path, content)?,
             }
         }

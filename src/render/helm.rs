@@ -16,7 +16,7 @@ pub(super) struct Helm {
     runtime: Runtime,
     /// Rendering is bound by the processor, and each `helm` takes much memory.
     slots: Semaphore,
-    major_version: OnceLock<Result<u32, Problem>>,
+    version: OnceLock<Result<(u32, u32), Problem>>,
     scratch: OnceLock<Result<TempDir, Problem>>,
 }
 
@@ -36,7 +36,7 @@ impl Helm {
                 .unwrap_or("helm".into()),
             runtime,
             slots: Semaphore::new(cores + 1),
-            major_version: OnceLock::new(),
+            version: OnceLock::new(),
             scratch: OnceLock::new(),
         }
     }
@@ -88,22 +88,28 @@ impl Helm {
         Err(failure.quoting(lines.join("\n").trim_start_matches("Error: ")))
     }
 
-    pub(super) fn major_version(&self) -> Result<u32, Problem> {
+    /// The major and the minor version.
+    pub(super) fn version(&self) -> Result<(u32, u32), Problem> {
+        const OLDEST: (u32, u32) = (3, 13);
         let ask = || {
             let failure = Problem::new(
-                "`helm version` names no version 3 or later",
-                "Install Helm 3 or 4.",
+                "this helm is older than 3.13",
+                "Install Helm 3.13 or later.",
             );
             let version = self.run(self.command("version --short"), &[], failure.clone())?;
-            let major = version
+            let mut numbers = version
                 .trim()
                 .trim_start_matches('v')
-                .split('.')
+                .split(['.', '+'])
+                .map(|number| number.parse().ok());
+            numbers
                 .next()
-                .and_then(|major| major.parse().ok());
-            major.filter(|major| *major >= 3).ok_or(failure)
+                .flatten()
+                .zip(numbers.next().flatten())
+                .filter(|version| *version >= OLDEST)
+                .ok_or(failure)
         };
-        self.major_version.get_or_init(ask).clone()
+        self.version.get_or_init(ask).clone()
     }
 
     /// A folder that only this user can read, and that is removed at the end of the run.

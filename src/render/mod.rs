@@ -37,7 +37,7 @@ impl Renderer {
     }
 
     pub(crate) fn is_helm_3(&self) -> bool {
-        self.helm.major_version() == Ok(3)
+        matches!(self.helm.version(), Ok((3, _)))
     }
 
     /// The chart that a release's inputs name, fetched once however many releases use it.

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 /// 27 years and so on back, so that the year, month, day, weekday, hour, minute and second all differ.
 const ANOTHER_TIME: &str = "(now | dateModify `-240607h23m29s`)";
-const MORE_REVISIONS: u32 = 9972;
+
+/// Starts a template, and prints nothing. However a chart reaches the revision, it then gets another.
+pub(super) const ANOTHER_REVISION: &str = r#"{{ if kindIs "map" . }}{{ if kindIs "map" .Release }}{{ $_ := set .Release "Revision" 9974 }}{{ end }}{{ end }}"#;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Lookups {
@@ -22,6 +24,8 @@ pub(super) struct Traits {
     pub asks_for_version: bool,
     /// Whether it has output with so few possibilities that two renders often agree by chance.
     pub has_small_chances: bool,
+    /// Whether a hook may be a Secret, which no render without hooks would show.
+    pub has_secret_hook: bool,
 }
 
 impl Traits {
@@ -30,6 +34,7 @@ impl Traits {
     }
 
     pub(super) fn with(mut self, text: &str) -> Self {
+        self.has_secret_hook |= text.contains("helm.sh/hook") && text.contains("Secret");
         for word in words(text) {
             match &text[word] {
                 "lookup" => self.looks_up = true,
@@ -50,28 +55,17 @@ impl Traits {
 pub(crate) fn perturb(text: &str, lookups: Lookups) -> String {
     let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
     for range in words(text) {
-        let word = &text[range.clone()];
-        let follows_brackets = text[..range.start].ends_with(')');
-        let replacement = match word {
-            "now" => ANOTHER_TIME.to_owned(),
+        let replacement = match &text[range.clone()] {
+            "now" => ANOTHER_TIME,
             // `and` stops at the empty map, and takes the lookup's arguments as its own.
-            "lookup" if lookups == Lookups::Emptied => "and dict".to_owned(),
-            _ if is_revision(word) && !follows_brackets => {
-                format!("(add {word} {MORE_REVISIONS} | int)")
-            }
+            "lookup" if lookups == Lookups::Emptied => "and dict",
             _ => continue,
         };
         result += &text[copied..range.start];
-        result += &replacement;
+        result += replacement;
         copied = range.end;
     }
     result + &text[copied..]
-}
-
-/// `.Release.Revision` from any root, or `.Revision` inside `with .Release` or on a variable.
-fn is_revision(word: &str) -> bool {
-    word.strip_suffix(".Revision")
-        .is_some_and(|owner| owner.ends_with(".Release") || !owner.contains('.'))
 }
 
 /// The names and field chains inside `{{ }}`, outside strings and comments.
@@ -117,21 +111,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn rewrites_the_clock_the_revision_and_lookups() {
+    fn rewrites_the_clock_and_lookups() {
         assert_eq!(
             perturb(
-                r#"é {{ date "2006" now }} {{ $.Release.Revision }} {{ (lookup "v1" "Secret" "" "").data }}"#,
+                r#"é {{ date "2006" now }} {{ (lookup "v1" "Secret" "" "").data }}"#,
                 Lookups::Emptied
             ),
             format!(
-                r#"é {{{{ date "2006" {ANOTHER_TIME} }}}} {{{{ (add $.Release.Revision 9972 | int) }}}} {{{{ (and dict "v1" "Secret" "" "").data }}}}"#
+                r#"é {{{{ date "2006" {ANOTHER_TIME} }}}} {{{{ (and dict "v1" "Secret" "" "").data }}}}"#
             )
         );
     }
 
     #[test]
     fn leaves_text_strings_comments_and_values_alone() {
-        let text = r#"now {{ "now \" now }}" }} {{/* now */}} {{ `now` }} {{ .Values.now }} {{ $now }} {{ .Values.Revision }} {{ lookup }}"#;
+        let text = r#"now {{ "now \" now }}" }} {{/* now */}} {{ `now` }} {{ .Values.now }} {{ $now }} {{ lookup }}"#;
         assert_eq!(perturb(text, Lookups::Kept), text);
     }
 }

@@ -188,8 +188,10 @@ impl Renderer {
         let mut command = self.template(chart, request)?;
         command.args(["--dry-run=server", "--disable-openapi-validation"]);
         // Only with this does Helm 3 use the cluster's APIs; Helm 4 refuses it.
-        command.args((self.helm.major_version()? == 3).then_some("--validate"));
-        command.args((!request.is_upgrade).then_some("--take-ownership"));
+        let version = self.helm.version()?;
+        command.args((version.0 == 3).then_some("--validate"));
+        // Without this, an install fails on an object that exists already.
+        command.args((!request.is_upgrade && version >= (3, 17)).then_some("--take-ownership"));
         // A cache of the user's could be stale, and is not ours to write.
         command.env("KUBECACHEDIR", self.helm.scratch()?.join("kube-cache"));
         command.args(

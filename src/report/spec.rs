@@ -27,7 +27,7 @@ pub(crate) fn render(namespace: &str, name: &str, record: &Record, redactor: &Re
     let mut spec = vec![
         format!("# The release {namespace}/{name} at revision {}. Check it with `driftsift check --spec FILE`.", record.revision),
         "# Helm does not record where a chart came from, a post-renderer, or which files held the values:".to_owned(),
-        "# make `chart` a path or an oci:// reference, or add repositoryOpts.".to_owned(),
+        "# make `chart` a path (./charts/NAME) or an oci:// reference, or add repositoryOpts.".to_owned(),
     ];
     if !gaps.is_empty() {
         spec.push(
@@ -50,7 +50,7 @@ pub(crate) fn render(namespace: &str, name: &str, record: &Record, redactor: &Re
     }
     if !integers.is_empty() {
         spec.push(
-            "    # These were integers, as --set makes them, or are secret ones.\n    set:"
+            "    # Applied over the values. Only `set` makes integers; Helm reads a number in values as a float.\n    set:"
                 .to_owned(),
         );
         spec.extend(
@@ -91,22 +91,23 @@ impl Writer<'_> {
                 self.lines.push(format!("{:indent$}{lead}", ""));
                 self.entries(inner, path, indent + 2);
             } else {
-                let text = self.leaf(inner, value, path);
+                let assignments = self.integers.len();
+                let text = self.leaf(inner, path);
+                // What `set` has stays out of the values, where an edit to it would have no effect.
+                let is_set = self.integers.len() > assignments;
+                let text = if is_set {
+                    "null # see `set`".to_owned()
+                } else {
+                    text
+                };
                 self.lines.push(format!("{:indent$}{lead} {text}", ""));
             }
             path.pop();
         }
     }
 
-    fn leaf(&mut self, value: &Value, parent: &Value, path: &Path) -> String {
-        let name = parent
-            .str_at(&["name"])
-            .filter(|_| path.ends_with(&["value"]));
-        let shown = self.redactor.plain(
-            &name.map_or_else(|| path.clone(), |name| Path::of(&[name])),
-            value,
-        );
-        match (shown, value) {
+    fn leaf(&mut self, value: &Value, path: &Path) -> String {
+        match (self.redactor.plain(value), value) {
             (None, _) => {
                 let gap = format!("${{env:{}}}", self.variable(path));
                 // A variable is text, unless `set` reads it.

@@ -3,7 +3,7 @@
 use super::Evidence;
 use crate::diff::{self, Difference};
 use crate::kubernetes::{Kind, ObjectId, lists};
-use crate::value::{Path, Value};
+use crate::value::{Path, Side, Value};
 
 pub(super) struct Field<'a> {
     pub id: &'a ObjectId,
@@ -74,6 +74,22 @@ impl<'a> Bodies<'a> {
 impl Field<'_> {
     pub(super) fn kind(&self) -> &Kind {
         &self.id.kind
+    }
+
+    /// This field in a third body, which is laid out like the one that `after` is from.
+    pub(super) fn value_in<'b>(&self, body: &'b Value) -> Option<&'b Value> {
+        self.path.follow(
+            body,
+            if self.after.is_some() {
+                Side::After
+            } else {
+                Side::Before
+            },
+        )
+    }
+
+    pub(super) fn is_as_in(&self, body: &Value) -> bool {
+        self.value_in(body) == self.after
     }
 
     /// Whether the field has one of Kubernetes' own types, as a custom resource's metadata has too.

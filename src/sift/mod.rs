@@ -34,7 +34,7 @@ pub(crate) fn catalogue() -> Vec<&'static About> {
         .chain(gaps::RULES)
         .chain(about(release::rules::RULES))
         .chain([
-            &release::PENDING,
+            &release::state::PENDING,
             &rule::UNREADABLE_EVIDENCE,
             &IGNORE_CHANGES,
             &IGNORE_RULE,

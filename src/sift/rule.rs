@@ -85,6 +85,7 @@ pub(crate) struct Judged<'a> {
     pub difference: Difference<'a>,
     pub judgement: Judgement,
     pub author: Option<&'a Manager>,
+    pub is_by_person: bool,
     /// What the planned deploy does to it, if it is drift.
     pub fate: Option<Fate>,
     pub note: Option<String>,
@@ -96,6 +97,7 @@ impl<'a> Judged<'a> {
             difference,
             judgement: judgement.into(),
             author: None,
+            is_by_person: false,
             fate: None,
             note: None,
         }

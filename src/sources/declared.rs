@@ -219,6 +219,8 @@ pub(crate) enum BaselinePurpose {
     IgnoreChartEdits,
     /// The chart asks the cluster questions that this run could not put to it.
     DoubtOfflineRender,
+    /// A field that is random now may have come from a value before.
+    TellVolatility,
 }
 
 /// What a preview says about the values that it does not show.

@@ -14,7 +14,7 @@ use compact_str::{CompactString, ToCompactString};
 pub(crate) use map::Map;
 pub(crate) use path::{Item, KeyField, KeyPart, Path, Side, Step};
 pub(crate) use pattern::Pattern;
-pub(crate) use secrets::{Secrecy, Secrets, names_a_credential};
+pub(crate) use secrets::{Secrecy, Secrets, flag_before, name_of_field, names_a_credential};
 
 /// Most keys and scalars are short enough to need no allocation.
 pub(crate) type Text = CompactString;

@@ -62,6 +62,12 @@ impl Item {
             _ if !self.key.is_empty() => items
                 .iter()
                 .rposition(|item| self.has_key(|name| item.get(name)?.scalar_text())),
+            side => self.position_on(side),
+        }
+    }
+
+    pub(crate) fn position_on(&self, side: Side) -> Option<usize> {
+        match side {
             Side::Before => self.before,
             Side::After => self.after,
         }

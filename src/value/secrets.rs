@@ -47,13 +47,30 @@ impl Secrets {
         self.add_all("", value);
     }
 
-    /// Adds the scalars whose keys name a credential.
+    /// Adds the scalars that are named like a credential, or lie inside something that is.
     pub(crate) fn add_named(&self, value: &Value) {
-        value.for_each_scalar("", &mut |key, scalar| {
-            if names_a_credential(key) {
-                self.add_scalar(scalar, secrecy_of(key, scalar));
-            }
-        });
+        self.add_named_within(value, "", false);
+    }
+
+    fn add_named_within(&self, value: &Value, name: &str, is_in_credentials: bool) {
+        if names_a_credential(name) {
+            self.add_scalar(value, secrecy_of(name, value));
+        } else if is_in_credentials && !describes_a_credential(name) {
+            self.add_scalar(value, Secrecy::Neighbour);
+        }
+        let holds_credentials = is_in_credentials
+            || names_a_credential(name)
+            || name.strip_suffix('s').is_some_and(names_a_credential);
+        for (key, inner) in value.entries_at(&[]) {
+            self.add_named_within(inner, name_of_field(value, key), holds_credentials);
+        }
+        for (position, item) in value.items_at(&[]).iter().enumerate() {
+            self.add_named_within(
+                item,
+                flag_before(value, position).unwrap_or(name),
+                holds_credentials,
+            );
+        }
     }
 
     /// For the redactor alone.
@@ -79,6 +96,26 @@ fn secrecy_of(key: &str, scalar: &Value) -> Secrecy {
     } else {
         Secrecy::Neighbour
     }
+}
+
+/// What a field's value is called: in `{name: API_TOKEN, value: …}`, by its neighbour.
+pub(crate) fn name_of_field<'a>(map: &'a Value, key: &'a str) -> &'a str {
+    map.str_at(&["name"])
+        .filter(|_| key == "value")
+        .unwrap_or(key)
+}
+
+/// The flag that an item of a list is the argument of, as in `[--password, …]`.
+pub(crate) fn flag_before(list: &Value, position: usize) -> Option<&str> {
+    let previous = list.items_at(&[]).get(position.checked_sub(1)?)?.as_str()?;
+    Some(previous).filter(|flag| flag.starts_with('-') && !flag.contains('='))
+}
+
+/// Whether a key beside credentials only says which they are, or where.
+fn describes_a_credential(key: &str) -> bool {
+    ["name", "namespace", "path", "type", "ref", "keys"]
+        .iter()
+        .any(|word| last_word(key).eq_ignore_ascii_case(word))
 }
 
 /// Whether a key such as `dbPassword` or `API_TOKEN` says that its value is a credential.
@@ -120,7 +157,13 @@ pub(crate) fn names_a_credential(key: &str) -> bool {
     const LAST_WORDS: &[&str] = &[
         "pass", "pwd", "pw", "dsn", "salt", "pin", "psk", "jwt", "creds",
     ];
-    const REFERENCES: &[&str] = &["existing", "pullsecret", "serviceaccounttoken", "proxypass"];
+    const REFERENCES: &[&str] = &[
+        "existing",
+        "pullsecret",
+        "serviceaccounttoken",
+        "proxypass",
+        "extrasecret",
+    ];
 
     let letters: Text = key
         .chars()

@@ -1,7 +1,6 @@
 //! What a spec or a preview changes in a release's own inputs.
 
 use super::ReleaseCheck;
-use super::state::deployed_version;
 use crate::finding::Verdict;
 use crate::helm::{VersionRange, values};
 use crate::render::Chart;
@@ -25,10 +24,9 @@ pub(super) fn essentials(chart: &str, version: &str, values: &Value) -> Value {
 /// The inputs with their values merged over a chart's defaults.
 pub(super) fn over_defaults(inputs: &Value, defaults: &Value) -> Value {
     let mut merged = defaults.clone();
-    inputs
-        .get("values")
-        .into_iter()
-        .for_each(|values| values::merge(&mut merged, values));
+    if let Some(values) = inputs.get("values") {
+        values::merge(&mut merged, values);
+    }
     essentials("", "", &merged)
 }
 
@@ -59,7 +57,7 @@ impl ReleaseCheck<'_> {
                 let inputs = with(
                     &self.with_reused_values(&stack.inputs),
                     "version",
-                    deployed_version(stack).unwrap_or_default().into(),
+                    stack.deployed_version().unwrap_or_default().into(),
                 );
                 // A preview says itself whether a secret changes. For a spec, Helm's copy can.
                 if is_spec && deployed.is_some() {
@@ -121,9 +119,7 @@ impl ReleaseCheck<'_> {
     /// `values` is always a map, and under `reuseValues` it starts from the deployed ones.
     pub(super) fn with_reused_values(&self, inputs: &Value) -> Value {
         let given = values::as_helm_holds(inputs.get("values").cloned().unwrap_or_default());
-        let reused = self
-            .record()
-            .filter(|_| inputs.is_true_at(&["reuseValues"]));
+        let reused = self.record().filter(|_| values::are_reused(inputs));
         let mut merged = reused.map_or_else(Value::empty_map, |record| record.config.clone());
         values::merge(&mut merged, &given);
         with(inputs, "values", merged)
@@ -140,14 +136,14 @@ impl ReleaseCheck<'_> {
         let (Some(before), Some(after)) = (before.as_map_mut(), after.as_map_mut()) else {
             return;
         };
-        [&mut *before, &mut *after]
-            .into_iter()
-            .for_each(|inputs| inputs.retain(|name| !matches!(name, "name" | "namespace")));
+        for inputs in [&mut *before, &mut *after] {
+            inputs.retain(|name| !matches!(name, "name" | "namespace"));
+        }
         if self.release.stack.is_none() {
             after.retain(|name| matches!(name, "values" | "version"));
-            chart
-                .into_iter()
-                .for_each(|chart| after.insert("chart", chart.name.as_str().into()));
+            if let Some(chart) = chart {
+                after.insert("chart", chart.name.as_str().into());
+            }
         }
         if is_spec || self.release.stack.is_none() {
             before.retain(|name| after.get(name).is_some());

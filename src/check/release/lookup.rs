@@ -1,4 +1,4 @@
-//! Finds each release's records, and at the end whether Helm acted while we looked.
+//! Finds the records of each release.
 
 use std::collections::BTreeMap;
 
@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use crate::check::{Run, Site};
 use crate::cluster::records::{self, Releases, Revisions};
 use crate::cluster::{Cluster, Failure};
-use crate::finding::{Comparison, Finding, Problem, Tool, Verdict};
+use crate::finding::Problem;
 use crate::helm::Driver;
+use crate::kubernetes::{Kind, ObjectId};
 use crate::sources::helm::Release;
 use crate::value::Text;
 
@@ -21,30 +22,35 @@ pub(super) struct Found {
 
 /// A release as it was when its record was read.
 pub(in crate::check) struct Seen {
+    pub id: ObjectId,
     pub namespace: Text,
     pub name: Text,
     pub driver: Driver,
-    head: Option<(u32, String)>,
+    /// The last revision and its status.
+    pub head: Option<(u32, String)>,
+    pub must_exist: bool,
 }
 
-fn head_of(revisions: Option<&Revisions>) -> Option<(u32, String)> {
+pub(super) fn head_of(revisions: Option<&Revisions>) -> Option<(u32, String)> {
     revisions?
         .head()
         .map(|(number, status)| (number, status.to_owned()))
 }
 
 impl Found {
-    fn new(
-        release: Release,
-        driver: Driver,
-        revisions: Result<Option<Revisions>, Problem>,
-    ) -> Self {
-        let head = head_of(revisions.as_ref().ok().and_then(Option::as_ref));
+    fn new(release: Release, revisions: Result<Option<Revisions>, Problem>) -> Self {
+        let stored = revisions.as_ref().ok().and_then(Option::as_ref);
         let seen = Seen {
+            id: release.id(),
             namespace: release.namespace.clone().unwrap_or_default(),
             name: release.name.clone(),
-            driver,
-            head,
+            driver: stored
+                .map(Revisions::driver)
+                .or(release.driver)
+                .or_else(Driver::from_environment)
+                .unwrap_or(Driver::Secret),
+            head: head_of(stored),
+            must_exist: release.must_exist,
         };
         Self {
             release,
@@ -54,25 +60,32 @@ impl Found {
     }
 }
 
-/// Where nothing names a driver, ConfigMaps are tried once Secrets have nothing.
+/// Where nothing names a driver, Secrets are searched, and ConfigMaps too if they can be read.
 fn search(
     cluster: &Cluster,
     driver: Option<Driver>,
     namespace: Option<&str>,
     names: &[&str],
-) -> (Driver, Result<Releases, Failure>) {
-    let named = driver.or_else(Driver::from_environment);
-    let first = named.unwrap_or(Driver::Secret);
-    let found = records::find(cluster, first, namespace, names);
-    let has_nothing = found
-        .as_ref()
-        .map_or(matches!(cluster, Cluster::Dump(_)), Releases::is_empty);
-    match (named.is_none() && has_nothing)
-        .then(|| records::find(cluster, Driver::ConfigMap, namespace, names))
-    {
-        Some(Ok(releases)) if !releases.is_empty() => (Driver::ConfigMap, Ok(releases)),
-        _ => (first, found),
+) -> Result<Releases, Failure> {
+    let find = |driver| records::find(cluster, driver, namespace, names);
+    if let Some(driver) = driver.or_else(Driver::from_environment) {
+        return find(driver);
     }
+    let in_config_maps = || find(Driver::ConfigMap).unwrap_or_default();
+    let (in_secrets, mut releases) = if names.is_empty() {
+        rayon::join(|| find(Driver::Secret), in_config_maps)
+    } else {
+        match find(Driver::Secret) {
+            Ok(releases) if releases.len() == names.len() => return Ok(releases),
+            in_secrets => (in_secrets, in_config_maps()),
+        }
+    };
+    match in_secrets {
+        Ok(in_secrets) => releases.extend(in_secrets),
+        Err(_) if !names.is_empty() && releases.len() == names.len() => {}
+        Err(failure) => return Err(failure),
+    }
+    Ok(releases)
 }
 
 pub(in crate::check) fn find_one(
@@ -80,8 +93,7 @@ pub(in crate::check) fn find_one(
     namespace: &str,
     name: &str,
 ) -> Result<Option<Revisions>, Problem> {
-    Ok(search(cluster, None, Some(namespace), &[name])
-        .1?
+    Ok(search(cluster, None, Some(namespace), &[name])?
         .into_values()
         .next())
 }
@@ -98,137 +110,121 @@ pub(super) fn find_all(run: &Run<'_>, site: &Site, releases: Vec<Release>) -> Ve
             .or_default()
             .push(release);
     }
-    let find_group = |((driver, namespace), group): ((Option<Driver>, Text), Vec<Release>)| {
-        let names: Vec<&str> = group.iter().map(|release| release.name.as_str()).collect();
-        let (driver, found) = search(&site.cluster, driver, Some(&namespace), &names);
-        let found = found.map_err(Problem::from);
-        group.into_iter().map(move |release| {
-            let revisions = found.as_ref().map(|found| {
-                found
-                    .get(&(namespace.clone(), release.name.clone()))
-                    .cloned()
-            });
-            Found::new(release, driver, revisions.map_err(Clone::clone))
-        })
-    };
-    let mut found: Vec<Found> = Vec::from_iter(groups)
-        .into_par_iter()
-        .with_max_len(1)
-        .flat_map_iter(find_group)
+    let groups = Vec::from_iter(groups).into_par_iter().with_max_len(1);
+    let mut found: Vec<Found> = groups
+        .flat_map_iter(|((driver, namespace), group)| find_group(site, driver, &namespace, group))
         .collect();
+    warn_of_namesakes(run, site, &found);
     if run.settings.selection.all_releases && site.is_main {
         let mut others = find_every(run, site);
-        others.retain(|other| {
-            !found
-                .iter()
-                .any(|named| named.release.id() == other.release.id())
-        });
+        others.retain(|other| !found.iter().any(|named| named.seen.id == other.seen.id));
         found.extend(others);
     }
     found
 }
 
+fn find_group(
+    site: &Site,
+    driver: Option<Driver>,
+    namespace: &Text,
+    group: Vec<Release>,
+) -> Vec<Found> {
+    let names: Vec<&str> = group.iter().map(|release| release.name.as_str()).collect();
+    let found = search(&site.cluster, driver, Some(namespace), &names);
+    let with_revisions = |release: Release| {
+        let revisions = match &found {
+            Ok(found) => Ok(found
+                .get(&(namespace.clone(), release.name.clone()))
+                .cloned()),
+            Err(failure) => Err(failure.problem.clone()),
+        };
+        Found::new(release, revisions)
+    };
+    group.into_iter().map(with_revisions).collect()
+}
+
+/// A release that seems missing or new has often just been given the wrong namespace.
+fn warn_of_namesakes(run: &Run<'_>, site: &Site, found: &[Found]) {
+    let absent: Vec<&Seen> = found
+        .iter()
+        .filter(|one| matches!(one.revisions, Ok(None)) && one.release.stack.is_none())
+        .map(|one| &one.seen)
+        .collect();
+    let Some(first) = absent.first() else { return };
+    let everywhere = records::names(&site.cluster, first.driver, None).unwrap_or_default();
+    for Seen {
+        namespace, name, ..
+    } in absent
+    {
+        let is_unclaimed = |other: &Text| {
+            !found
+                .iter()
+                .any(|one| (&one.seen.namespace, &one.seen.name) == (other, name))
+        };
+        if let Some((other, _)) = everywhere
+            .iter()
+            .find(|(other, held)| held == name && is_unclaimed(other))
+        {
+            run.ledger.warn(format!("There is no release {name} in the namespace {namespace}, but there is one in {other}."));
+        }
+    }
+}
+
 fn find_every(run: &Run<'_>, site: &Site) -> Vec<Found> {
     let namespace = run.settings.selection.namespace.as_deref();
-    let (mut driver, mut found) = search(&site.cluster, None, namespace, &[]);
+    let mut found = search(&site.cluster, None, namespace, &[]);
     if let Some(failure) = found
         .as_ref()
         .err()
         .filter(|failure| failure.is_forbidden() && namespace.is_none())
     {
-        let cure = "Pass --namespace to check one namespace, or grant that right in all; `driftsift rbac` prints the role.";
-        run.ledger.unchecked(
-            Problem {
-                cure: cure.to_owned(),
-                ..failure.problem.clone()
-            },
-            None,
-        );
-        (driver, found) = search(&site.cluster, None, Some(&site.namespace), &[]);
+        let cure = "Pass --namespace to check one namespace, or grant that right in all.";
+        run.ledger
+            .unchecked(Problem::new(&failure.problem.cause, cure), None);
+        found = search(&site.cluster, None, Some(&site.namespace), &[]);
     }
-    let releases = match found {
-        Ok(releases) => releases,
-        Err(failure) => {
-            run.ledger.unchecked(failure.problem, None);
-            return Vec::new();
-        }
-    };
-    if releases.is_empty() {
-        run.ledger.warn(
-            "No Helm releases were found. Is this the right context and namespace?".to_owned(),
-        );
+    match &found {
+        Ok(releases) if releases.is_empty() => note_emptiness(run, site, namespace),
+        Ok(_) => {}
+        Err(failure) => run.ledger.unchecked(failure.problem.clone(), None),
     }
-    let installed = releases.into_iter().filter(|(_, revisions)| {
-        revisions
-            .is_uninstalled()
-            .then(|| run.ledger.pass_over("uninstalled releases"))
-            .is_none()
-    });
-    installed
-        .map(|((namespace, name), revisions)| {
-            Found::new(
+    let mut installed = Vec::new();
+    for ((namespace, name), revisions) in found.unwrap_or_default() {
+        if revisions.is_uninstalled() {
+            run.ledger.pass_over("uninstalled releases");
+        } else {
+            installed.push(Found::new(
                 Release::named(Some(namespace), name),
-                driver,
                 Ok(Some(revisions)),
-            )
-        })
-        .collect()
+            ));
+        }
+    }
+    installed
 }
 
-/// An upgrade between reading a record and reading its objects would look like drift.
-pub(in crate::check) fn discount_those_that_moved(run: &Run<'_>, site: &Site, releases: &[Seen]) {
-    let is_drift_in = |finding: &Finding, seen: &Seen| {
-        let is_its_object = matches!(&finding.tool, Tool::Helm { namespace, release, .. } if (namespace, release) == (&seen.namespace, &seen.name));
-        is_its_object
-            && finding.subject.cluster == site.label
-            && finding.comparison == Comparison::Drift
-            && finding.verdict != Verdict::Spurious
-    };
-    // What a person's tool did is drift, whatever Helm did meanwhile.
-    let may_be_helms = |finding: &Finding| {
-        finding
-            .author
-            .as_ref()
-            .is_none_or(|(manager, _)| !manager.starts_with("kubectl"))
-    };
-    let is_suspect = |seen: &&Seen| {
-        run.ledger
-            .outcome()
-            .findings
-            .iter()
-            .any(|finding| is_drift_in(finding, seen) && may_be_helms(finding))
-    };
-    let suspects: Vec<&Seen> = releases
-        .iter()
-        .filter(|seen| seen.head.is_some() && site.cluster.api().is_some())
-        .filter(is_suspect)
-        .collect();
-    suspects.into_par_iter().with_max_len(1).for_each(|seen| {
-        let Ok(now) = records::find(
-            &site.cluster,
-            seen.driver,
-            Some(&seen.namespace),
-            &[&seen.name],
-        ) else {
-            return;
-        };
-        if head_of(now.values().next()) != seen.head {
-            run.ledger
-                .outcome()
-                .findings
-                .retain(|finding| !(is_drift_in(finding, seen) && may_be_helms(finding)));
-            let problem = Problem::new(
-                "Helm changed the release while it was being checked",
-                "Check it again.",
-            );
-            run.ledger.unchecked(
-                problem,
-                Some(
-                    site.subject(
-                        Release::named(Some(seen.namespace.clone()), seen.name.clone()).id(),
-                    ),
-                ),
-            );
+/// Finding no release is a result only in a namespace that exists. Elsewhere it is a wrong turn.
+fn note_emptiness(run: &Run<'_>, site: &Site, namespace: Option<&str>) {
+    let cause = match namespace {
+        None => "the cluster has no Helm release".to_owned(),
+        Some(name) => {
+            let id = ObjectId {
+                kind: Kind::new("v1", "Namespace"),
+                namespace: None,
+                name: name.into(),
+            };
+            if site.cluster.api().is_none() || !matches!(site.cluster.get(&id), Ok(None)) {
+                return run
+                    .ledger
+                    .warn(format!("The namespace {name} has no Helm release."));
+            }
+            format!("the cluster has no namespace {name}")
         }
-    });
+    };
+    run.ledger.unchecked(
+        Problem::new(
+            cause,
+            "Check --context and --namespace against `helm list -A`.",
+        ),
+        None,
+    );
 }

@@ -2,24 +2,27 @@
 
 mod inputs;
 mod lookup;
+mod moved;
 mod objects;
 mod rendering;
+pub(super) mod secrecy;
 mod state;
 
 use rayon::prelude::*;
 
-use super::ledger::Topic;
+use super::topic::Topic;
 use super::{Run, Site};
 use crate::cluster::records::History;
 use crate::diff::Difference;
-use crate::finding::{Comparison, Problem, Tool};
-use crate::helm::{Record, values};
+use crate::finding::{Comparison, Fate, Problem, Tool};
+use crate::helm::Record;
 use crate::sift::{Judged, Judgement};
 use crate::sources::Declared;
-use crate::sources::helm::{Author, ChartObject, Intent, Release, parse_manifest};
-use crate::value::{Path, Secrecy, Side, Text, Value};
+use crate::sources::helm::{ChartObject, Intent, Release, parse_manifest};
+use crate::value::{Path, Side, Text, Value};
 
-pub(super) use lookup::{Seen, discount_those_that_moved, find_one};
+pub(super) use lookup::{Seen, find_one};
+pub(super) use moved::discount_those_that_moved;
 use objects::Next;
 
 /// The objects of all releases, and the revisions that they were read at.
@@ -135,16 +138,6 @@ impl<'a> ReleaseCheck<'a> {
         self.stored.as_ref().map(|stored| &stored.history.record)
     }
 
-    /// Whether the next deploy runs Helm; none if no source says.
-    fn deploys(&self) -> Option<bool> {
-        Some(match self.release.intent.as_ref()? {
-            Intent::Chart(intent) => {
-                !matches!(intent.author, Author::Pulumi { deploys: false, .. })
-            }
-            Intent::Uninstall | Intent::Rendered(_) => true,
-        })
-    }
-
     fn report(
         &self,
         comparison: Comparison,
@@ -189,7 +182,7 @@ impl<'a> ReleaseCheck<'a> {
         comparison: Comparison,
         before: Option<&Value>,
         after: Option<&Value>,
-        fate: Option<crate::finding::Fate>,
+        fate: Option<Fate>,
     ) {
         self.report(
             comparison,
@@ -204,20 +197,20 @@ impl<'a> ReleaseCheck<'a> {
         );
     }
 
-    fn note_secrets(&self, values: &Value, objects: &[ChartObject]) {
-        values::note_secrets(
-            values,
-            objects.iter().map(|object| (&object.id, &object.body)),
-            self.run.secrets,
-        );
+    fn recorded_objects(&self) -> &[ChartObject] {
+        self.stored.as_ref().map_or(&[], |stored| &stored.objects)
     }
 
     fn note_recorded_secrets(&self) {
         let secrets = self.run.secrets;
-        self.release
-            .stack
-            .iter()
-            .for_each(|stack| secrets.add_named(&stack.inputs));
+        if let Some(stack) = &self.release.stack {
+            secrets.add_named(&stack.inputs);
+            secrecy::note_values(
+                stack.inputs.get("values").unwrap_or(&Value::Null),
+                self.recorded_objects(),
+                secrets,
+            );
+        }
         let Some(Stored {
             history,
             objects,
@@ -230,32 +223,22 @@ impl<'a> ReleaseCheck<'a> {
             .into_iter()
             .chain(history.others.iter().zip(other_objects))
         {
-            self.note_secrets(&record.config, objects);
+            secrecy::note_record(record, objects, secrets);
             // Helm has in the clear what the stack has sealed.
-            let in_values = self
+            for path in self
                 .release
                 .origin
                 .secret_paths
                 .iter()
-                .filter(|path| path.starts_with(&["values"]));
-            let marked = in_values.filter_map(|path| {
-                Path::default()
+                .filter(|path| path.starts_with(&["values"]))
+            {
+                if let Some(value) = Path::default()
                     .join(&path.steps()[1..])
                     .follow(&record.config, Side::Before)
-            });
-            marked.for_each(|value| secrets.add_marked(value));
-        }
-    }
-
-    /// Only a render shows which values end up in a Secret. Without one, any new text might.
-    fn distrust(&self, values: &Value) {
-        let deployed = self.record().map(|record| &record.config);
-        values.for_each_scalar("", &mut |_, scalar| {
-            if scalar.as_str().is_some()
-                && !deployed.is_some_and(|deployed| deployed.any(&mut |held| held == scalar))
-            {
-                self.run.secrets.add_scalar(scalar, Secrecy::Neighbour);
+                {
+                    secrets.add_marked(value);
+                }
             }
-        });
+        }
     }
 }

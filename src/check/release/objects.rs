@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::state::is_in_progress;
 use super::{ReleaseCheck, Stored};
 use crate::kubernetes::ObjectId;
+use crate::sift::release::state::is_in_progress;
 use crate::sources::helm::{ChartObject, Intent, Key, key_of};
 use crate::sources::{
     Baseline, BaselinePurpose, Declared, Deploy, Deployer, Desired, HelmRevision, Origin, Plan,
 };
-use crate::value::{Path, Value};
+use crate::value::Value;
 
 /// A release's objects after the next deploy.
 #[derive(Default)]
@@ -84,7 +84,7 @@ impl<'a> Index<'a> {
 }
 
 pub(super) fn declare(check: ReleaseCheck<'_>, next: Option<Next>) -> Vec<Declared> {
-    let deploy = match (check.deploys(), check.record()) {
+    let deploy = match (check.release.deploys(), check.record()) {
         (Some(false), _) => Deploy::Skipped,
         // Pulumi embeds Helm 3.
         (_, Some(record)) if record.is_applied_server_side() && check.release.stack.is_none() => {
@@ -93,6 +93,7 @@ pub(super) fn declare(check: ReleaseCheck<'_>, next: Option<Next>) -> Vec<Declar
         _ => Deploy::HelmClientSide,
     };
     let ReleaseCheck {
+        run,
         release,
         namespace,
         stored,
@@ -107,7 +108,7 @@ pub(super) fn declare(check: ReleaseCheck<'_>, next: Option<Next>) -> Vec<Declar
             .and_then(|stored| stored.history.record.time()),
         is_being_deployed: stored
             .as_ref()
-            .is_some_and(|stored| is_in_progress(stored.history.last())),
+            .is_some_and(|stored| is_in_progress(stored.history.last(), run.began)),
     });
     let (recorded, others) = stored
         .map(
@@ -257,24 +258,27 @@ fn plans(
         .zip(&mut plans)
         .filter(|(_, slot)| slot.is_none())
     {
-        let policy = Path::of(&["metadata", "annotations", "helm.sh/resource-policy"])
-            .follow(&object.body, crate::value::Side::Before);
-        *slot = Some(match policy.and_then(Value::as_str) {
-            Some("keep") => {
-                let note =
-                    "It leaves the release, and its resource-policy keeps it in the cluster.";
-                Plan {
-                    deploy: Deploy::Skipped,
-                    note: Some(note.to_owned()),
-                    ..plan(object, Desired::Absent)
+        *slot = Some(
+            match object
+                .body
+                .str_at(&["metadata", "annotations", "helm.sh/resource-policy"])
+            {
+                Some("keep") => {
+                    let note =
+                        "It leaves the release, and its resource-policy keeps it in the cluster.";
+                    Plan {
+                        deploy: Deploy::Skipped,
+                        note: Some(note.to_owned()),
+                        ..plan(object, Desired::Absent)
+                    }
                 }
-            }
-            _ if is_uninstalled => Plan {
-                note: Some("Its release is uninstalled.".to_owned()),
-                ..plan(object, Desired::Absent)
+                _ if is_uninstalled => Plan {
+                    note: Some("Its release is uninstalled.".to_owned()),
+                    ..plan(object, Desired::Absent)
+                },
+                _ => plan(object, Desired::Absent),
             },
-            _ => plan(object, Desired::Absent),
-        });
+        );
     }
     (plans, created)
 }

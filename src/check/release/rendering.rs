@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::inputs::{UNPINNED, with};
+use super::inputs::{Inputs, UNPINNED, with};
 use super::objects::Next;
-use super::{ReleaseCheck, Stored};
+use super::{ReleaseCheck, Stored, secrecy};
 use crate::finding::{Comparison, Problem, Verdict};
-use crate::helm::{VersionRange, values};
+use crate::helm::{Record, VersionRange, values};
 use crate::render::{Chart, Location, Request, Target};
 use crate::sources::BaselinePurpose;
 use crate::sources::helm::{Author, ChartIntent, ChartObject};
@@ -26,7 +26,8 @@ impl ReleaseCheck<'_> {
         let inputs = self.inputs(intent, loaded);
         // Pulumi's word that it creates a release holds without a cluster; a spec cannot know.
         let is_new = inputs.is_none()
-            && (self.is_readable || intent.author.urn().is_some() && self.deploys() == Some(true));
+            && (self.is_readable
+                || intent.author.urn().is_some() && self.release.deploys() == Some(true));
         match &inputs {
             Some(inputs) => self.report(
                 Comparison::Change,
@@ -37,35 +38,65 @@ impl ReleaseCheck<'_> {
             None => {}
         }
 
-        let given = intent.inputs.get("values").unwrap_or(&Value::Null);
-        let next = chart
-            .map(|chart: Result<Arc<Chart>, Problem>| self.render(&*chart?, intent, &settled))
-            .transpose();
-        let mut next = next
-            .inspect_err(|problem| {
-                self.distrust(given);
+        let render = |chart: Result<Arc<Chart>, Problem>| self.render(&*chart?, intent, &settled);
+        let has_secret_hook = loaded.is_some_and(Chart::has_secret_hook);
+        let next = chart.map(render).transpose();
+        let rendered = next.as_ref().ok().and_then(Option::as_ref);
+        self.note_desired_secrets(intent, inputs.as_ref(), rendered, has_secret_hook);
+        let mut next = match next {
+            Ok(next) => next.unwrap_or_else(Next::unchanged),
+            Err(problem) => {
                 self.run
                     .ledger
-                    .unchecked(problem.clone(), Some(self.site.subject(self.release.id())));
-            })
-            .ok()?;
-        match &mut next {
-            Some(next) => {
-                self.note_secrets(given, &next.objects);
-                let is_unpinned = inputs.is_some_and(|inputs| {
-                    inputs.is_unpinned_upgrade
-                        && inputs.before.get("values") == inputs.after.get("values")
-                });
-                next.note = if self.deploys() == Some(false) {
-                    Some(UNNOTICED)
-                } else {
-                    is_unpinned.then_some(UNPINNED)
-                };
+                    .unchecked(problem, Some(self.site.subject(self.release.id())));
+                return None;
             }
-            None => self.distrust(given),
+        };
+        if self.release.deploys() == Some(false) {
+            next.note = Some(UNNOTICED);
+        } else if inputs.is_some_and(|inputs| {
+            inputs.is_unpinned_upgrade && inputs.before.get("values") == inputs.after.get("values")
+        }) {
+            next.note = Some(UNPINNED);
         }
         // With no record, there is nothing to compare the objects with, unless they are all new.
-        Some(next.unwrap_or_else(Next::unchanged)).filter(|_| self.stored.is_some() || is_new)
+        (self.stored.is_some() || is_new).then_some(next)
+    }
+
+    fn note_desired_secrets(
+        &self,
+        intent: &ChartIntent,
+        inputs: Option<&Inputs>,
+        rendered: Option<&Next>,
+        has_secret_hook: bool,
+    ) {
+        let (recorded, desired) = (
+            self.recorded_objects(),
+            rendered.map_or(&[][..], |next| &next.objects),
+        );
+        let before = inputs
+            .and_then(|inputs| inputs.before.get("values"))
+            .unwrap_or(&Value::Null);
+        let after = intent.inputs.get("values").unwrap_or(&Value::Null);
+        secrecy::note_values(after, desired, self.run.secrets);
+        if rendered.is_none() || has_secret_hook || !secrecy::have_same_secrets(recorded, desired) {
+            secrecy::distrust_differences((before, recorded), (after, desired), self.run.secrets);
+        }
+    }
+
+    /// Helm ignores the version that is asked of a local chart, which can surprise.
+    fn warn_of_ignored_version(&self, chart: &Chart, intent: &ChartIntent) {
+        let asked = intent
+            .inputs
+            .str_at(&["version"])
+            .filter(|_| chart.is_local && intent.author.urn().is_none());
+        if asked
+            .and_then(VersionRange::parse)
+            .is_some_and(|range| !range.admits(&chart.version))
+        {
+            let (name, version) = (&self.release.name, &chart.version);
+            self.run.ledger.warn(format!("The chart of {name} is local and has version {version}. As with Helm, the spec's version is ignored."));
+        }
     }
 
     /// The inputs to render with: what is ignored or not known stays as it is deployed.
@@ -142,11 +173,17 @@ impl ReleaseCheck<'_> {
             version: api.version.as_deref(),
             apis: &apis,
         });
+        // Under `reuseValues` Helm keeps the deployed chart's defaults too.
+        let mut values = self
+            .record()
+            .filter(|_| values::are_reused(settled))
+            .map_or_else(Value::empty_map, Record::chart_defaults);
+        values::merge(&mut values, settled.get("values").unwrap_or(&Value::Null));
         let request = Request {
             chart,
             namespace: self.namespace,
             release: &self.release.name,
-            values: settled.get("values").unwrap_or(&Value::Null),
+            values: &values,
             integers: match &intent.author {
                 Author::Spec { integers } => integers,
                 Author::Pulumi { .. } => &[],
@@ -157,6 +194,7 @@ impl ReleaseCheck<'_> {
             target: target.as_ref(),
         };
         self.run.secrets.add_named(&chart.defaults);
+        self.warn_of_ignored_version(chart, intent);
         let mut next = Next {
             objects: renderer.render(request)?,
             ..Next::default()
@@ -167,7 +205,7 @@ impl ReleaseCheck<'_> {
             .filter(|stored| !are_equal(&stored.objects, &next.objects))
         {
             next.rerenders = renderer.rerender(request)?;
-            next.baseline = self.baseline(stored, request, &next.objects);
+            next.baseline = self.baseline(stored, request, &next);
         }
         Ok(next)
     }
@@ -177,7 +215,7 @@ impl ReleaseCheck<'_> {
         &self,
         stored: &Stored,
         request: Request<'_>,
-        desired: &[ChartObject],
+        next: &Next,
     ) -> Option<(BaselinePurpose, Vec<ChartObject>)> {
         let (record, renderer) = (&stored.history.record, &self.run.renderer);
         let purpose = if self
@@ -188,21 +226,30 @@ impl ReleaseCheck<'_> {
             .any(|pattern| pattern.covers(&Path::of(&["checksum"])))
         {
             BaselinePurpose::IgnoreChartEdits
+        } else if renderer.is_blind(request) {
+            BaselinePurpose::DoubtOfflineRender
+        } else if next
+            .rerenders
+            .iter()
+            .any(|again| !are_equal(&next.objects, again))
+        {
+            BaselinePurpose::TellVolatility
+        } else {
+            return None;
+        };
+        // A new version is no silent edit, and may take other values.
+        if request.chart.version != record.version() {
+            return None;
+        }
+        let objects = if *request.values == record.config {
+            next.objects.clone()
         } else {
             renderer
-                .is_blind(request)
-                .then_some(BaselinePurpose::DoubtOfflineRender)?
-        };
-        let objects = match *request.values == record.config {
-            // A new version is no silent edit.
-            _ if request.chart.version != record.version() => return None,
-            true => desired.to_vec(),
-            false => renderer
                 .render(Request {
                     values: &record.config,
                     ..request
                 })
-                .ok()?,
+                .ok()?
         };
         Some((purpose, objects))
     }

@@ -31,6 +31,7 @@ impl Api {
             method: Method::PATCH,
             path: &path,
             action: &served.action("patch", namespace),
+            is_metadata_only: false,
             content,
         })
     }
@@ -55,6 +56,7 @@ impl Api {
             method: Method::POST,
             path: &path,
             action: &served.action("create", namespace),
+            is_metadata_only: false,
             content,
         })
     }

@@ -8,7 +8,8 @@ use serde::Deserialize;
 
 use super::discovery::{escape, root_of};
 use super::{Api, Failure, Request};
-use crate::cluster::{Served, Visit};
+use crate::cluster::{Listing, Served, Visit};
+use crate::finding::Problem;
 use crate::kubernetes::{LiveObject, ObjectId};
 
 const PAGE: usize = 500;
@@ -74,11 +75,10 @@ impl Api {
             .send::<LiveObject>(&Request::get(&path, &served.action("get", namespace)))
         {
             Err(failure) if failure.is_missing_object => Ok(None),
-            Ok(object) if object.id.name != id.name => Err(crate::finding::Problem::new(
-                "the cluster answered with something other than the object",
-                "Check any proxy in front of the API server.",
-            )
-            .into()),
+            Ok(object) if object.id.name != id.name => {
+                let cause = "the cluster answered with something other than the object";
+                Err(Problem::new(cause, "Check any proxy in front of the API server.").into())
+            }
             result => result.map(Some),
         }
     }
@@ -86,22 +86,17 @@ impl Api {
     pub(in crate::cluster) fn list(
         &self,
         served: &Served,
-        namespace: Option<&str>,
-        labels: Option<&str>,
+        listing: Listing<'_>,
     ) -> Result<Vec<LiveObject>, Failure> {
-        let selector = labels
-            .map(|labels| format!("&labelSelector={}", escape(labels)))
-            .unwrap_or_default();
-        let query = format!(
-            "limit={}{selector}",
-            if labels.is_some() {
-                PAGE_OF_RECORDS
-            } else {
-                PAGE
+        let query = match listing.labels {
+            Some(labels) if listing.is_metadata_only => {
+                format!("limit={PAGE}&labelSelector={}", escape(labels))
             }
-        );
+            Some(labels) => format!("limit={PAGE_OF_RECORDS}&labelSelector={}", escape(labels)),
+            None => format!("limit={PAGE}"),
+        };
         let mut objects = HashMap::new();
-        self.pages(served, namespace, &query, |page| {
+        self.pages(served, listing, &query, |page| {
             objects.extend(page.into_iter().map(|object| (object.id.clone(), object)));
             true
         })?;
@@ -113,26 +108,26 @@ impl Api {
     fn pages(
         &self,
         served: &Served,
-        namespace: Option<&str>,
+        listing: Listing<'_>,
         query: &str,
         mut take: impl FnMut(Vec<LiveObject>) -> bool,
     ) -> Result<bool, Failure> {
-        let (action, mut token, mut restarts) =
-            (served.action("list", namespace), String::new(), 0..2);
+        const MOST_RESTARTS: usize = 2;
+        let (first, action) = (
+            format!("{}?{query}", served.path(listing.namespace)),
+            served.action("list", listing.namespace),
+        );
+        let (mut path, mut restarts) = (first.clone(), 0);
         loop {
-            let resume = if token.is_empty() {
-                String::new()
-            } else {
-                format!("&continue={}", escape(&token))
+            let request = Request {
+                is_metadata_only: listing.is_metadata_only,
+                ..Request::get(&path, &action)
             };
-            let page: Page = match self.transport.send(&Request::get(
-                &format!("{}?{query}{resume}", served.path(namespace)),
-                &action,
-            )) {
+            let page: Page = match self.transport.send(&request) {
                 Err(Failure {
                     status: Some(410), ..
-                }) if restarts.next().is_some() => {
-                    token.clear();
+                }) if restarts < MOST_RESTARTS => {
+                    (path, restarts) = (first.clone(), restarts + 1);
                     continue;
                 }
                 result => result?,
@@ -144,10 +139,11 @@ impl Api {
                     .map(|item| item.of_kind(&served.kind))
                     .collect(),
             );
-            token = page.metadata.next;
+            let token = page.metadata.next;
             if token.is_empty() || !wants_more {
                 return Ok(token.is_empty());
             }
+            path = format!("{first}&continue={}", escape(&token));
         }
     }
 
@@ -209,25 +205,33 @@ impl Api {
         };
         let query = format!("limit={}{without_records}", budget.min(PAGE));
         let ended = rayon::in_place_scope(|scope| {
-            self.pages(served, namespace, &query, |page| {
-                budget = budget.saturating_sub(page.len());
-                let position = |object: LiveObject| {
-                    Some((
-                        unread
-                            .remove(&(object.id.namespace.clone(), object.id.name.clone()))?
-                            .0,
-                        object,
-                    ))
-                };
-                let found: Vec<(usize, LiveObject)> =
-                    page.into_iter().filter_map(position).collect();
-                scope.spawn(move |_| {
-                    found
-                        .into_iter()
-                        .for_each(|(index, object)| visit(index, Ok(Some(&object))))
-                });
-                budget > 0 && !unread.is_empty()
-            })
+            self.pages(
+                served,
+                Listing {
+                    namespace,
+                    ..Listing::default()
+                },
+                &query,
+                |page| {
+                    budget = budget.saturating_sub(page.len());
+                    let position = |object: LiveObject| {
+                        Some((
+                            unread
+                                .remove(&(object.id.namespace.clone(), object.id.name.clone()))?
+                                .0,
+                            object,
+                        ))
+                    };
+                    let found: Vec<(usize, LiveObject)> =
+                        page.into_iter().filter_map(position).collect();
+                    scope.spawn(move |_| {
+                        found
+                            .into_iter()
+                            .for_each(|(index, object)| visit(index, Ok(Some(&object))))
+                    });
+                    budget > 0 && !unread.is_empty()
+                },
+            )
         });
         let mut unread: Vec<Wanted<'a>> = unread.into_values().collect();
         unread.sort_by_key(|(index, _)| *index);
@@ -237,7 +241,7 @@ impl Api {
                 .for_each(|(index, _)| visit(index, Ok(None))),
             Ok(false)
             | Err(Failure {
-                status: Some(403 | 405 | 410),
+                status: Some(403 | 405 | 410 | 413),
                 ..
             }) => {}
             Err(failure) => unread

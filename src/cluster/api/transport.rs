@@ -20,14 +20,18 @@ use crate::runtime::Runtime;
 const PATIENCE: Duration = Duration::from_secs(15);
 const FIRST_PAUSE: Duration = Duration::from_millis(150);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
-/// After this many requests in a row got no answer at all, the rest fail without trying.
-const SILENCES_TO_GIVE_UP: usize = 8;
+/// After this many requests in a row got no answer, each after all its tries, the rest fail at once.
+const SILENCES_TO_GIVE_UP: usize = 32;
+
+const METADATA_OR_ALL: &str =
+    "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
 pub(super) struct Request<'a> {
     pub method: Method,
     pub path: &'a str,
     /// Completes "cannot …" in a message. It names no object, so that like failures are listed once.
     pub action: &'a str,
+    pub is_metadata_only: bool,
     /// A content type and a body.
     pub content: Option<(&'static str, Vec<u8>)>,
 }
@@ -38,6 +42,7 @@ impl<'a> Request<'a> {
             method: Method::GET,
             path,
             action,
+            is_metadata_only: false,
             content: None,
         }
     }
@@ -235,7 +240,14 @@ impl Transport {
         let outgoing = http::Request::builder()
             .method(request.method.clone())
             .uri(request.path)
-            .header(header::ACCEPT, "application/json")
+            .header(
+                header::ACCEPT,
+                if request.is_metadata_only {
+                    METADATA_OR_ALL
+                } else {
+                    "application/json"
+                },
+            )
             .header(header::CONTENT_TYPE, content_type)
             .header(
                 header::USER_AGENT,
@@ -259,9 +271,11 @@ impl Transport {
                     .map_or(&[], |data| data),
             );
             if body.len() > STREAM_LIMIT {
-                return Err(Fault::Broken(
-                    "its answer is larger than the limit".to_owned(),
-                ));
+                return Err(Fault::Refused {
+                    status: StatusCode::PAYLOAD_TOO_LARGE,
+                    retry_after: None,
+                    body: Vec::new(),
+                });
             }
         }
         if head.status.is_success() {

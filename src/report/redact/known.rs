@@ -1,6 +1,6 @@
 //! Finds the run's known secrets in a text: plain, in base64 or URL-encoded.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
@@ -21,7 +21,7 @@ pub(super) enum Reach {
 }
 
 pub(super) struct Known {
-    whole: HashSet<Text>,
+    whole: HashMap<Text, Secrecy>,
     matcher: Result<AhoCorasick, aho_corasick::BuildError>,
     /// For each pattern of the matcher, whether it is masked in names too.
     reaches_names: Vec<bool>,
@@ -49,7 +49,7 @@ impl Known {
             .dense_depth(1)
             .build(&patterns);
         Self {
-            whole: secrets.into_iter().map(|(secret, _)| secret).collect(),
+            whole: secrets.into_iter().collect(),
             matcher,
             reaches_names,
         }
@@ -57,7 +57,14 @@ impl Known {
 
     pub(super) fn is_whole(&self, scalar: &Value) -> bool {
         let text = scalar.scalar_text().unwrap_or_default();
-        (scalar.as_str().is_some() || text.len() >= SHORTEST_IN_TEXT) && self.whole.contains(&text)
+        (scalar.as_str().is_some() || text.len() >= SHORTEST_IN_TEXT)
+            && self.whole.contains_key(&text)
+    }
+
+    pub(super) fn is_credential(&self, text: &str) -> bool {
+        self.whole
+            .get(text)
+            .is_some_and(|secrecy| *secrecy > Secrecy::Neighbour)
     }
 
     pub(super) fn find(&self, text: &str, reach: Reach) -> Vec<Range<usize>> {
@@ -115,6 +122,17 @@ fn pieces(secret: &str, secrecy: Secrecy) -> impl Iterator<Item = (Text, Secrecy
         .lines()
         .map(str::trim)
         .filter(|line| line.len() >= SHORTEST_KEY_LINE && !line.contains(' '));
+    // A file of settings holds several secrets, under any name. Those have both letters and digits.
+    let looks_random = |word: &&str| {
+        word.len() >= SHORTEST_IN_WORD
+            && word.len() < secret.len()
+            && word.contains(char::is_numeric)
+            && word.contains(char::is_alphabetic)
+    };
+    let words = secret
+        .split(|c: char| c.is_whitespace() || "\"'=,;".contains(c))
+        .filter(looks_random)
+        .map(|word| (word.into(), Secrecy::Neighbour));
     let inner = shapes::credentials(secret)
         .into_iter()
         .map(|span| (secret[span].into(), Secrecy::Credential));
@@ -122,6 +140,7 @@ fn pieces(secret: &str, secrecy: Secrecy) -> impl Iterator<Item = (Text, Secrecy
         .into_iter()
         .chain(key_lines.map(Text::from))
         .map(move |piece| (piece, secrecy))
+        .chain(words)
         .chain(inner)
 }
 

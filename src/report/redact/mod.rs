@@ -8,7 +8,7 @@ use std::ops::Range;
 use serde_json::Value as Json;
 
 use crate::finding::{Finding, Problem};
-use crate::value::{Path, Secrets, Value, names_a_credential};
+use crate::value::{Secrets, Text, Value, flag_before, name_of_field, names_a_credential};
 use known::{Known, Reach};
 
 const MASK: &str = "[secret]";
@@ -81,9 +81,9 @@ impl Redactor {
         if sides.iter().all(|side| side.is_none()) {
             return Shown::default();
         }
-        let is_secret_data = finding.subject.id.kind.name == "Secret"
-            && !path.starts_with(&["metadata"])
-            && !path.is(&["type"]);
+        // Several tools keep a copy of a Secret in its annotations, some of them compressed.
+        let is_harmless = path.starts_with(&["metadata", "labels"]) || path.is(&["type"]);
+        let is_secret_data = finding.subject.id.kind.name == "Secret" && !is_harmless;
         if !self.shows_values || finding.is_marked_secret || is_secret_data {
             return hidden;
         }
@@ -114,14 +114,14 @@ impl Redactor {
     }
 
     /// The value, if no part of it is secret.
-    pub(super) fn plain(&self, path: &Path, value: &Value) -> Option<Json> {
+    pub(super) fn plain(&self, value: &Value) -> Option<Json> {
         let mut masked = Vec::new();
-        let shown = self.scrub(
-            path.fields().next_back().unwrap_or_default(),
-            value,
-            &mut masked,
-        );
-        masked.is_empty().then_some(shown)
+        let shown = self.scrub("", value, &mut masked);
+        // A short number is masked nowhere else, but here it stands under its own name.
+        let is_known = value
+            .scalar_text()
+            .is_some_and(|text| self.known.is_credential(&text));
+        (masked.is_empty() && !is_known).then_some(shown)
     }
 
     /// Adds each piece that it masks to `masked`.
@@ -131,29 +131,23 @@ impl Redactor {
             Value::Sealed => MASK.into(),
             Value::Null | Value::Bool(_) => value.expose(),
             Value::List(items) => {
-                let flags = [None].into_iter().chain(items.iter().map(|item| {
-                    item.as_str()
-                        .filter(|flag| flag.starts_with('-') && !flag.contains('='))
-                }));
-                items
-                    .iter()
-                    .zip(flags)
-                    .map(|(item, flag)| self.scrub(flag.unwrap_or(key), item, masked))
-                    .collect()
+                let scrub = |(position, item)| {
+                    self.scrub(flag_before(value, position).unwrap_or(key), item, masked)
+                };
+                items.iter().enumerate().map(scrub).collect()
             }
             Value::Map(map) => {
                 let is_secret = value.str_at(&["kind"]) == Some("Secret");
-                let named = |key: &'_ str| match key {
-                    "value" => value.str_at(&["name"]).unwrap_or("value").to_owned(),
-                    key => key.to_owned(),
-                };
-                let entry = |(key, inner): (&crate::value::Text, &Value)| match key.as_str() {
+                let entry = |(key, inner): (&Text, &Value)| match key.as_str() {
                     // A chart's values may hold whole objects.
                     "data" | "stringData" if is_secret => (
                         key.to_string(),
                         withhold(inner.expose().to_string(), masked),
                     ),
-                    _ => (self.name(key), self.scrub(&named(key), inner, masked)),
+                    _ => (
+                        self.name(key),
+                        self.scrub(name_of_field(value, key), inner, masked),
+                    ),
                 };
                 Json::Object(map.iter().map(entry).collect())
             }
@@ -200,8 +194,8 @@ fn mask(text: &str, mut spans: Vec<Range<usize>>, masked: &mut Vec<String>) -> S
             shown += &text[done..span.start];
             shown += MASK;
         }
+        masked.extend(text.get(done.max(span.start)..span.end).map(str::to_owned));
         done = done.max(span.end);
-        masked.push(text[span].to_owned());
     }
     shown + &text[done..]
 }
@@ -228,6 +222,34 @@ mod tests {
             ("auth dTpwQHNzIHcvcmQtNDE= y", "auth [secret]= y"),
             ("try inner-55x", "try [secret]"),
             ("shop, workshop", "[secret], workshop"),
+        ] {
+            assert_eq!(redactor().text(text), shown);
+        }
+    }
+
+    #[test]
+    fn masks_an_assigned_credential_to_its_end() {
+        for (text, shown) in [
+            (
+                "password: /two words\nport: 1",
+                "password: [secret]\nport: 1",
+            ),
+            (
+                "a:\n  token: |\n    x\n    z\n  port: 1",
+                "a:\n  token: [secret]\n  port: 1",
+            ),
+            (
+                "run --password x --port 1",
+                "run --password [secret] --port 1",
+            ),
+            (
+                "secret\t= x\npg://u:a/b@h",
+                "secret\t= [secret]\npg://u:[secret]@h",
+            ),
+            (
+                "?token=x&page=2 http://h:80/@me",
+                "?token=[secret]&page=2 http://h:80/@me",
+            ),
         ] {
             assert_eq!(redactor().text(text), shown);
         }

@@ -22,41 +22,73 @@ pub(super) fn credentials(text: &str) -> Vec<Range<usize>> {
 }
 
 pub(super) fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
-    text.match_indices("://").filter_map(|(at, scheme)| {
-        let start = at + scheme.len();
-        let authority = text[start..]
-            .split(|c: char| c.is_whitespace() || "/\"".contains(c))
-            .next()?;
-        let login = &authority[..authority.rfind('@')?];
-        Some(start + login.find(':')? + 1..start + login.len())
-            .filter(|password| !password.is_empty())
+    runs(text, |c| !c.is_whitespace() && c != '"').filter_map(|word| {
+        let start = word.start + text[word.clone()].find("://")? + "://".len();
+        let (user, password) = text[start..word.end].rsplit_once('@')?.0.split_once(':')?;
+        // A password may hold a slash, but in `host:80/@me` there is none.
+        let is_path = user.contains('/')
+            || password
+                .split_once('/')
+                .is_some_and(|(port, _)| port.parse::<u16>().is_ok());
+        let start = start + user.len() + 1;
+        (!is_path && !password.is_empty()).then(|| start..start + password.len())
     })
 }
 
-/// The value in `password = x`, `"apiKey": "x"`, `--token=x` or `?secret=x`.
-fn assignments(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let keys = runs(text, |c| c.is_ascii_alphanumeric() || "_-.".contains(c));
-    keys.filter_map(|key| {
-        let rest = text[key.end..]
-            .trim_start_matches(['"', '\'', '\\'])
-            .trim_start_matches(' ')
-            .strip_prefix(['=', ':'])?
-            .trim_start_matches(' ');
-        let name = Some(&text[key]).filter(|name| names_a_credential(name))?;
-        let (value, ends) = match rest.chars().next()? {
-            '"' => (&rest[1..], "\"\n"),
-            '\'' => (&rest[1..], "'\n"),
-            '{' | '[' | '/' => return None,
-            _ if name.eq_ignore_ascii_case("authorization") => (rest, "\"'\r\n"),
-            _ => (rest, " \t\r\n&;"),
-        };
-        let start = text.len() - value.len();
-        let value = value
-            .split(|c| ends.contains(c))
-            .next()
-            .filter(|value| !matches!(*value, "" | "true" | "false"))?;
-        Some(start..start + value.len())
+/// The values in `password = x`, `"apiKey": "x"`, `--token x` and `?secret=x`.
+fn assignments(text: &str) -> Vec<Range<usize>> {
+    let mut values: Vec<Range<usize>> = Vec::new();
+    for key in runs(text, |c| c.is_ascii_alphanumeric() || "_-.".contains(c)) {
+        if values.last().is_none_or(|value| value.end <= key.start) {
+            values.extend(
+                value_of(text, key)
+                    .filter(|value| !matches!(&text[value.clone()], "" | "true" | "false")),
+            );
+        }
+    }
+    values
+}
+
+fn value_of(text: &str, key: Range<usize>) -> Option<Range<usize>> {
+    const BLANK: [char; 2] = [' ', '\t'];
+    let (name, after_key) = (
+        &text[key.clone()],
+        text[key.end..].trim_start_matches(['"', '\'', '\\']),
+    );
+    let after_sign = after_key.trim_start_matches(BLANK).strip_prefix(['=', ':']);
+    let after_flag = after_key
+        .strip_prefix(BLANK)
+        .filter(|next| name.starts_with("--") && !next.starts_with('-'));
+    let rest = after_sign
+        .or(after_flag)
+        .filter(|_| names_a_credential(name))?;
+    let value = rest.trim_start_matches(BLANK);
+    let start = text.len() - value.len();
+    let until = |start: usize, ends: &str| {
+        start
+            ..text[start..]
+                .find(|c| ends.contains(c))
+                .map_or(text.len(), |length| start + length)
+    };
+    Some(match value.chars().next()? {
+        '"' => until(start + 1, "\"\n"),
+        '\'' => until(start + 1, "'\n"),
+        '|' | '>' => start..end_of_block(text, key.start),
+        '{' | '[' => return None,
+        // In a configuration file, as opposed to a command or a URL, a value runs to the end of its line.
+        _ if value.len() < rest.len() => until(start, "\r\n"),
+        _ => until(start, " \t\r\n&;"),
     })
+}
+
+/// The end of the lines that are indented further than the one that holds `position`.
+fn end_of_block(text: &str, position: usize) -> usize {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let start = text[..position].rfind('\n').map_or(0, |at| at + 1);
+    let mut lines = text[start..].split('\n');
+    let first = lines.next().unwrap_or_default();
+    let block = lines.take_while(|line| line.trim().is_empty() || indent(line) > indent(first));
+    start + first.len() + block.map(|line| line.len() + 1).sum::<usize>()
 }
 
 fn private_keys(text: &str) -> impl Iterator<Item = Range<usize>> {

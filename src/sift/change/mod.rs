@@ -8,7 +8,7 @@ use super::{About, Evidence, Field, Judged, Judgement, Trial, equivalence, gaps}
 use crate::diff::Difference;
 use crate::finding::Verdict;
 use crate::sources::{BaselinePurpose, Declared, Deploy, Desired, Plan};
-use crate::value::{Path, Side, Value};
+use crate::value::{Path, Value};
 
 pub(super) const RULES_BESIDE_THE_TABLE: [&About; 2] = [&IDLE_STEP, &VOLATILE_NAME];
 
@@ -35,11 +35,7 @@ impl Change<'_> {
     /// Whether the chart renders this difference with the deployed values too.
     fn is_in_baseline(&self, purpose: BaselinePurpose) -> bool {
         let field = &self.field;
-        let side = if field.after.is_some() {
-            Side::After
-        } else {
-            Side::Before
-        };
+
         let baseline = self
             .plan
             .baseline
@@ -49,7 +45,7 @@ impl Change<'_> {
             None => field.after.is_none(),
             // Whole objects are alike if both exist: they may have random parts.
             Some(_) if field.path.is_empty() => field.after.is_some(),
-            Some(body) => field.path.follow(body, side) == field.after,
+            Some(body) => field.is_as_in(body),
         })
     }
 }

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-/// Dates, keys and identifiers hold `-`, `:`, `/`, `+` and `.`, so those do not end a word.
 fn ends_a_word(character: char) -> bool {
     character.is_whitespace() || "\"',;=@&<>(){}[]".contains(character)
 }
@@ -127,33 +126,50 @@ fn split(text: &str) -> Vec<&str> {
 
 /// The lengths of the whole words that two lines share at their start and at their end.
 fn common_ends(line: &str, other: &str) -> (usize, usize) {
-    fn common(pairs: impl Iterator<Item = (char, char)>) -> usize {
-        let (mut length, mut words) = (0, 0);
-        for (character, _) in pairs.take_while(|(ours, theirs)| ours == theirs) {
-            length += character.len_utf8();
-            if ends_a_word(character) {
-                words = length;
-            }
-        }
-        words
-    }
     let line_break = usize::from(line.ends_with('\n') && other.ends_with('\n'));
     if line.contains("-----BEGIN ") {
         return (0, line_break);
     }
-    let start = common(line.chars().zip(other.chars()));
-    let end = common(
-        line[start..]
-            .chars()
-            .rev()
-            .zip(other[start..].chars().rev()),
-    );
-    // A time is followed by its zone, which was the deployer's.
+    let ends = |boundary: fn(char, usize) -> bool| {
+        let start = common(line.chars().zip(other.chars()), boundary);
+        (
+            start,
+            common(
+                line[start..]
+                    .chars()
+                    .rev()
+                    .zip(other[start..].chars().rev()),
+                boundary,
+            ),
+        )
+    };
+    let (start, end) = ends(|character, _| ends_a_word(character));
     let middle = &line.as_bytes()[start..line.len() - end];
-    let has_time = middle
+    if middle
         .windows(4)
-        .any(|four| matches!(four, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']));
-    (start, if has_time { line_break.min(end) } else { end })
+        .any(|four| matches!(four, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']))
+    {
+        // Two renders may share a time's date, and its zone was the deployer's.
+        return (start, line_break.min(end));
+    }
+    // Keys and hashes hold this punctuation too, but do not share several letters by chance.
+    ends(|character, letters| {
+        ends_a_word(character) || "/:.-_?".contains(character) && letters >= 3
+    })
+}
+
+/// The length of what two texts share, up to the last boundary. `boundary` is told how many letters
+/// have come since the one before.
+fn common(pairs: impl Iterator<Item = (char, char)>, boundary: fn(char, usize) -> bool) -> usize {
+    let (mut length, mut words, mut letters) = (0, 0, 0);
+    for (character, _) in pairs.take_while(|(ours, theirs)| ours == theirs) {
+        length += character.len_utf8();
+        letters += usize::from(character.is_alphabetic());
+        if boundary(character, letters) {
+            (words, letters) = (length, 0);
+        }
+    }
+    words
 }
 
 #[cfg(test)]

@@ -35,7 +35,9 @@ impl<'a> Drift<'a> {
         let mut owners = self.live.owners(self.field.path);
         owners.retain(|owner| match owner.extent {
             // Reordering a keyed list takes none of its items from their owners.
-            Extent::Part => !self.field.is_reorder,
+            Extent::Container => !self.field.is_reorder,
+            // An applier goes on owning the zeros that the server dropped from a removed item.
+            Extent::Part => !self.field.is_reorder && self.field.after.is_some(),
             // A map whose last owned key was removed looks like an atomic one.
             Extent::AtomicMap => self.field.after.is_some(),
             Extent::Field | Extent::AtomicList => true,

@@ -74,6 +74,7 @@ impl<'a> Pair<'a> {
     fn attribute(self, judged: &mut Judged<'a>) {
         let drift = Drift::new(self, &judged.difference);
         let (author, fate) = (drift.author(), overwrite::of_field(&drift));
+        judged.is_by_person = author.is_some_and(|author| drift.role(author) == Role::Person);
         judged.author = self
             .live
             .managers

@@ -4,7 +4,7 @@
 use super::{Pair, Role, absorbed};
 use crate::diff::Difference;
 use crate::finding::Verdict;
-use crate::kubernetes::{LiveObject, Manager};
+use crate::kubernetes::{LiveObject, Manager, lists};
 use crate::sift::{About, Judged};
 use crate::value::{Path, Side, Value};
 
@@ -91,12 +91,26 @@ impl<'a> Seal<'a, '_> {
                 .any(|writer| self.role(writer) == Role::Deployer)
     }
 
-    /// Only a reordered list and a new deploy change a value and leave its owners as they were.
+    /// Only a new deploy and a reordered list change a value and leave its owners as they were.
     fn owners_tell_all(&self, live: Option<&Value>) -> bool {
         let has_owners = !self.then.managers.is_empty() && !self.pair.live.managers.is_empty();
-        let has_lists =
-            live.is_some_and(|value| value.any(&mut |part| matches!(part, Value::List(_))));
-        has_owners && !self.was_redeployed() && (!has_lists || self.writers().next().is_some())
+        let may_hide_an_order =
+            live.is_some_and(|value| lists::has_telling_order(self.path, value));
+        has_owners
+            && !self.was_redeployed()
+            && (!may_hide_an_order || self.writers_explain_generation())
+    }
+
+    /// Whether there is a known writer for each write. An autoscaler makes any number.
+    fn writers_explain_generation(&self) -> bool {
+        let writes = self
+            .pair
+            .live
+            .generation
+            .zip(self.then.generation)
+            .map(|(now, then)| now.abs_diff(then));
+        self.writers().any(|writer| writer.subresource == "scale")
+            || writes.is_some_and(|writes| writes <= self.writers().count() as u64)
     }
 
     fn leaves(&self, object: &LiveObject, of_deployer: bool) -> Vec<Path> {

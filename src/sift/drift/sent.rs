@@ -65,12 +65,7 @@ fn by_pulumi(owner: Owner<'_>, state: &PulumiState, drift: &Drift<'_>) -> Sent {
         return Sent::Unrecorded;
     };
     let field = &drift.field;
-    let side = if field.after.is_some() {
-        Side::After
-    } else {
-        Side::Before
-    };
-    let came_back_so = field.path.follow(&outputs.body, side) == field.after;
+    let came_back_so = field.is_as_in(&outputs.body);
     // Admission also acts on other people's writes, and then moves no ownership.
     let has_not_written_since = outputs.uid == drift.live.uid
         && outputs
@@ -85,9 +80,11 @@ fn by_pulumi(owner: Owner<'_>, state: &PulumiState, drift: &Drift<'_>) -> Sent {
 }
 
 fn by_kubectl(owner: Owner<'_>, drift: &Drift<'_>) -> Sent {
-    // A server-side apply under any name but `kubectl` leaves the annotation stale.
-    let keeps_annotation = !owner.manager.applies_server_side() || owner.manager.name == "kubectl";
-    match drift.live.last_applied().filter(|_| keeps_annotation) {
+    match drift
+        .live
+        .last_applied()
+        .filter(|_| owner.manager.keeps_last_applied())
+    {
         Some(applied) if agrees(applied, drift) => Sent::Declared,
         Some(_) => Sent::SomethingElse,
         None => Sent::Unrecorded,

@@ -33,27 +33,32 @@ pub(in crate::sift) fn is_same_value(
     if fields::is_free_text(kind, path) {
         return false;
     }
-    if let (Some(old), Some(new)) = (Quantity::of(before), Quantity::of(after)) {
-        if fields::in_resource_list(path) {
-            return old.in_thousandths() == new.in_thousandths();
-        }
-        // Without a unit, "1.0" and "1" may as well be versions.
-        let has_unit = |value: &Value| {
-            value
-                .as_str()
-                .is_some_and(|text| text.ends_with(char::is_alphabetic))
+    let is_same_instant =
+        || texts.is_some_and(|texts| same(texts, |text| text.parse::<Timestamp>().ok()));
+    let amounts = Quantity::of(before).zip(Quantity::of(after));
+    if kind.is_built_in() {
+        return match amounts {
+            Some((old, new)) if fields::in_resource_list(path) => {
+                old.in_thousandths() == new.in_thousandths()
+            }
+            Some((old, new)) => old == new && fields::is_lone_quantity(path),
+            None => {
+                path.last_field().is_some_and(|name| name.ends_with("Time")) && is_same_instant()
+            }
         };
-        if old == new
-            && (fields::is_lone_quantity(path)
-                || !kind.is_built_in() && (has_unit(before) || has_unit(after)))
-        {
-            return true;
-        }
     }
-    !kind.is_built_in()
-        && texts.is_some_and(|texts| {
-            same(texts, go_duration) || same(texts, |text| text.parse::<Timestamp>().ok())
-        })
+    // With neither a unit nor a telling name, "1.10" and "1.1" may as well be versions.
+    let has_unit = |value: &Value| {
+        value
+            .as_str()
+            .is_some_and(|text| text.ends_with(char::is_alphabetic))
+    };
+    let is_resource = path.ends_with(&["resources", "*", "*"])
+        || matches!(path.last_field(), Some("cpu" | "memory" | "storage"));
+    amounts.is_some_and(|(old, new)| {
+        old == new && (is_resource || has_unit(before) || has_unit(after))
+    }) || texts.is_some_and(|texts| same(texts, go_duration))
+        || is_same_instant()
 }
 
 fn same<T: PartialEq>((before, after): (&str, &str), parse: impl Fn(&str) -> Option<T>) -> bool {
@@ -85,8 +90,8 @@ mod tests {
     fn text_that_only_looks_equal_is_real() {
         let scene = Scene::new(
             "Widget",
-            "spec: {version: '1.0', data: {size: 1024Mi}, limits: {memory: 1Gi}}",
-            "spec: {version: '1', data: {size: 1Gi}, limits: {memory: 1G}}",
+            "spec: {max: {version: '1.0'}, data: {size: 1024Mi}, limits: {memory: 1Gi}}",
+            "spec: {max: {version: '1'}, data: {size: 1Gi}, limits: {memory: 1G}}",
         );
         assert_eq!(scene.drift(), ["real"; 3]);
     }

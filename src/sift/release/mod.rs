@@ -1,20 +1,13 @@
 //! A Helm release's own inputs: its chart, version, values and options.
 
 pub(super) mod rules;
+pub(crate) mod state;
 
 use super::drift::sealed;
-use super::{About, Judged, Trial, gaps};
+use super::{Judged, Trial, gaps};
 use crate::diff::{Difference, diff};
-use crate::finding::Verdict;
 use crate::sources::Hints;
 use crate::value::{Path, Value};
-
-pub(crate) const PENDING: About = About {
-    id: "release-pending",
-    verdict: Verdict::Unknown,
-    reason: "Helm began an operation on the release less than 15 minutes ago. Check again once it \
-             has ended.",
-};
 
 /// What is known of a release besides the two sets of inputs.
 #[derive(Default)]

@@ -16,6 +16,13 @@ pub(crate) struct ChartObject {
 
 /// The objects that Helm manages. Other tools' renders also have hooks and `crds/`, which it does not.
 pub(crate) fn parse_manifest(text: &str) -> Result<Vec<ChartObject>> {
+    Ok(parse_with_hooks(text)?
+        .into_iter()
+        .filter(is_managed)
+        .collect())
+}
+
+pub(crate) fn parse_with_hooks(text: &str) -> Result<Vec<ChartObject>> {
     let templates = templates_by_line(text);
     let objects = manifests::parse(text)?
         .manifests
@@ -32,7 +39,7 @@ pub(crate) fn parse_manifest(text: &str) -> Result<Vec<ChartObject>> {
                 template,
             }
         });
-    Ok(objects.filter(is_managed).collect())
+    Ok(objects.collect())
 }
 
 fn templates_by_line(text: &str) -> Vec<(usize, &str)> {

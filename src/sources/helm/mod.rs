@@ -10,7 +10,7 @@ use super::{Context, Declarations, ReleaseName, Selection, in_file};
 use crate::input::{self, name_of};
 
 pub(crate) use super::manifests::{Key, key_of};
-pub(crate) use manifest::{ChartObject, parse_manifest};
+pub(crate) use manifest::{ChartObject, parse_manifest, parse_with_hooks};
 pub(crate) use release::*;
 
 pub(super) fn load(

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::ChartObject;
-use crate::helm::Driver;
+use crate::helm::{Driver, VersionRange};
 use crate::kubernetes::{Kind, ObjectId};
 use crate::sources::{Hints, Origin};
 use crate::value::{Path, Text, Value};
@@ -30,6 +30,16 @@ impl Release {
         }
     }
 
+    /// Whether the next deploy runs Helm; none if no source says.
+    pub(crate) fn deploys(&self) -> Option<bool> {
+        Some(match self.intent.as_ref()? {
+            Intent::Chart(intent) => {
+                !matches!(intent.author, Author::Pulumi { deploys: false, .. })
+            }
+            Intent::Uninstall | Intent::Rendered(_) => true,
+        })
+    }
+
     pub(crate) fn id(&self) -> ObjectId {
         ObjectId {
             kind: Kind::new("helm.sh/v3", "Release"),
@@ -48,6 +58,19 @@ pub(crate) struct StackRelease {
     pub chart: Option<Text>,
     pub version: Option<Text>,
     pub is_imported: bool,
+}
+
+impl StackRelease {
+    /// A refresh overwrites the version in the outputs, so the inputs' is better where it is exact.
+    pub(crate) fn deployed_version(&self) -> Option<&str> {
+        let is_exact =
+            |version: &&str| VersionRange::parse(version).is_some_and(|range| !range.is_open());
+        self.inputs
+            .str_at(&["version"])
+            .filter(is_exact)
+            .map(str::trim)
+            .or(self.version.as_deref())
+    }
 }
 
 /// What the next deploy does to a release.

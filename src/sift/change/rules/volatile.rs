@@ -1,5 +1,7 @@
 //! Chart output that differs from one render to the next.
 
+use std::collections::BTreeSet;
+
 use crate::sift::change::Change;
 use crate::sift::change::template::Template;
 use crate::sift::{Answer, Rule};
@@ -14,40 +16,88 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 
 fn applies(change: &Change<'_>) -> Answer {
     let field = &change.field;
-    let side = if field.after.is_some() {
-        Side::After
-    } else {
-        Side::Before
-    };
-    let others: Vec<Option<&Value>> = change
+    let in_rerenders = change
         .plan
         .rerenders
         .iter()
-        .map(|body| field.path.follow(body.as_ref()?, side))
-        .filter(|other| *other != field.after)
-        .collect();
+        .map(|body| field.value_in(body.as_ref()?));
+    let others: Vec<Option<&Value>> = in_rerenders.filter(|other| *other != field.after).collect();
     Ok(match (field.before, field.after) {
         // A field that every render has is really new, though its value be random.
         (None, _) => others.iter().any(Option::is_none),
-        (Some(Value::String(recorded)), Some(Value::String(desired))) if !others.is_empty() => {
+        (_, None) => !others.is_empty() || had_a_volatile_name(change),
+        _ if others.is_empty() => false,
+        (Some(Value::String(recorded)), Some(Value::String(desired))) => {
             let texts: Option<Vec<&str>> = others
                 .iter()
                 .map(|other| other.and_then(Value::as_str))
                 .collect();
             texts.is_none_or(|texts| Template::common_to(desired, &texts).fits(recorded))
+                && !was_supplied(change, recorded, desired)
         }
-        (Some(before), Some(after)) if field.is_reorder => others
+        (_, Some(list)) if field.is_reorder => others
             .iter()
             .flatten()
-            .any(|other| is_shuffled(after, other) || *other == before),
-        _ => !others.is_empty(),
+            .any(|other| is_shuffled(list, other)),
+        _ => true,
     })
 }
 
+/// Whether the deployed values gave exactly this, so that dropping one makes the chart invent it.
+fn was_supplied(change: &Change<'_>, recorded: &str, desired: &str) -> bool {
+    /// A shorter text, or the same one in another order, can come out again by chance.
+    const SHORTEST: usize = 6;
+    let sorted = |text: &str| {
+        let mut bytes = text.as_bytes().to_vec();
+        bytes.sort_unstable();
+        bytes
+    };
+    let baseline = change
+        .plan
+        .baseline
+        .as_ref()
+        .and_then(|baseline| baseline.body.as_ref());
+    let is_reproduced = baseline
+        .is_some_and(|body| change.field.path.follow(body, Side::Before) == change.field.before);
+    is_reproduced && recorded.len() >= SHORTEST && sorted(recorded) != sorted(desired)
+}
+
+/// Whether a removed key or named item has a successor whose name differs between renders.
+fn had_a_volatile_name(change: &Change<'_>) -> bool {
+    let field = &change.field;
+    let name = field
+        .path
+        .last_field()
+        .or_else(|| field.before?.str_at(&["name"]));
+    let parent = field.path.ancestor(1);
+    let desired = names_in(parent.follow(field.other, Side::After));
+    change.plan.rerenders.iter().flatten().any(|body| {
+        let again = names_in(parent.follow(body, Side::After));
+        let mut pairs = desired.difference(&again).zip(again.difference(&desired));
+        name.is_some_and(|name| {
+            pairs.any(|(one, other)| {
+                one.len() == name.len() && Template::common_to(one, &[other]).fits(name)
+            })
+        })
+    })
+}
+
+fn names_in(collection: Option<&Value>) -> BTreeSet<&str> {
+    let collection = collection.unwrap_or(&Value::Null);
+    let keys = collection.entries_at(&[]).map(|(key, _)| key.as_str());
+    keys.chain(
+        collection
+            .items_at(&[])
+            .iter()
+            .filter_map(|item| item.str_at(&["name"])),
+    )
+    .collect()
+}
+
+/// Whether the items that two lists share are in another order.
 fn is_shuffled(list: &Value, other: &Value) -> bool {
-    list.items_at(&[])
-        .iter()
-        .all(|item| other.items_at(&[]).contains(item))
+    let position = |item: &Value| other.items_at(&[]).iter().position(|held| held == item);
+    !list.items_at(&[]).iter().filter_map(position).is_sorted()
 }
 
 #[cfg(test)]

@@ -17,7 +17,9 @@ fn applies(drift: &Drift<'_>) -> Answer {
         return Ok(false);
     }
     Ok(match field.path.last_field().unwrap_or_default() {
-        "clusterIP" | "clusterIPs" | "ipFamilies" => field.kind().is("Service"),
+        // `None` is a choice: it makes the Service headless.
+        "clusterIP" => field.kind().is("Service") && field.after != Some(&"None".into()),
+        "clusterIPs" | "ipFamilies" => field.kind().is("Service"),
         // The server's own choice has no owner.
         "nodePort" | "healthCheckNodePort" => {
             field.kind().is("Service") && drift.owners().is_empty()

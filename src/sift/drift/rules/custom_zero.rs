@@ -29,8 +29,8 @@ fn applies(drift: &Drift<'_>) -> Answer {
         }
         _ => schema
             .as_ref()
-            .and_then(|schema| schema.default_at(field.path))
-            .is_none_or(|default| default == zero),
+            .and_then(|schema| schema.default_at(field.path, field.other))
+            .is_none_or(|default| default == *zero),
     })
 }
 

@@ -2,7 +2,6 @@
 
 use crate::sift::drift::Drift;
 use crate::sift::{Answer, Rule};
-use crate::value::Side;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "dry-run",
@@ -16,14 +15,8 @@ fn applies(drift: &Drift<'_>) -> Answer {
         return Ok(false);
     }
     let admitted = field.evidence.dry_runs().unwrap_or_default();
-    let side = if field.after.is_some() {
-        Side::After
-    } else {
-        Side::Before
-    };
-    Ok(admitted
-        .iter()
-        .any(|body| field.path.follow(body, side) == field.after))
+
+    Ok(admitted.iter().any(|body| field.is_as_in(body)))
 }
 
 #[cfg(test)]

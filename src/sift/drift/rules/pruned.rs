@@ -1,13 +1,14 @@
 //! Declared fields that the API server has no place for.
 
-use crate::sift::drift::Drift;
+use crate::kubernetes::fields;
+use crate::sift::drift::{Drift, Sent};
 use crate::sift::{Answer, Rule};
 use crate::value::{Side, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "pruned",
-    "The kind has no such field, so the API server discarded it on the way in. It may be \
-     misspelled or misplaced.",
+    "The API server discarded the field on the way in: the kind has no such field, or it is \
+     switched off. It may be misspelled or misplaced.",
     applies,
 );
 
@@ -16,11 +17,20 @@ fn applies(drift: &Drift<'_>) -> Answer {
     if field.after.is_some() {
         return Ok(false);
     }
-    Ok(never_arrived(drift)
+    Ok(fields::is_moot(field.kind(), field.path, field.recorded)
+        || is_switched_off(drift)
+        || never_arrived(drift)
         || field
             .evidence
             .schema()?
             .is_some_and(|schema| schema.prunes(field.path)))
+}
+
+/// A gate acts after ownership is recorded, whereas a removal takes the field from its owner.
+fn is_switched_off(drift: &Drift<'_>) -> bool {
+    drift.field.is_built_in()
+        && fields::is_gated(drift.field.path)
+        && drift.sent() == Some(Sent::Unrecorded)
 }
 
 /// Pulumi's outputs show what the server kept, even where there is no schema to read.

@@ -25,6 +25,8 @@ fn is_risky(drift: &Drift<'_>) -> bool {
         "privileged" | "allowPrivilegeEscalation" | "hostNetwork" | "hostPID" | "hostIPC" => {
             value == Some(&Value::Bool(true))
         }
+        "serviceAccountName" => true,
+        "type" => value == Some(&"Unconfined".into()),
         "runAsUser" => value == Some(&Value::Int(0)),
         _ => {
             path.ends_with(&["capabilities", "add"])

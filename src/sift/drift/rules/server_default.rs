@@ -20,10 +20,9 @@ fn applies(drift: &Drift<'_>) -> Answer {
         if !matches!(field.before, None | Some(Value::Null)) || field.is_built_in() {
             return Ok(false);
         }
-        return Ok(field
-            .evidence
-            .schema()?
-            .is_some_and(|schema| schema.default_at(field.path) == Some(value)));
+        return Ok(field.evidence.schema()?.is_some_and(|schema| {
+            schema.default_at(field.path, field.recorded).as_ref() == Some(value)
+        }));
     }
     let is_unset = field
         .before

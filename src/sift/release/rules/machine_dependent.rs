@@ -25,14 +25,17 @@ fn applies(input: &Input<'_>) -> Answer {
     })
 }
 
+/// An absolute path is one machine's; two relative ones are the same only if they read the same.
 fn is_same_file((before, after): (&str, &str)) -> bool {
-    let is_path = |text: &str| text.starts_with(['/', '.']) || text.contains('\\');
-    let name = |path: &str| {
-        path.rsplit(['/', '\\'])
-            .find(|part| !part.is_empty())
+    let is_absolute = |text: &str| text.starts_with('/') || text.get(1..3) == Some(":\\");
+    let parts = |path: &'_ str| {
+        path.split(['/', '\\'])
+            .filter(|part| !matches!(*part, "" | "."))
             .map(str::to_owned)
+            .collect::<Vec<_>>()
     };
-    is_path(before) && is_path(after) && name(before) == name(after)
+    let (old, new) = (parts(before), parts(after));
+    old == new || (is_absolute(before) || is_absolute(after)) && old.last() == new.last()
 }
 
 #[cfg(test)]
