@@ -138,6 +138,7 @@ impl Scene {
         self.declared.deployer = Deployer::Helm {
             revision: Arc::new(revision),
             later: Vec::new(),
+            earlier: Vec::new(),
         };
         self
     }

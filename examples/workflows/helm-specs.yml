@@ -27,6 +27,9 @@ jobs:
         run: umask 077 && mkdir -p ~/.kube && printenv KUBECONFIG_TEXT >~/.kube/config
       - uses: OWNER/driftsift@v0.1.0
         id: drift
+        env:
+          # For each ${env:NAME} in the spec, such as the gaps that `driftsift adopt` leaves.
+          API_AUTH_PASSWORD: ${{ secrets.API_AUTH_PASSWORD }}
         with:
           spec: deploy/releases.yaml
           target: production

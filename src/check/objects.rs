@@ -64,15 +64,16 @@ impl Checker<'_> {
         let Some(first) = objects.first() else { return };
         let resolved = resolve(&self.site.cluster, &first.id.kind);
         let served = resolved.as_ref().ok().and_then(Option::as_ref);
-        objects
-            .iter_mut()
-            .for_each(|object| settle_namespace(&mut object.id, served, &self.site.namespace));
+        for object in objects.iter_mut() {
+            settle_namespace(&mut object.id, served, &self.site.namespace);
+        }
         objects.sort_by_cached_key(|object| (object.recorded.is_none(), object.id.clone()));
 
         let (recorded, new) =
             objects.split_at(objects.partition_point(|object| object.recorded.is_some()));
-        new.iter()
-            .for_each(|object| self.check_object(std::slice::from_ref(object), served, Ok(None)));
+        for object in new {
+            self.check_object(std::slice::from_ref(object), served, Ok(None));
+        }
         // One object may be declared more than once: by two sources, or by a resource and its patches.
         let groups: Vec<&[Declared]> = recorded
             .chunk_by(|left, right| left.id == right.id)
@@ -104,6 +105,7 @@ impl Checker<'_> {
             .collect();
         let ledger = &self.run.ledger;
         for declared in declarations {
+            self.run.progress.advance();
             let live = reading.ok().flatten();
             self.note_secrets(declared, live);
             let evidence = ObjectEvidence::new(&self.shared, declared, served, live, &patches);
@@ -149,9 +151,7 @@ impl Checker<'_> {
                 }
             }
         }
-        declarations
-            .iter()
-            .for_each(|_| self.run.progress.advance());
+
         if reading.is_ok() {
             ledger.count_object();
         }

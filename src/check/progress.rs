@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, Write};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 
 const TICK: Duration = Duration::from_millis(120);
 const HEARTBEAT: Duration = Duration::from_secs(10);
@@ -17,20 +17,7 @@ impl Progress {
             bar.enable_steady_tick(TICK);
         } else {
             let weak = bar.downgrade();
-            std::thread::spawn(move || {
-                while let ((), Some(bar)) = (std::thread::sleep(HEARTBEAT), weak.upgrade()) {
-                    let done = bar
-                        .length()
-                        .filter(|total| *total > 0)
-                        .map(|total| format!(" ({} of {total})", bar.position()));
-                    let _ = writeln!(
-                        std::io::stderr(),
-                        "still {}{}",
-                        bar.message(),
-                        done.unwrap_or_default()
-                    );
-                }
-            });
+            std::thread::spawn(move || beat(&weak));
         }
         Self(bar)
     }
@@ -53,5 +40,22 @@ impl Progress {
 
     pub(super) fn advance(&self) {
         self.0.inc(1);
+    }
+}
+
+fn beat(bar: &WeakProgressBar) {
+    loop {
+        std::thread::sleep(HEARTBEAT);
+        let Some(bar) = bar.upgrade() else { return };
+        let done = bar
+            .length()
+            .filter(|total| *total > 0)
+            .map(|total| format!(" ({} of {total})", bar.position()));
+        let _ = writeln!(
+            std::io::stderr(),
+            "still {}{}",
+            bar.message(),
+            done.unwrap_or_default()
+        );
     }
 }

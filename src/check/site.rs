@@ -102,20 +102,20 @@ impl Sites {
                 .map(|(name, _)| name.as_str())
         };
         let mut shares: BTreeMap<Option<&str>, Share> = BTreeMap::new();
-        objects.into_iter().for_each(|object| {
+        for object in objects {
             shares
                 .entry(mapping(&object.origin))
                 .or_default()
                 .objects
-                .push(object)
-        });
-        releases.into_iter().for_each(|release| {
+                .push(object);
+        }
+        for release in releases {
             shares
                 .entry(mapping(&release.origin))
                 .or_default()
                 .releases
-                .push(release)
-        });
+                .push(release);
+        }
         for unused in settings
             .config
             .clusters

@@ -48,6 +48,7 @@ pub(super) fn run(args: AdoptArgs) -> Result<ExitCode> {
     );
     let (namespace, record) = redacting(
         &secrets,
+        true,
         check::adopt::record_of(&release, &settings, &secrets),
     )?;
     output::emit(&report::spec::render(

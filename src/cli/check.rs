@@ -12,7 +12,11 @@ use super::settings::{SourceArgs, redacting};
 use super::{FOUND, UNCHECKED, output};
 use crate::check;
 use crate::report::{self, Redactor, Report, Tally};
+use crate::sources::Selection;
 use crate::value::{Secrecy, Secrets};
+
+const NO_PLAN: &str = "No source says what a deploy would do, so no finding can fail this run. \
+                       Add a preview, a spec, a render or base manifests, or fail on drift.";
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -52,11 +56,11 @@ struct ReportArgs {
     /// A name for what is checked, such as production [default: default]
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
-    /// The report's format
-    #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    /// The report's format [default: by the ending of --output, or else text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// Write the report to a file, and print it as text
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write SARIF to a file as well
     #[arg(long, value_name = "FILE")]
@@ -114,7 +118,7 @@ pub(super) fn run(args: CheckArgs) -> Result<ExitCode> {
         !fails_never || options.fail_on.len() == 1,
         "--fail-on never cannot be combined with anything else"
     );
-    let secrets = Secrets::default();
+    let (secrets, shows_values) = (Secrets::default(), show_values == ShowValues::All);
     for name in &mask_env {
         match std::env::var_os(name) {
             Some(value) => secrets.add(&value.to_string_lossy(), Secrecy::Declared),
@@ -124,19 +128,23 @@ pub(super) fn run(args: CheckArgs) -> Result<ExitCode> {
             ),
         }
     }
-    let settings = redacting(&secrets, sources.into_settings())?;
+    let settings = redacting(&secrets, shows_values, sources.into_settings())?;
     let settings = check::Settings {
         keeps_spurious: options.show_spurious,
         ..settings
     };
     let baseline = options.baseline.as_deref().map(read_report).transpose()?;
-    [&options.output, &options.sarif]
-        .into_iter()
-        .flatten()
-        .try_for_each(|file| output::check_folder_of(file))?;
+    options.check_outputs(&settings.selection)?;
 
     let checked_at = Timestamp::from_second(Timestamp::now().as_second())?;
-    let outcome = redacting(&secrets, check::check(&settings, &secrets))?;
+    let mut outcome = redacting(&secrets, shows_values, check::check(&settings, &secrets))?;
+    let has_gate = options
+        .fail_on
+        .iter()
+        .all(|what| matches!(what, FailOn::Overwrite | FailOn::Change | FailOn::Unchecked));
+    if has_gate && options.fail_on != [FailOn::Unchecked] && !outcome.has_plan {
+        outcome.warnings.insert(NO_PLAN.to_owned());
+    }
     let target = options
         .target
         .clone()
@@ -146,7 +154,7 @@ pub(super) fn run(args: CheckArgs) -> Result<ExitCode> {
         outcome,
         target,
         checked_at,
-        &Redactor::new(&secrets, show_values == ShowValues::All),
+        &Redactor::new(&secrets, shows_values),
     );
     if let Some(baseline) = baseline {
         report::baseline::apply(&mut report, &baseline);
@@ -156,8 +164,43 @@ pub(super) fn run(args: CheckArgs) -> Result<ExitCode> {
 }
 
 impl ReportArgs {
+    fn format(&self) -> Format {
+        let ending = self
+            .output
+            .as_ref()
+            .and_then(|file| file.extension()?.to_str());
+        self.format.unwrap_or(match ending {
+            Some("json") => Format::Json,
+            Some("md") => Format::Markdown,
+            Some("sarif") => Format::Sarif,
+            _ => Format::Text,
+        })
+    }
+
+    /// Finds a mistyped path before the run, and not after it.
+    fn check_outputs(&self, selection: &Selection) -> Result<()> {
+        let sources: Vec<PathBuf> = selection
+            .clone()
+            .paths_mut()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
+        for file in [&self.output, &self.sarif].into_iter().flatten() {
+            output::check_folder_of(file)?;
+            let is_source = file.is_file()
+                && file
+                    .canonicalize()
+                    .is_ok_and(|file| sources.contains(&file));
+            ensure!(
+                !is_source,
+                "{} is a source of this check; write the report to another file",
+                file.display()
+            );
+        }
+        Ok(())
+    }
+
     fn write(&self, report: &Report) -> Result<()> {
-        let text = match self.format {
+        let text = match self.format() {
             Format::Text => report::text::render(report),
             Format::Json => report::json::render(report),
             Format::Markdown => report::markdown::render(report),
@@ -172,11 +215,11 @@ impl ReportArgs {
                 output::emit(&report::text::render(report))
             }
             None => {
-                report
-                    .warnings
-                    .iter()
-                    .filter(|_| self.format != Format::Text)
-                    .for_each(|warning| output::warn(warning));
+                if self.format() != Format::Text {
+                    for warning in &report.warnings {
+                        output::warn(warning);
+                    }
+                }
                 output::emit(&text)
             }
         }

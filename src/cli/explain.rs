@@ -3,33 +3,27 @@
 use std::process::ExitCode;
 
 use anstyle::Style;
-use anyhow::{Result, bail};
+use anyhow::Result;
+use clap::builder::PossibleValuesParser;
 
 use super::output;
-use crate::input::typed::closest;
 use crate::sift::{self, About};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  driftsift explain autoscaler")]
 pub(super) struct ExplainArgs {
     /// A rule's name, as a report shows it [default: all rules]
-    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(value_parser = rule_names(), hide_possible_values = true)]
     rule: Option<String>,
+}
+
+fn rule_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(sift::catalogue().into_iter().map(|rule| rule.id))
 }
 
 pub(super) fn run(args: ExplainArgs) -> Result<ExitCode> {
     let mut rules = sift::catalogue();
-    if let Some(name) = &args.rule {
-        if !rules.iter().any(|rule| rule.id == name) {
-            let meant = closest(name, rules.iter().map(|rule| rule.id))
-                .map(|id| format!(" Did you mean {id}?"));
-            bail!(
-                "there is no rule named {name}.{}\n`driftsift explain` lists them all.",
-                meant.unwrap_or_default()
-            );
-        }
-        rules.retain(|rule| rule.id == name);
-    }
+    rules.retain(|rule| args.rule.as_ref().is_none_or(|name| rule.id == name));
     rules.sort_by_key(|rule| (std::cmp::Reverse(rule.verdict), rule.id));
     output::emit(
         &rules

@@ -3,7 +3,7 @@
 mod adopt;
 mod check;
 mod explain;
-pub(crate) mod output;
+mod output;
 mod publish;
 mod rbac;
 mod report_file;

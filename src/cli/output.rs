@@ -39,7 +39,6 @@ pub(crate) fn write_file(path: &Path, text: &str) -> Result<()> {
     })
 }
 
-/// Finds a mistyped path before the run, and not after it.
 pub(super) fn check_folder_of(path: &Path) -> Result<()> {
     let folder = folder_of(path);
     ensure!(

@@ -103,9 +103,10 @@ pub(crate) fn run(args: PublishArgs) -> Result<ExitCode> {
         reports: &reports,
         missing: &missing,
         run_url: run_url.as_deref(),
-        occasion: match on_pull_request {
-            true => Occasion::PullRequest,
-            false => Occasion::Plain,
+        occasion: if on_pull_request {
+            Occasion::PullRequest
+        } else {
+            Occasion::Plain
         },
     };
 
@@ -120,9 +121,10 @@ pub(crate) fn run(args: PublishArgs) -> Result<ExitCode> {
         None if !has_summary => output::emit(&page.render(usize::MAX))?,
         None => {}
     }
-    Ok(match missing.is_empty() {
-        true => ExitCode::SUCCESS,
-        false => ExitCode::from(UNCHECKED),
+    Ok(if missing.is_empty() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::from(UNCHECKED)
     })
 }
 
@@ -217,5 +219,15 @@ fn read_reports(paths: &[PathBuf], may_be_absent: bool) -> Result<Vec<Report>> {
         "found no report; name the files that `driftsift check --format json --output FILE` wrote"
     );
     reports.sort_by(|a, b| a.target.cmp(&b.target));
+    for same in reports
+        .chunk_by(|a, b| a.target == b.target)
+        .filter(|same| same.len() > 1)
+    {
+        output::warn(&format!(
+            "{} reports have the target {}, and all are counted",
+            same.len(),
+            same[0].target
+        ));
+    }
     Ok(reports)
 }

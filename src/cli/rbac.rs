@@ -9,7 +9,7 @@ use super::settings::{SourceArgs, redacting};
 use super::{UNCHECKED, output};
 use crate::check::rbac::{self, Rules};
 use crate::report::Redactor;
-use crate::report::spec::scalar;
+use crate::report::yaml::scalar;
 use crate::value::Secrets;
 
 #[derive(clap::Args)]
@@ -20,6 +20,9 @@ Example:
 Run it with credentials that can already read the sources: the kinds come from Helm's records and
 from the cluster. It exits with 3 if the roles may be incomplete.")]
 pub(super) struct RbacArgs {
+    /// The name of the roles and their bindings
+    #[arg(long, default_value = "driftsift")]
+    name: String,
     /// Print bindings to this user too
     #[arg(long, value_name = "NAME")]
     user: Option<String>,
@@ -50,14 +53,14 @@ pub(super) fn run(args: RbacArgs) -> Result<ExitCode> {
     let secrets = Secrets::default();
     let needs = redacting(
         &secrets,
+        true,
         args.sources
             .into_settings()
             .and_then(|settings| rbac::needs(&settings, &secrets)),
     )?;
-    let documents = needs
-        .rules
-        .iter()
-        .flat_map(|(namespace, rules)| documents(namespace.as_deref(), rules, &subjects));
+    let documents = needs.rules.iter().flat_map(|(namespace, rules)| {
+        documents(&scalar(&args.name), namespace.as_deref(), rules, &subjects)
+    });
     output::emit(&documents.collect::<Vec<_>>().join("---\n"))?;
     let redactor = Redactor::new(&secrets, true);
     for problem in &needs.problems {
@@ -75,7 +78,12 @@ pub(super) fn run(args: RbacArgs) -> Result<ExitCode> {
 }
 
 /// A role and, if there is anyone to bind it to, its binding.
-fn documents(namespace: Option<&str>, rules: &Rules, subjects: &[String]) -> Vec<String> {
+fn documents(
+    name: &str,
+    namespace: Option<&str>,
+    rules: &Rules,
+    subjects: &[String],
+) -> Vec<String> {
     let kind = if namespace.is_some() {
         "Role"
     } else {
@@ -86,7 +94,7 @@ fn documents(namespace: Option<&str>, rules: &Rules, subjects: &[String]) -> Vec
         .unwrap_or_default();
     let head = |kind: &str| {
         format!(
-            "apiVersion: rbac.authorization.k8s.io/v1\nkind: {kind}\nmetadata:\n  name: driftsift\n{within}"
+            "apiVersion: rbac.authorization.k8s.io/v1\nkind: {kind}\nmetadata:\n  name: {name}\n{within}"
         )
     };
 
@@ -111,7 +119,7 @@ fn documents(namespace: Option<&str>, rules: &Rules, subjects: &[String]) -> Vec
         resources.into_iter().map(rule).collect::<String>()
     );
     let binding = format!(
-        "{}roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: {kind}, name: driftsift}}\nsubjects:\n  - {}\n",
+        "{}roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: {kind}, name: {name}}}\nsubjects:\n  - {}\n",
         head(&format!("{kind}Binding")),
         subjects.join("\n  - ")
     );

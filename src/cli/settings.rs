@@ -110,6 +110,6 @@ fn duration(text: &str) -> Result<Duration> {
 }
 
 /// An error can quote a file or another program, so it goes through the redactor like a report.
-pub(super) fn redacting<T>(secrets: &Secrets, result: Result<T>) -> Result<T> {
-    result.map_err(|error| anyhow!(Redactor::new(secrets, true).error(&error)))
+pub(super) fn redacting<T>(secrets: &Secrets, shows_values: bool, result: Result<T>) -> Result<T> {
+    result.map_err(|error| anyhow!(Redactor::new(secrets, shows_values).error(&error)))
 }

@@ -19,11 +19,19 @@ pub(crate) type Releases = BTreeMap<(Text, Text), Revisions>;
 pub(crate) struct History {
     /// The newest deployed revision, or else the last one.
     pub record: Record,
-    /// The revisions that may have been applied in part since, oldest first.
+    /// The revisions that failed or are pending, and may have been applied in part. Oldest first.
     pub others: Vec<Record>,
 }
 
 impl History {
+    /// How many of the others a successful deploy has followed.
+    pub(crate) fn count_superseded_failures(&self) -> usize {
+        let is_followed = |other: &Record| {
+            other.revision < self.record.revision && self.record.status() == "deployed"
+        };
+        self.others.partition_point(is_followed)
+    }
+
     pub(crate) fn last(&self) -> &Record {
         self.others
             .last()
@@ -73,16 +81,20 @@ impl Revisions {
                 },
             )
         };
-        let deployed = self.0.iter().rposition(|stored| is_deployed(stored));
-        let mut others: Vec<Record> = self.0[deployed.unwrap_or(0)..]
+        let counts = self
+            .0
             .iter()
-            .map(decode)
-            .collect::<Result<_, _>>()?;
-        let record = others.remove(if deployed.is_some() {
-            0
-        } else {
-            others.len() - 1
-        });
+            .rposition(|stored| is_deployed(stored))
+            .unwrap_or(self.0.len() - 1);
+        let record = decode(&self.0[counts])?;
+        // An earlier failure only explains leftovers, and is not worth failing for.
+        let mut others: Vec<Record> = self.0[..counts]
+            .iter()
+            .filter_map(|stored| decode(stored).ok())
+            .collect();
+        for later in &self.0[counts + 1..] {
+            others.push(decode(later)?);
+        }
         Ok(History { record, others })
     }
 }

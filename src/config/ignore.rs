@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use jiff::civil::Date;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use wildmatch::WildMatch;
 
 use crate::finding::{Comparison, Finding};
@@ -29,6 +30,7 @@ pub(crate) struct IgnoreRule {
     pub reason: String,
     /// The last day, in UTC, on which the rule applies.
     #[schemars(with = "Option<String>", regex(pattern = r"^\d{4}-\d{2}-\d{2}$"))]
+    #[serde(default, deserialize_with = "day")]
     expires: Option<Date>,
     #[serde(skip)]
     pub(super) line: usize,
@@ -44,6 +46,11 @@ struct ResourceSelector {
     kind: Option<String>,
     namespace: Option<String>,
     name: Option<String>,
+}
+
+fn day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Date>, D::Error> {
+    Option::deserialize(deserializer)
+        .map_err(|_| D::Error::custom("write a day that exists as YYYY-MM-DD, such as 2027-01-31"))
 }
 
 fn fits(wanted: Option<&String>, text: Option<&str>) -> bool {
@@ -76,7 +83,14 @@ impl IgnoreRule {
         let id = &finding.subject.id;
         let is_resource = |wanted: &ResourceSelector| {
             fits(wanted.api_group.as_ref(), Some(id.kind.group()))
-                && fits(wanted.kind.as_ref(), Some(&id.kind.name))
+                && fits(
+                    wanted
+                        .kind
+                        .as_ref()
+                        .map(|kind| kind.to_lowercase())
+                        .as_ref(),
+                    Some(&id.kind.name.to_lowercase()),
+                )
                 && fits(wanted.namespace.as_ref(), id.namespace.as_deref())
                 && fits(wanted.name.as_ref(), Some(&id.name))
         };
@@ -119,7 +133,9 @@ impl IgnoreRule {
             )),
             // What it is for may be among the unchecked.
             None if self.has_matched.load(Ordering::Relaxed) || !saw_all => None,
-            None => Some(format!("{rule} matched nothing. Correct it or delete it.")),
+            None => Some(format!(
+                "{rule} matched nothing in this run. Unless it is for other sources, compare it with the report, or delete it."
+            )),
         }
     }
 }

@@ -25,8 +25,8 @@ const VERSION: i64 = 1;
 #[schemars(title = "driftsift.yaml")]
 pub(crate) struct Config {
     /// The version of this format.
-    #[schemars(range(min = 1, max = 1))]
-    version: i64,
+    #[schemars(required, range(min = 1, max = 1))]
+    version: Option<i64>,
     /// The name of what is checked, unless --target gives one.
     pub target: Option<String>,
     /// What to check, unless a flag names a source.
@@ -51,7 +51,7 @@ pub(crate) struct ClusterChoice {
 }
 
 impl Config {
-    /// Reads the named file, or else `./driftsift.yaml` if that is there.
+    /// Reads the named file, or else `./driftsift.yaml` or `.yml` if that is there.
     pub(crate) fn load(file: Option<&Path>, trust: &Trust) -> Result<Self> {
         let defaults = [DEFAULT_FILE, "driftsift.yml"].map(Path::new);
         let Some(file) = file.or(defaults.into_iter().find(|file| file.exists())) else {
@@ -79,9 +79,13 @@ impl Config {
                 .filter(|(_, section)| !matches!(section, Value::Null))
                 .collect();
         }
+        ensure!(
+            document.get("releases").is_none(),
+            "this looks like a release spec; pass it with --spec"
+        );
         let mut config: Self = typed::deserialize(&document, text)?;
         ensure!(
-            config.version == VERSION,
+            config.version == Some(VERSION),
             "start the file with `version: {VERSION}`"
         );
         let outlines = input::yaml::Outline::all(text);

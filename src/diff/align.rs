@@ -151,9 +151,9 @@ impl Pairs {
             b.0.total_cmp(&a.0)
                 .then(a.1.abs_diff(a.2).cmp(&b.1.abs_diff(b.2)))
         });
-        candidates
-            .into_iter()
-            .for_each(|(_, old, new)| self.join(old, new));
+        for (_, old, new) in candidates {
+            self.join(old, new);
+        }
     }
 
     /// An item with nothing in common was changed, not replaced, if it has the same neighbour.

@@ -104,11 +104,17 @@ impl<'a> Walk<'a, '_> {
 
     /// Returns whether the items that both lists have are in another order.
     fn lists(&mut self, before: &'a [Value], after: &'a [Value]) -> bool {
-        let keys = if holds_maps(before) || holds_maps(after) {
+        let mut keys = if holds_maps(before) || holds_maps(after) {
             (self.shape)(&self.path)
         } else {
             Vec::new()
         };
+        if after.iter().any(|item| {
+            keys.iter()
+                .any(|key| item.get(&key.name).is_some_and(Value::has_gaps))
+        }) {
+            keys.clear();
+        }
         let items = align::items(before, after, &keys);
         let is_reordered = !items
             .iter()

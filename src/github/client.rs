@@ -203,12 +203,13 @@ impl Client {
         let (head, body) = response.map_err(|error| unanswered(&error))?.into_parts();
         let body = Limited::new(body, LARGEST_ANSWER).collect().await;
         let body = body.map_err(|error| unanswered(&*error))?.to_bytes();
-        match head.status.is_success() {
-            true => Ok(Answer {
+        if head.status.is_success() {
+            Ok(Answer {
                 headers: head.headers,
                 body: body.into(),
-            }),
-            false => Err(Failure::answered(head.status, &head.headers, &body)),
+            })
+        } else {
+            Err(Failure::answered(head.status, &head.headers, &body))
         }
     }
 

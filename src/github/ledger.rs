@@ -70,9 +70,10 @@ impl Ledger {
         let silent = self.targets.iter().filter(|it| page.missing.contains(it));
         targets.extend(silent.cloned());
         let ledger = Self {
-            digest: match blind {
-                true => self.digest.clone(),
-                false => digest_of(&findings),
+            digest: if blind {
+                self.digest.clone()
+            } else {
+                digest_of(&findings)
             },
             partial: blind,
             targets,

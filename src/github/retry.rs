@@ -19,7 +19,7 @@ pub(super) struct Failure {
     pub status: Option<StatusCode>,
     pub message: String,
     /// How long a rate limit lasts, if that is what this is.
-    limited_for: Option<Duration>,
+    limit: Option<Limit>,
 }
 
 impl Failure {
@@ -27,7 +27,7 @@ impl Failure {
         Self {
             status: None,
             message,
-            limited_for: None,
+            limit: None,
         }
     }
 
@@ -40,7 +40,7 @@ impl Failure {
         let message = Vec::from_iter(messages).join(": ");
         Self {
             status: Some(status),
-            limited_for: rate_limit(status, headers, &message),
+            limit: rate_limit(status, headers, &message),
             message,
         }
     }
@@ -54,24 +54,33 @@ impl Failure {
     /// 410 where issues are turned off.
     pub(super) fn is_refusal(&self) -> bool {
         let status = self.status.map(|status| status.as_u16());
-        self.limited_for.is_none() && matches!(status, Some(403 | 404 | 410))
+        self.limit.is_none() && matches!(status, Some(403 | 404 | 410))
     }
 }
 
-fn rate_limit(status: StatusCode, headers: &HeaderMap, message: &str) -> Option<Duration> {
+/// A rate limit, and how long GitHub says that it lasts.
+#[derive(Clone, Copy, Debug)]
+enum Limit {
+    For(Duration),
+    Unstated,
+}
+
+fn rate_limit(status: StatusCode, headers: &HeaderMap, message: &str) -> Option<Limit> {
     let number = |name: &str| headers.get(name)?.to_str().ok()?.parse::<u64>().ok();
     if !matches!(status.as_u16(), 403 | 429) {
         return None;
     }
     if let Some(seconds) = number("retry-after") {
-        return Some(Duration::from_secs(seconds));
+        return Some(Limit::For(Duration::from_secs(seconds)));
     }
     if let (Some(0), Some(reset)) = (number("x-ratelimit-remaining"), number("x-ratelimit-reset")) {
         let now = Timestamp::now().as_second().unsigned_abs();
-        return Some(Duration::from_secs(reset.saturating_sub(now).max(1)));
+        return Some(Limit::For(Duration::from_secs(
+            reset.saturating_sub(now).max(1),
+        )));
     }
     let is_limit = status == 429 || message.to_lowercase().contains("rate limit");
-    is_limit.then_some(UNSTATED_LIMIT_WAIT)
+    is_limit.then_some(Limit::Unstated)
 }
 
 impl fmt::Display for Failure {
@@ -83,13 +92,14 @@ impl fmt::Display for Failure {
         if !self.message.is_empty() {
             write!(formatter, " ({})", self.message)?;
         }
-        match self.limited_for {
-            Some(wait) => write!(
+        match self.limit {
+            Some(Limit::For(wait)) => write!(
                 formatter,
                 "; the rate limit lasts another {} seconds, so run the job again after that",
                 wait.as_secs()
             ),
             None if status == 401 => write!(formatter, "; check that GITHUB_TOKEN is valid"),
+            Some(Limit::Unstated) => write!(formatter, "; it is a rate limit, so try again later"),
             None => Ok(()),
         }
     }
@@ -105,9 +115,9 @@ impl Patience {
     /// Waits until it is worth trying again, or gives the failure back. Attempts count from 1.
     pub(super) async fn wait(&self, failure: Failure, attempt: u32) -> Result<(), Failure> {
         let backoff = Duration::from_secs(1 << (attempt - 1));
-        let wait = match failure.limited_for {
-            Some(UNSTATED_LIMIT_WAIT) => UNSTATED_LIMIT_WAIT * attempt,
-            Some(stated) => stated,
+        let wait = match failure.limit {
+            Some(Limit::Unstated) => UNSTATED_LIMIT_WAIT * attempt,
+            Some(Limit::For(stated)) => stated,
             None if failure.is_uncertain() => backoff,
             None => return Err(failure),
         };

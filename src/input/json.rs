@@ -108,7 +108,17 @@ pub(super) fn without_values(message: &str) -> String {
         .iter()
         .any(|start| message.starts_with(start));
     match message.rsplit_once(", expected ") {
-        Some((_, expected)) if quotes_a_value => format!("expected {expected}"),
+        Some((_, expected)) if quotes_a_value => format!("expected {}", in_plain_words(expected)),
         _ => message.to_owned(),
+    }
+}
+
+fn in_plain_words(expected: &str) -> &str {
+    match expected {
+        "a string" => "text; put quotes round a number or a word such as `on`",
+        "a sequence" => "a list, such as [one, two]",
+        "i64" | "u32" | "usize" => "a whole number, without quotes",
+        _ if expected.starts_with("struct ") => "a map of keys and values",
+        other => other,
     }
 }

@@ -23,9 +23,10 @@ pub(crate) fn documents(text: &str) -> Result<Vec<Document>> {
 
 /// What to call a file in a message.
 pub(crate) fn name_of(path: &Path) -> String {
-    match is_stdin(path) {
-        true => "standard input".to_owned(),
-        false => path.display().to_string(),
+    if is_stdin(path) {
+        "standard input".to_owned()
+    } else {
+        path.display().to_string()
     }
 }
 

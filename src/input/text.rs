@@ -30,7 +30,7 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     }
     let mut file = File::open(path).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => {
-            anyhow!("there is no such file; check the path and the working folder")
+            anyhow!("there is no such file; check the path")
         }
         _ => error.into(),
     })?;
@@ -60,7 +60,9 @@ pub(crate) fn read_limited(mut reader: impl Read, limit: usize) -> Result<Vec<u8
         if size < PIECE {
             let mut bytes = Vec::new();
             bytes.try_reserve_exact(pieces.iter().map(Vec::len).sum())?;
-            pieces.into_iter().for_each(|piece| bytes.extend(piece));
+            for piece in pieces {
+                bytes.extend(piece);
+            }
             return Ok(bytes);
         }
     }

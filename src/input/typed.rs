@@ -10,6 +10,13 @@ use crate::value::{Path, Step, Value};
 
 /// The one document of a text; an empty map if there is none.
 pub(crate) fn single_document(text: &str) -> Result<Value> {
+    // Joining two files would otherwise drop the first one's list without a word.
+    if let Some((key, line)) = Outline::all(text)
+        .first()
+        .and_then(|outline| outline.repeated_key("values"))
+    {
+        bail!("line {line}: the key `{key}` is here twice; merge the two");
+    }
     let mut documents = super::documents(text)?.into_iter();
     match (documents.next(), documents.next()) {
         (_, Some(second)) => bail!(
@@ -45,9 +52,10 @@ pub(crate) fn error_at(text: &str, path: &Path, message: &str) -> anyhow::Error 
     let line = Outline::all(text)
         .first()
         .map_or(1, |outline| outline.locate(path).line);
-    match path.is_empty() {
-        true => anyhow!("line {line}: {message}"),
-        false => anyhow!("line {line}, at {}: {message}", path.spell(str::to_owned)),
+    if path.is_empty() {
+        anyhow!("line {line}: {message}")
+    } else {
+        anyhow!("line {line}, at {}: {message}", path.spell(str::to_owned))
     }
 }
 
@@ -59,7 +67,7 @@ fn unknown_key(message: &str) -> Option<String> {
         .step_by(2);
     let unknown = names.next()?;
     let known: Vec<&str> = names.collect();
-    Some(match closest(unknown, known.iter().copied()) {
+    Some(match closest(unknown, &known) {
         Some(meant) => format!("unknown key `{unknown}`; did you mean `{meant}`?"),
         None => format!(
             "unknown key `{unknown}`; the keys here are {}",
@@ -69,19 +77,17 @@ fn unknown_key(message: &str) -> Option<String> {
 }
 
 /// The candidate that `typed` is most likely a slip for.
-pub(crate) fn closest<'a>(
-    typed: &str,
-    candidates: impl Iterator<Item = &'a str>,
-) -> Option<&'a str> {
+fn closest<'a>(typed: &str, candidates: &[&'a str]) -> Option<&'a str> {
     const ALIKE: f64 = 0.8;
-    candidates
-        .map(|candidate| {
-            (
-                strsim::jaro_winkler(&typed.to_lowercase(), &candidate.to_lowercase()),
-                candidate,
-            )
-        })
-        .filter(|(likeness, _)| *likeness >= ALIKE)
-        .max_by(|left, right| left.0.total_cmp(&right.0))
-        .map(|(_, candidate)| candidate)
+    let score = |measure: fn(&str, &str) -> f64, candidate: &str| {
+        measure(&typed.to_lowercase(), &candidate.to_lowercase())
+    };
+    let alike = candidates
+        .iter()
+        .copied()
+        .filter(|candidate| score(strsim::jaro_winkler, candidate) >= ALIKE);
+    alike.max_by(|left, right| {
+        score(strsim::normalized_levenshtein, left)
+            .total_cmp(&score(strsim::normalized_levenshtein, right))
+    })
 }

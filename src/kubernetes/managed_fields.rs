@@ -139,12 +139,6 @@ impl Manager {
         collect_leaves(self.fields(), &mut Path::default(), &mut leaves);
         leaves
     }
-
-    pub(crate) fn count_of_fields(&self) -> usize {
-        self.unparsed
-            .as_ref()
-            .map_or(0, |text| text.get().matches("\"f:").count())
-    }
 }
 
 /// An atomic map and an owned map that was empty are written alike. These are never atomic.

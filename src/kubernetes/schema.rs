@@ -177,7 +177,9 @@ impl Schema {
 fn fill_in(node: &Value, value: &mut Value) {
     match (value, node.get("items")) {
         (Value::List(items), Some(schema)) => {
-            items.iter_mut().for_each(|item| fill_in(schema, item))
+            for item in items {
+                fill_in(schema, item);
+            }
         }
         (Value::Map(fields), _) => {
             for (name, schema) in node.entries_at(&["properties"]) {

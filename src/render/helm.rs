@@ -65,16 +65,16 @@ impl Helm {
     ) -> Result<String, Problem> {
         let program = command.get_program().to_owned();
         let _slot = self.runtime.wait(self.slots.acquire())?;
-        let output =
-            self.runtime
-                .run(command, input)?
-                .map_err(|error| match program == self.program {
-                    true => Problem::new(
-                        format!("cannot run {}: {error}", program.display()),
-                        "Install Helm 3 or 4, or point HELM_BIN at it.",
-                    ),
-                    false => failure.clone().quoting(&error.to_string()),
-                })?;
+        let output = self.runtime.run(command, input)?.map_err(|error| {
+            if program == self.program {
+                Problem::new(
+                    format!("cannot run {}: {error}", program.display()),
+                    "Install Helm 3 or 4, or point HELM_BIN at it.",
+                )
+            } else {
+                failure.clone().quoting(&error.to_string())
+            }
+        })?;
         if output.status.success() {
             return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
         }

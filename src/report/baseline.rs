@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::{Finding, Report, Verdict};
+use super::{Edit, Finding, Report, Verdict};
 use crate::sift::BASELINE;
 
 pub(crate) fn apply(report: &mut Report, baseline: &Report) {
     // A report that was itself made with a baseline can be the next one.
-    let was_open =
-        |finding: &&Finding| is_open(finding) || finding.rule.as_deref() == Some(BASELINE.id);
+    let was_open = |finding: &&Finding| {
+        finding.verdict.is_open() || finding.rule.as_deref() == Some(BASELINE.id)
+    };
     let earlier: HashMap<&str, &Finding> = baseline
         .findings
         .iter()
@@ -18,7 +19,7 @@ pub(crate) fn apply(report: &mut Report, baseline: &Report) {
     for finding in report
         .findings
         .iter_mut()
-        .filter(|finding| is_open(finding))
+        .filter(|finding| finding.verdict.is_open())
     {
         if earlier
             .get(finding.id.as_str())
@@ -34,20 +35,27 @@ pub(crate) fn apply(report: &mut Report, baseline: &Report) {
     report.findings.sort_by_key(|finding| finding.verdict);
 }
 
-fn is_open(finding: &Finding) -> bool {
-    matches!(finding.verdict, Verdict::Real | Verdict::Unknown)
+fn is_same(earlier: &Finding, now: &Finding) -> bool {
+    let has_become_real = earlier.verdict == Verdict::Unknown && now.verdict == Verdict::Real;
+    let is_newly_at_stake = now.is_in_the_way() && !earlier.is_in_the_way();
+    earlier.edit == now.edit
+        && !has_become_real
+        && !is_newly_at_stake
+        && has_same_values(earlier, now)
 }
 
-/// A report holds no hash of a hidden value, so the time of its last write has to stand in.
-fn is_same(earlier: &Finding, now: &Finding) -> bool {
-    earlier.edit == now.edit
-        && match earlier.values_hidden || now.values_hidden {
-            true => earlier.changed_by == now.changed_by,
-            false => [(&earlier.before, &now.before), (&earlier.after, &now.after)]
-                .iter()
-                .all(|(then, now)| {
-                    then.as_ref().filter(|value| !value.is_null())
-                        == now.as_ref().filter(|value| !value.is_null())
-                }),
-        }
+fn has_same_values(earlier: &Finding, now: &Finding) -> bool {
+    if earlier.values_hidden || now.values_hidden {
+        // A report holds no hash of a hidden value. Only the time of its last write can vouch for it.
+        let is_dated = now
+            .changed_by
+            .as_ref()
+            .is_some_and(|author| author.time.is_some());
+        return now.edit == Edit::Removed || is_dated && earlier.changed_by == now.changed_by;
+    }
+    // JSON has one null for both "absent" and "null".
+    let shown = |finding: &Finding| {
+        [&finding.before, &finding.after].map(|value| value.clone().unwrap_or_default())
+    };
+    shown(earlier) == shown(now)
 }

@@ -199,7 +199,13 @@ fn in_order(mut findings: Vec<Finding>) -> Vec<Finding> {
     });
     // Two sources may declare one object, and two items of a list may have one position.
     findings.dedup_by(|next, kept| {
-        next.id == kept.id && next.verdict == kept.verdict && content(next) == content(kept)
+        let is_same =
+            next.id == kept.id && next.verdict == kept.verdict && content(next) == content(kept);
+        if is_same {
+            kept.overwritten = kept.overwritten.max(next.overwritten);
+            kept.fails_deploy |= next.fails_deploy;
+        }
+        is_same
     });
     let mut uses: HashMap<String, usize> = HashMap::new();
     for finding in &mut findings {

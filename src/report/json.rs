@@ -10,9 +10,10 @@ pub(crate) fn render(report: &Report) -> String {
 pub(super) fn escape_invisible(json: &str) -> String {
     let mut safe = String::with_capacity(json.len() + 1);
     for character in json.chars() {
-        match character != '\n' && is_invisible(character) {
-            true => safe += &format!("\\u{:04x}", u32::from(character)),
-            false => safe.push(character),
+        if character != '\n' && is_invisible(character) {
+            safe += &format!("\\u{:04x}", u32::from(character))
+        } else {
+            safe.push(character)
         }
     }
     // GitHub's runner obeys `##[` anywhere in a line. It can only be inside a string.

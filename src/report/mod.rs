@@ -13,6 +13,7 @@ pub(crate) mod spec;
 mod tally;
 pub(crate) mod text;
 pub(crate) mod words;
+pub(crate) mod yaml;
 
 pub(crate) use build::build;
 pub(crate) use model::*;

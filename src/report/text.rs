@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 
 use super::words::{counted, thousands};
-use super::{Comparison, Finding, Report, Resource, Tally, Unchecked, Verdict, printable};
+use super::{Comparison, Edit, Finding, Report, Resource, Tally, Unchecked, Verdict, printable};
 
 const PLAIN: Style = Style::new();
 const BOLD: Style = Style::new().bold();
@@ -89,7 +89,9 @@ impl Page {
         for group in ranked.chunk_by(|left, right| left.0 == right.0) {
             self.line(&[]);
             self.line(&[(style, "* "), (BOLD, &group[0].1.resource.to_string())]);
-            group.iter().for_each(|(_, finding)| self.finding(finding));
+            for (_, finding) in group {
+                self.finding(finding);
+            }
         }
         self.line(&[]);
     }
@@ -146,7 +148,10 @@ impl Page {
             )]);
         }
         if finding.values_hidden {
-            self.line(&[(DIM, "      (values hidden)")]);
+            self.line(&[(
+                DIM,
+                "      (values hidden: secret, or withheld by --show-values none)",
+            )]);
         }
         if let Some(note) = finding
             .note
@@ -156,9 +161,18 @@ impl Page {
             self.line(&[(DIM, "      note: "), (PLAIN, note)]);
         }
         if finding.fails_deploy {
-            self.line(&[(YELLOW.bold(), "      ! the deploy will fail on this")]);
+            self.line(&[(
+                YELLOW.bold(),
+                "      ! the deploy will fail on this; undo it first, or adopt it in the code",
+            )]);
         } else if finding.overwritten == Some(true) {
-            self.line(&[(YELLOW.bold(), "      ! deploying overwrites this")]);
+            let is_missing = finding.path.is_none() && finding.edit == Edit::Removed;
+            let warning = if is_missing {
+                "      ! deploying creates it again"
+            } else {
+                "      ! deploying overwrites this"
+            };
+            self.line(&[(YELLOW.bold(), warning)]);
         }
     }
 
@@ -236,8 +250,8 @@ impl Page {
         let tally = Tally::of([report]);
         let counts = [
             (tally.drift, "drifted"),
-            (tally.overwrite, "in the deploy's way"),
-            (tally.change, "to be changed"),
+            (tally.overwrite, "of them hit by the deploy"),
+            (tally.change, "not deployed yet"),
             (tally.unknown, "unknown"),
             (tally.unchecked, "unchecked"),
             (tally.ignored, "ignored"),
@@ -247,15 +261,15 @@ impl Page {
             .filter(|(count, _)| *count > 0)
             .map(|(count, what)| format!("{} {what}", thousands(*count)))
             .collect();
-        let style = match tally.verdict() {
-            "clean" => GREEN,
-            "drift" => RED,
-            "change" => CYAN,
-            _ => YELLOW,
+        let style = match tally {
+            Tally { drift: 1.., .. } => RED,
+            Tally { unchecked: 1.., .. } | Tally { unknown: 1.., .. } => YELLOW,
+            Tally { change: 1.., .. } => CYAN,
+            _ => {
+                parts.insert(0, "no drift".to_owned());
+                GREEN
+            }
         };
-        if tally.verdict() == "clean" {
-            parts.insert(0, "no drift".to_owned());
-        }
         let target = if report.target == "default" {
             String::new()
         } else {

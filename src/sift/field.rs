@@ -29,15 +29,17 @@ pub(super) struct Bodies<'a> {
 impl<'a> Bodies<'a> {
     pub(super) fn differences(self, evidence: &dyn Evidence) -> Vec<Difference<'a>> {
         let kind = &self.id.kind;
-        let keys = |list: &Path| match is_built_in(kind, list) {
-            true => lists::keys_of(kind, list),
-            // Without the schema, items pair by likeness; a rule that needs it asks again.
-            false => evidence
-                .schema()
-                .ok()
-                .flatten()
-                .map(|schema| schema.keys_of(list))
-                .unwrap_or_default(),
+        let keys = |list: &Path| {
+            if is_built_in(kind, list) {
+                lists::keys_of(kind, list)
+            } else {
+                evidence
+                    .schema()
+                    .ok()
+                    .flatten()
+                    .map(|schema| schema.keys_of(list))
+                    .unwrap_or_default()
+            }
         };
         diff::diff(self.recorded, self.other, &keys)
     }

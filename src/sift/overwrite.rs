@@ -104,11 +104,11 @@ impl Next<'_> {
     /// What a patch sends whole: the outermost list that it cannot merge, or else the field.
     fn patch_unit(&self) -> Path {
         let merges = has_strategic_merge(self.drift.field.kind());
-        match merges && self.path().starts_with(&["metadata", "finalizers"]) {
-            true => self.path().clone(),
-            false => self
-                .path()
-                .up_to_item(|item| !merges || item.key.is_empty()),
+        if merges && self.path().starts_with(&["metadata", "finalizers"]) {
+            self.path().clone()
+        } else {
+            self.path()
+                .up_to_item(|item| !merges || item.key.is_empty())
         }
     }
 

@@ -71,6 +71,8 @@ pub(crate) enum Deployer {
         revision: Arc<HelmRevision>,
         /// The object in each later revision that failed or is pending, and may have been applied.
         later: Vec<Value>,
+        /// The same for earlier ones. An upgrade does not remove what a failed one added.
+        earlier: Vec<Value>,
     },
     Pulumi(Box<PulumiState>),
 }

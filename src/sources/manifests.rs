@@ -113,6 +113,9 @@ pub(super) fn load(
         context,
         &mut found.remarks,
     )?;
+    if has_base && base.is_empty() {
+        found.remarks.warnings.push("The base holds no manifests, so every object counts as new, and none is checked for drift.".to_owned());
+    }
     let plan = |desired| {
         Some(Box::new(Plan {
             desired,
@@ -165,11 +168,8 @@ fn read_all(
         let mut count = 0;
         for (file, parsed) in files.iter().zip(parsed) {
             let parsed = parsed?;
-            parsed
-                .other_lines
-                .iter()
-                .for_each(|_| remarks.pass_over("documents that are no manifests"));
-            (0..parsed.nameless).for_each(|_| remarks.pass_over("objects with a generated name"));
+            remarks.pass_over_many("documents that are no manifests", parsed.other_lines.len());
+            remarks.pass_over_many("objects with a generated name", parsed.nameless);
             count += parsed.manifests.len();
             let file: Arc<FilePath> = file.as_path().into();
             for manifest in parsed.manifests {
@@ -243,10 +243,10 @@ fn files_in(folder: &FilePath, trust: &Trust, remarks: &mut Remarks) -> Result<V
         entry.file_type().is_dir() && entry.path().join("Chart.yaml").is_file()
     };
     let is_wanted = |entry: &walkdir::DirEntry| {
-        !is_hidden(entry)
-            && is_chart(entry)
-                .then(|| remarks.pass_over("folders with a Helm chart"))
-                .is_none()
+        if !is_hidden(entry) && is_chart(entry) {
+            remarks.pass_over("folders with a Helm chart");
+        }
+        !is_hidden(entry) && !is_chart(entry)
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(folder)

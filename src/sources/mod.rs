@@ -58,7 +58,13 @@ pub(crate) struct Remarks {
 impl Remarks {
     /// `what` is a plural noun phrase.
     pub(crate) fn pass_over(&mut self, what: &'static str) {
-        *self.passed_over.entry(what).or_default() += 1;
+        self.pass_over_many(what, 1);
+    }
+
+    fn pass_over_many(&mut self, what: &'static str, count: usize) {
+        if count > 0 {
+            *self.passed_over.entry(what).or_default() += count;
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The sources that the user names, by flags or in `driftsift.yaml`.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -42,7 +43,7 @@ pub(crate) struct Selection {
     #[schemars(with = "Vec<String>")]
     pub releases: Vec<ReleaseName>,
     /// Every Helm release, in all namespaces unless --namespace is given
-    #[arg(long)]
+    #[arg(long, short = 'A')]
     pub all_releases: bool,
     /// The namespace of whatever names none [default: the context's]
     #[arg(long, short = 'n')]
@@ -96,7 +97,7 @@ impl Selection {
             .chain(
                 self.releases
                     .iter()
-                    .map(|release| format!("release {}", release.name)),
+                    .map(|release| format!("release {release}")),
             )
             .chain(self.all_releases.then(|| format!("all releases{within}")))
             .collect();
@@ -187,6 +188,15 @@ impl Selection {
 pub(crate) struct ReleaseName {
     pub namespace: Option<String>,
     pub name: String,
+}
+
+impl fmt::Display for ReleaseName {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.namespace {
+            Some(namespace) => write!(formatter, "{namespace}/{}", self.name),
+            None => formatter.write_str(&self.name),
+        }
+    }
 }
 
 /// Whether Kubernetes allows this as the name of a namespace or a release.

@@ -17,7 +17,9 @@ enum Segment {
     Any,
     /// `**`: any number of steps.
     AnyDepth,
-    Field(String, WildMatch),
+    Field(String),
+    /// A field name with `*` in it.
+    Fields(WildMatch),
     Index(usize),
     Key(Vec<(String, WildMatch)>),
 }
@@ -27,17 +29,16 @@ impl Segment {
         match name.as_str() {
             "*" => Self::Any,
             "**" => Self::AnyDepth,
-            _ => {
-                let glob = WildMatch::new(&name);
-                Self::Field(name, glob)
-            }
+            _ if name.contains('*') => Self::Fields(WildMatch::new(&name)),
+            _ => Self::Field(name),
         }
     }
 
     fn matches(&self, step: &Step) -> bool {
         match (self, step) {
             (Self::Any | Self::AnyDepth, _) => true,
-            (Self::Field(_, glob), Step::Field(name)) => glob.matches(name),
+            (Self::Field(wanted), Step::Field(name)) => wanted == name,
+            (Self::Fields(glob), Step::Field(name)) => glob.matches(name),
             (Self::Index(index), Step::Item(item)) => item.position() == *index,
             (Self::Key(wanted), Step::Item(item)) => wanted.iter().all(|(name, glob)| {
                 item.key
@@ -68,10 +69,23 @@ impl Pattern {
         !reached.is_empty()
     }
 
+    /// A Pulumi property path, whose only wildcard is a whole step. None if it can match nothing.
+    pub(crate) fn of_pulumi(text: &str) -> Option<Self> {
+        let is_pulumis = |segment: &Segment| {
+            matches!(
+                segment,
+                Segment::Any | Segment::Field(_) | Segment::Index(_)
+            )
+        };
+        text.parse()
+            .ok()
+            .filter(|Self(segments)| segments.iter().all(is_pulumis))
+    }
+
     /// The one place that this names, if it has only fields and positions.
     pub(crate) fn to_path(&self) -> Option<Path> {
         let steps = self.0.iter().map(|segment| match segment {
-            Segment::Field(name, _) => Some(Step::Field(name.into())),
+            Segment::Field(name) => Some(Step::Field(name.into())),
             Segment::Index(index) => Some(Step::index(*index)),
             _ => None,
         });
@@ -92,7 +106,11 @@ impl FromStr for Pattern {
                 rest = rest.strip_prefix(']').ok_or("a `[` is not closed")?;
             } else {
                 match bare(&mut rest, &['.', '[']) {
-                    "" => return Err("a field name is missing"),
+                    "" => {
+                        return Err(
+                            "a field name is missing; write a path as reports do, such as spec.replicas",
+                        );
+                    }
                     name => segments.push(Segment::field(name.to_owned())),
                 }
             }
@@ -129,9 +147,10 @@ fn bracketed(rest: &mut &str) -> Result<Segment, &'static str> {
             };
         };
         *rest = after;
-        let text = match rest.starts_with('"') {
-            true => quoted(rest)?,
-            false => bare(rest, &[',', ']']).to_owned(),
+        let text = if rest.starts_with('"') {
+            quoted(rest)?
+        } else {
+            bare(rest, &[',', ']']).to_owned()
         };
         key.push((name.trim().to_owned(), WildMatch::new(&text)));
         match rest.strip_prefix(',') {

@@ -136,8 +136,12 @@ impl ReleaseCheck<'_> {
         let (Some(before), Some(after)) = (before.as_map_mut(), after.as_map_mut()) else {
             return;
         };
-        for inputs in [&mut *before, &mut *after] {
-            inputs.retain(|name| !matches!(name, "name" | "namespace"));
+        // These say which release this is, unless they are unknown.
+        for name in ["name", "namespace"] {
+            if !matches!(after.get(name), Some(Value::Unknown)) {
+                before.remove(name);
+                after.remove(name);
+            }
         }
         if self.release.stack.is_none() {
             after.retain(|name| matches!(name, "values" | "version"));

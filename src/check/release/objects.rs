@@ -110,6 +110,9 @@ pub(super) fn declare(check: ReleaseCheck<'_>, next: Option<Next>) -> Vec<Declar
             .as_ref()
             .is_some_and(|stored| is_in_progress(stored.history.last(), run.began)),
     });
+    let earlier_count = stored
+        .as_ref()
+        .map_or(0, |stored| stored.history.count_superseded_failures());
     let (recorded, others) = stored
         .map(
             |Stored {
@@ -123,6 +126,7 @@ pub(super) fn declare(check: ReleaseCheck<'_>, next: Option<Next>) -> Vec<Declar
         .iter()
         .map(|objects| Index::new(objects, namespace))
         .collect();
+    let (earlier, later) = others.split_at(earlier_count);
     // A chart's objects point at the line that declares their release.
     let mut places = release
         .origin
@@ -131,25 +135,27 @@ pub(super) fn declare(check: ReleaseCheck<'_>, next: Option<Next>) -> Vec<Declar
         .take(1)
         .cloned()
         .collect::<Vec<_>>();
-    places
-        .iter_mut()
-        .filter_map(|place| place.route.as_mut())
-        .for_each(|route| route.is_whole = true);
+    if let Some(route) = places.first_mut().and_then(|place| place.route.as_mut()) {
+        route.is_whole = true;
+    }
     let origin = Origin {
         places,
         provider: release.origin.provider.clone(),
         ..Origin::default()
     };
     let declare = |mut id: ObjectId, recorded: Option<Value>, plan: Option<Plan>| {
-        let later = others
-            .iter()
-            .filter_map(|other| Some(other.objects[other.position(&id)?].body.clone()))
-            .collect();
-        id.namespace.get_or_insert_with(|| namespace.clone());
+        let bodies = |revisions: &[Index<'_>]| {
+            revisions
+                .iter()
+                .filter_map(|other| Some(other.objects[other.position(&id)?].body.clone()))
+                .collect()
+        };
         let deployer = Deployer::Helm {
             revision: revision.clone(),
-            later,
+            later: bodies(later),
+            earlier: bodies(earlier),
         };
+        id.namespace.get_or_insert_with(|| namespace.clone());
         Declared {
             plan: plan.map(Box::new),
             ..Declared::new(id, recorded, deployer, origin.clone())

@@ -64,12 +64,20 @@ impl Credentials {
                     config,
                     context: None,
                 });
+            let named = access
+                .kubeconfig
+                .clone()
+                .or_else(|| std::env::var_os("KUBECONFIG").map(PathBuf::from));
+            let cause = match named.filter(|file| !file.as_os_str().is_empty()) {
+                Some(file) => format!(
+                    "{} is missing, or is no kubeconfig with a current context",
+                    file.display()
+                ),
+                None => "there is no kubeconfig with a current context".to_owned(),
+            };
             let cure =
                 "Set KUBECONFIG, pass --kubeconfig or --context, or pass a dump with --live.";
-            return Ok(in_pod.ok_or(Problem::new(
-                "there is no kubeconfig with a current context",
-                cure,
-            )));
+            return Ok(in_pod.ok_or(Problem::new(cause, cure)));
         };
         let names: Vec<&str> = kubeconfig
             .contexts

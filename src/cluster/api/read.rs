@@ -225,9 +225,9 @@ impl Api {
                     let found: Vec<(usize, LiveObject)> =
                         page.into_iter().filter_map(position).collect();
                     scope.spawn(move |_| {
-                        found
-                            .into_iter()
-                            .for_each(|(index, object)| visit(index, Ok(Some(&object))))
+                        for (index, object) in found {
+                            visit(index, Ok(Some(&object)));
+                        }
                     });
                     budget > 0 && !unread.is_empty()
                 },

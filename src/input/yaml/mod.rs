@@ -72,6 +72,8 @@ struct Loader {
     anchors: HashMap<usize, Value>,
     copied: usize,
     first_line: usize,
+    /// Whether a `<<` may have repeated keys on purpose.
+    has_merged: bool,
 }
 
 struct Collection {
@@ -106,6 +108,7 @@ impl Loader {
                     && text == "<<"
                 {
                     *key = Some(Key::Merge);
+                    self.has_merged = true;
                     return Ok(());
                 }
                 let tag = tag.as_deref().map(granit_parser::Tag::suffix);
@@ -140,7 +143,20 @@ impl Loader {
                 items.shrink_to_fit();
                 Value::List(items)
             }
-            Content::Map(entries, _) => Value::Map(entries.into()),
+            Content::Map(entries, _) => {
+                // Of two objects with no `---` between them, only the second would be left.
+                let count = |wanted: &str| entries.iter().filter(|(key, _)| key == wanted).count();
+                let is_two_objects = self.open.is_empty()
+                    && count("kind") > 1
+                    && count("metadata") > 1
+                    && !self.has_merged;
+                ensure!(
+                    !is_two_objects,
+                    "the document from line {} holds two objects; put `---` between them",
+                    self.first_line
+                );
+                Value::Map(entries.into())
+            }
         };
         self.add(value, anchor)
     }

@@ -1,5 +1,7 @@
 //! The line that each key and item of a file is on. Built only for files that have a finding.
 
+use std::collections::HashSet;
+
 use granit_parser::Event;
 
 use super::{DEEPEST, events};
@@ -55,6 +57,26 @@ impl Outline {
 
     pub(crate) fn is_map(&self) -> bool {
         self.is_map
+    }
+
+    /// The first key that a map has twice, and its line. What is under the key `except` may.
+    pub(crate) fn repeated_key(&self, except: &str) -> Option<(&str, usize)> {
+        if !self.is_map {
+            return self
+                .children
+                .iter()
+                .find_map(|item| item.repeated_key(except));
+        }
+        let mut seen = HashSet::new();
+        self.children
+            .as_chunks()
+            .0
+            .iter()
+            .find_map(|[key, value]| match key.scalar.as_deref() {
+                Some(name) if name != "<<" && !seen.insert(name) => Some((name, key.line)),
+                Some(name) if name == except => None,
+                _ => value.repeated_key(except),
+            })
     }
 
     pub(crate) fn locate(&self, path: &Path) -> Located {

@@ -21,9 +21,10 @@ pub(super) fn section<'a>(page: &Page, rows: impl IntoIterator<Item = &'a Row<'a
     let mut fold_of_resource = HashMap::new();
     for row in rows {
         let key = (&row.report.target, &row.finding.resource);
-        let index = match row.others.is_empty() {
-            true => *fold_of_resource.entry(key).or_insert(folds.len()),
-            false => folds.len(),
+        let index = if row.others.is_empty() {
+            *fold_of_resource.entry(key).or_insert(folds.len())
+        } else {
+            folds.len()
         };
         match folds.get_mut(index) {
             Some(fold) => fold.push(row),

@@ -27,9 +27,10 @@ pub(super) fn whole_code(text: &str) -> String {
 
 /// A name: as it is if that is harmless, else as code.
 pub(crate) fn word(text: &str) -> String {
-    match is_ordinary(text) {
-        true => text.to_owned(),
-        false => code(text),
+    if is_ordinary(text) {
+        text.to_owned()
+    } else {
+        code(text)
     }
 }
 
@@ -60,9 +61,10 @@ fn punctuated_word(text: &str) -> String {
     let rest = text.trim_start_matches(['(', '"', '\'']);
     let core = rest.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', '"', '\'']);
     let (opening, closing) = (&text[..text.len() - rest.len()], &rest[core.len()..]);
-    match core.is_empty() || is_ordinary(core) {
-        true => text.to_owned(),
-        false => format!("{opening}{}{closing}", whole_code(core)),
+    if core.is_empty() || is_ordinary(core) {
+        text.to_owned()
+    } else {
+        format!("{opening}{}{closing}", whole_code(core))
     }
 }
 
@@ -96,9 +98,10 @@ pub(super) fn fence(language: &str, lines: impl IntoIterator<Item = String>) -> 
     for line in lines {
         let line = printable(&line);
         // Printed to a job's log, such a line would be a workflow command.
-        match line.trim_start().starts_with("::") {
-            true => body.push_str(&line.replacen("::", "\\::", 1)),
-            false => body.push_str(&line),
+        if line.trim_start().starts_with("::") {
+            body.push_str(&line.replacen("::", "\\::", 1))
+        } else {
+            body.push_str(&line)
         }
         body.push('\n');
     }
@@ -116,9 +119,10 @@ pub(super) fn html_code(text: &str) -> String {
 }
 
 pub(super) fn html_word(text: &str) -> String {
-    match is_ordinary(text) {
-        true => text.to_owned(),
-        false => html_code(text),
+    if is_ordinary(text) {
+        text.to_owned()
+    } else {
+        html_code(text)
     }
 }
 
@@ -133,9 +137,10 @@ pub(super) fn table_head(titles: &[&str]) -> String {
 }
 
 pub(super) fn shortened(text: &str, longest: usize) -> String {
-    match text.len() <= longest {
-        true => text.to_owned(),
-        false => format!("{}…", &text[..text.floor_char_boundary(longest)]),
+    if text.len() <= longest {
+        text.to_owned()
+    } else {
+        format!("{}…", &text[..text.floor_char_boundary(longest)])
     }
 }
 

@@ -55,9 +55,10 @@ pub(super) fn outcome(page: &Page, tally: &Tally) -> String {
         .filter(|(count, _)| *count > 0)
         .map(|(count, what)| format!("{} {what}", thousands(count)))
         .collect();
-    match parts.is_empty() {
-        true => "no drift".to_owned(),
-        false => parts.join(", "),
+    if parts.is_empty() {
+        "no drift".to_owned()
+    } else {
+        parts.join(", ")
     }
 }
 

@@ -16,7 +16,7 @@ mod ways_out;
 use jiff::Timestamp;
 
 use super::words::counted;
-use super::{Finding, Report, Tally, Verdict};
+use super::{Finding, Report, Tally};
 use fit::{Rank, Section};
 pub(crate) use history::{History, Sighting};
 use rows::Row;
@@ -124,9 +124,10 @@ impl<'a> Page<'a> {
 
     /// What to put before an item to say which target it is from, if that is in doubt.
     fn prefix(&self, target: &str) -> String {
-        match self.is_fleet() {
-            true => format!("{}: ", escape::word(target)),
-            false => String::new(),
+        if self.is_fleet() {
+            format!("{}: ", escape::word(target))
+        } else {
+            String::new()
         }
     }
 
@@ -136,7 +137,7 @@ impl<'a> Page<'a> {
 }
 
 fn needs_attention(finding: &Finding) -> bool {
-    matches!(finding.verdict, Verdict::Real | Verdict::Unknown)
+    finding.verdict.is_open()
 }
 
 fn list(rank: Rank, noun: &'static str, items: impl Iterator<Item = String>) -> Section {

@@ -3,6 +3,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
 
 use super::*;
+use crate::report::Verdict;
 
 fn finding(name: &str, fields: Value) -> Value {
     let mut finding = json!({

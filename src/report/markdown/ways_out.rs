@@ -2,6 +2,7 @@
 
 use super::escape::{fence, whole_code};
 use super::rows::Row;
+use crate::report::yaml::scalar;
 use crate::report::{Comparison, DeclaredBy, Edit, Finding, Resource};
 
 pub(super) fn render(rows: &[&Row]) -> String {
@@ -93,9 +94,12 @@ fn namespace_flag(resource: &Resource) -> Vec<&str> {
 /// People paste these into a shell, so a name must not be able to add a command.
 fn command(words: &[&str]) -> String {
     let is_bare = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte);
-    let quoted = words.iter().map(|word| match word.bytes().all(is_bare) {
-        true => (*word).to_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
+    let quoted = words.iter().map(|word| {
+        if word.bytes().all(is_bare) {
+            (*word).to_owned()
+        } else {
+            format!("'{}'", word.replace('\'', r"'\''"))
+        }
     });
     whole_code(&Vec::from_iter(quoted).join(" "))
 }
@@ -119,18 +123,4 @@ fn ignore_rule(row: &Row) -> Vec<String> {
     let indents = std::iter::once("- ").chain(std::iter::repeat("  "));
     let lines = indents.zip(entries);
     Vec::from_iter(lines.map(|(indent, entry)| format!("{indent}{entry}")))
-}
-
-/// Text as a YAML string.
-fn scalar(text: &str) -> String {
-    const NOT_STRINGS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
-    let is_plain = text.starts_with(|first: char| first.is_ascii_alphabetic())
-        && text
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte))
-        && !NOT_STRINGS.contains(&&*text.to_lowercase());
-    match is_plain {
-        true => text.to_owned(),
-        false => format!("'{}'", text.replace('\'', "''")),
-    }
 }

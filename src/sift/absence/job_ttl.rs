@@ -2,6 +2,7 @@
 
 use crate::sift::{Answer, Rule};
 use crate::sources::Declared;
+use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "job-ttl",
@@ -11,11 +12,14 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(declared: &Declared) -> Answer {
-    let ttl = declared
-        .recorded
-        .as_ref()
-        .and_then(|body| body.at(&["spec", "ttlSecondsAfterFinished"]));
-    Ok(declared.id.kind.is("Job") && ttl.is_some_and(|ttl| ttl.as_int().is_some()))
+    // A suspended Job never finishes, so its TTL never starts.
+    let is_collected = |job: &Value| {
+        job.at(&["spec", "ttlSecondsAfterFinished"])
+            .and_then(Value::as_int)
+            .is_some()
+            && !job.is_true_at(&["spec", "suspend"])
+    };
+    Ok(declared.id.kind.is("Job") && declared.recorded.as_ref().is_some_and(is_collected))
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use crate::diff::Difference;
 use crate::finding::Verdict;
 use crate::sift::equivalence::is_same_value;
 use crate::sift::{About, Judged, Judgement};
-use crate::value::{Path, Side};
+use crate::value::{Path, Side, Value};
 
 pub(super) const RULE: About = About {
     id: "refresh-absorbed",
@@ -45,7 +45,10 @@ pub(super) fn find<'a>(pair: Pair<'a>, judged: &[Judged<'_>]) -> Vec<Judged<'a>>
         )
     };
     let mut found: Vec<Judged<'a>> = Vec::new();
-    for path in people.flat_map(|person| person.leaves()) {
+    for path in people
+        .flat_map(|person| person.leaves())
+        .chain(scaled_to_zero(pair))
+    {
         let is_new = !found
             .iter()
             .any(|earlier| earlier.difference.path.contains(&path));
@@ -54,6 +57,14 @@ pub(super) fn find<'a>(pair: Pair<'a>, judged: &[Judged<'_>]) -> Vec<Judged<'a>>
         }
     }
     found
+}
+
+/// That is the one edit that leaves a field with no owner at all.
+fn scaled_to_zero(pair: Pair<'_>) -> Option<Path> {
+    let is_zero = pair.live.body.at(&["spec", "replicas"]) == Some(&Value::Int(0));
+    is_zero
+        .then(|| Path::of(&["spec", "replicas"]))
+        .filter(|path| !pair.live.managers.is_empty() && pair.live.owners(path).is_empty())
 }
 
 fn judge(pair: Pair<'_>, path: Path) -> Option<Judged<'_>> {

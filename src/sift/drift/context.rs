@@ -71,7 +71,10 @@ impl<'a> Drift<'a> {
 
     /// Whether the cluster has something where nothing, or only a blank, is declared.
     pub(super) fn is_addition(&self) -> bool {
-        self.field.after.is_some() && self.field.before.is_none_or(Value::is_blank)
+        // In a list, even a blank is a statement: `apiGroups: [""]` names the core group.
+        let is_left_open =
+            |before: &Value| before.is_blank() && self.field.path.last_field().is_some();
+        self.field.after.is_some() && self.field.before.is_none_or(is_left_open)
     }
 
     /// What the deployer sent for this field; none unless the field is still the deployer's.

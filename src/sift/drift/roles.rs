@@ -6,7 +6,7 @@ use wildmatch::WildMatch;
 
 use crate::kubernetes::{LiveObject, Manager};
 use crate::sources::{Declared, Deployer};
-use crate::value::Path;
+use crate::value::{Path, Side};
 
 /// In the order in which owners are blamed for a difference.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,7 +95,7 @@ impl Managers {
             Role::Deployer
         } else if name == "oc" || starts_with_any(name, PEOPLE) {
             Role::Person
-        } else if acts_as_deployer(manager, &declared.deployer, live) {
+        } else if acts_as_deployer(manager, declared, live) {
             Role::Deployer
         } else if starts_with_any(name, CONTROLLERS) {
             Role::Controller
@@ -124,25 +124,42 @@ fn is_named_deployer(manager: &Manager, deployer: &Deployer) -> bool {
 }
 
 /// A program that embeds Helm has its own name, and so has `kubectl apply --field-manager`.
-fn acts_as_deployer(manager: &Manager, deployer: &Deployer, live: &LiveObject) -> bool {
-    match deployer {
+fn acts_as_deployer(manager: &Manager, declared: &Declared, live: &LiveObject) -> bool {
+    match &declared.deployer {
         Deployer::Helm { .. } => {
             let mark = Path::of(&["metadata", "annotations", "meta.helm.sh/release-name"]);
             manager.extent(&mark, &live.body).is_some()
         }
-        Deployer::Manifests => {
-            let mut writers = live
+        Deployer::Manifests
+            if live
                 .managers
                 .iter()
-                .filter(|other| other.subresource.is_empty());
-            let is_outdone = |other: &Manager| {
-                is_named_deployer(other, deployer)
-                    || other.count_of_fields() > manager.count_of_fields()
-            };
-            manager.subresource.is_empty()
+                .any(|other| is_named_deployer(other, &declared.deployer)) =>
+        {
+            false
+        }
+        Deployer::Manifests => {
+            let own = count_as_declared(manager, declared, live);
+            own > 0
                 && !manager.is_merged_history()
-                && !writers.any(is_outdone)
+                && live
+                    .managers
+                    .iter()
+                    .all(|other| count_as_declared(other, declared, live) <= own)
         }
         Deployer::Pulumi(_) => false,
     }
+}
+
+/// How many of a manager's fields hold their declared value.
+fn count_as_declared(manager: &Manager, declared: &Declared, live: &LiveObject) -> usize {
+    let is_as_declared = |path: &Path| {
+        let recorded = declared
+            .recorded
+            .as_ref()
+            .and_then(|body| path.follow(body, Side::Before));
+        recorded.is_some_and(|value| !value.is_blank())
+            && recorded == path.follow(&live.body, Side::After)
+    };
+    manager.leaves().into_iter().filter(is_as_declared).count()
 }

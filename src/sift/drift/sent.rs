@@ -18,7 +18,14 @@ pub(super) fn by(owner: Owner<'_>, drift: &Drift<'_>) -> Sent {
     match &drift.declared.deployer {
         Deployer::Pulumi(state) => by_pulumi(owner, state, drift),
         _ if is_own_addition(owner, drift) => Sent::SomethingElse,
-        Deployer::Helm { revision, later } => by_helm(owner, revision, later, drift),
+        Deployer::Helm { earlier, .. }
+            if drift.is_addition() && !earlier.iter().all(|body| agrees(body, drift)) =>
+        {
+            Sent::SomethingElse
+        }
+        Deployer::Helm {
+            revision, later, ..
+        } => by_helm(owner, revision, later, drift),
         Deployer::Manifests => by_kubectl(owner, drift),
     }
 }

@@ -1,6 +1,7 @@
 //! `--spec`: a list of releases, by the input names of Pulumi's `helm.sh/v3:Release`.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path as FilePath, PathBuf};
 use std::sync::Arc;
 
@@ -109,12 +110,20 @@ enum Assignments {
 
 pub(super) fn parse(text: &str, file: &FilePath, context: &Context<'_>) -> Result<Vec<Release>> {
     let document = typed::single_document(text)?;
+    ensure!(
+        document.get("releases").is_some()
+            || document
+                .entries_at(&[])
+                .any(|(key, _)| key.starts_with("rel")),
+        "it has no `releases` list, so it is no spec; `driftsift adopt NAME` prints one"
+    );
     let spec: Spec = typed::deserialize(&document, text)?;
     ensure!(
         !spec.releases.is_empty(),
         "`releases` is empty; list at least one, or start with `driftsift adopt NAME`"
     );
     let reader = Reader {
+        unset: RefCell::default(),
         file: file.into(),
         folder: file.parent().unwrap_or(FilePath::new("")),
         context,
@@ -124,20 +133,35 @@ pub(super) fn parse(text: &str, file: &FilePath, context: &Context<'_>) -> Resul
         .into_iter()
         .zip(document.items_at(&["releases"]))
         .enumerate();
-    entries
+    let releases = entries
         .map(|(index, (spec, inputs))| {
             let start = Path::of(&["releases"]).join(&[Step::index(index)]);
             reader
                 .release(spec, inputs.clone(), &start)
                 .map_err(|error| typed::error_at(text, &start, &format!("{error:#}")))
         })
-        .collect()
+        .collect::<Vec<_>>();
+    let unset = Vec::from_iter(reader.unset.into_inner());
+    if let Some(first) = unset.first() {
+        let line = text
+            .lines()
+            .position(|line| line.contains(&format!("${{env:{first}}}")))
+            .unwrap_or_default()
+            + 1;
+        bail!(
+            "line {line}: set the environment variables that the spec names and that are not set: {}",
+            unset.join(", ")
+        );
+    }
+    releases.into_iter().collect()
 }
 
 struct Reader<'a> {
     file: Arc<FilePath>,
     folder: &'a FilePath,
     context: &'a Context<'a>,
+    /// The variables that are named and not set, to report all at once.
+    unset: RefCell<BTreeSet<String>>,
 }
 
 impl Reader<'_> {
@@ -298,7 +322,10 @@ impl Reader<'_> {
                 bail!("write a variable as ${{env:NAME}}, or $${{env: for the plain text");
             };
             self.context.trust.admit_variable(name)?;
-            let value = std::env::var(name).ok().with_context(|| format!("the environment variable {name} is not set; set it, or put the value in the spec"))?;
+            let value = std::env::var(name).unwrap_or_else(|_| {
+                self.unset.borrow_mut().insert(name.to_owned());
+                String::new()
+            });
             if names_a_credential(name) {
                 self.context.secrets.add(&value, Secrecy::Credential);
             }

@@ -3,12 +3,15 @@
 mod cipher;
 mod cli;
 mod declare;
+mod entry;
 mod export;
+mod objects;
 mod preview;
+mod releases;
 mod resource;
 mod tagged;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -18,7 +21,7 @@ use super::{Context, Declarations, Remarks, Selection};
 use crate::finding::Problem;
 use crate::input::{self, name_of};
 use crate::value::{Secrets, Text, Value};
-use declare::{Declarer, Entry, Outcome};
+use declare::{Declaration, Declarer};
 use export::Export;
 use preview::Preview;
 use resource::{Resource, Urn};
@@ -79,7 +82,7 @@ pub(super) fn load(
     }
     note_gaps(&exports, &previews, &mut found.remarks);
 
-    let entries = entries(&exports, &previews);
+    let entries = entry::entries(&exports, &previews);
     let declarer = Declarer::new(&entries, selection.project(), context.secrets)?;
     for outcome in entries
         .par_iter()
@@ -87,56 +90,13 @@ pub(super) fn load(
         .collect::<Result<Vec<_>>>()?
     {
         match outcome {
-            Outcome::Objects(objects) => found.objects.extend(objects),
-            Outcome::Releases(releases) => found.releases.extend(releases),
-            Outcome::PassedOver(what) => found.remarks.pass_over(what),
-            Outcome::Nothing => {}
+            Declaration::Objects(objects) => found.objects.extend(objects),
+            Declaration::Releases(releases) => found.releases.extend(releases),
+            Declaration::PassedOver(what) => found.remarks.pass_over(what),
+            Declaration::Nothing => {}
         }
     }
     Ok(())
-}
-
-/// Joins each resource's record with its step. The export is the record where there is one.
-fn entries<'a>(exports: &'a [Export<'a>], previews: &'a [Preview<'a>]) -> Vec<Entry<'a>> {
-    let preview_of = |urn: &str| {
-        previews
-            .iter()
-            .rfind(|preview| preview.stack.as_deref() == Some(Urn(urn).stack()))
-    };
-    let mut entries = Vec::new();
-    let mut positions: HashMap<&str, usize> = HashMap::new();
-    for export in exports {
-        for resource in &export.resources {
-            if !resource.delete {
-                positions.insert(&resource.urn, entries.len());
-            }
-            entries.push(Entry {
-                recorded: Some(export.reader.with(resource)),
-                step: None,
-                preview: preview_of(&resource.urn),
-                is_being_deployed: export.pending.contains(&resource.urn),
-            });
-        }
-    }
-    for preview in previews {
-        for step in &preview.steps {
-            // A resource that an alias renames is in the export under its old name.
-            let old_urn = step.old.as_ref().map_or(&step.urn, |old| &old.urn);
-            match positions.get(old_urn.as_str()) {
-                Some(&position) => {
-                    (entries[position].step, entries[position].preview) =
-                        (Some(step), Some(preview))
-                }
-                None => entries.push(Entry {
-                    recorded: step.old.as_ref().map(|old| preview.reader.with(old)),
-                    step: Some(step),
-                    preview: Some(preview),
-                    is_being_deployed: false,
-                }),
-            }
-        }
-    }
-    entries
 }
 
 /// What a preview does not cover.
@@ -145,6 +105,21 @@ fn note_gaps(exports: &[Export<'_>], previews: &[Preview<'_>], remarks: &mut Rem
         .iter()
         .filter_map(|export| Some(Urn(&export.resources.first()?.urn).stack()))
         .collect();
+    for export in exports {
+        for urn in export
+            .pending
+            .iter()
+            .filter(|urn| urn.contains("kubernetes:"))
+        {
+            if !export.resources.iter().any(|resource| resource.urn == *urn) {
+                let cause = format!("Pulumi has not finished creating {}", Urn(urn).describe());
+                remarks.unchecked.push((
+                    Problem::new(cause, "Wait for the update, or run `pulumi refresh`."),
+                    None,
+                ));
+            }
+        }
+    }
     for preview in previews {
         let name = &preview.name;
         let is_exported = preview

@@ -187,10 +187,14 @@ impl State<'_> {
         Ok(self.read(self.resource.outputs, secrets)?.0)
     }
 
-    /// The outputs of a Release or a provider, without the copy of the inputs. That copy is one
-    /// secret, which would make every option and value a known secret.
-    pub(super) fn public_outputs(self) -> Result<Value> {
-        self.outputs(&Secrets::default())
+    /// A Release's `status` output. The others hold a copy of all inputs as one secret, which must
+    /// not make each option and value a known secret.
+    pub(super) fn status(self) -> Result<Value> {
+        Ok(self
+            .outputs(&Secrets::default())?
+            .get("status")
+            .cloned()
+            .unwrap_or_default())
     }
 
     /// Remembers the secrets of a resource that is not compared, which may turn up in one that is.

@@ -1,7 +1,7 @@
 //! Replicas that belong to a HorizontalPodAutoscaler.
 
-use crate::kubernetes::Kind;
-use crate::sift::drift::Drift;
+use crate::kubernetes::{Kind, Owner};
+use crate::sift::drift::{Drift, Role};
 use crate::sift::{Answer, Rule};
 use crate::value::Value;
 
@@ -23,7 +23,10 @@ fn applies(drift: &Drift<'_>) -> Answer {
                 .owners()
                 .iter()
                 .any(|owner| owner.manager.subresource == "scale");
-    if !is_scale || !drift.is_left_to_controllers() {
+    let acts_like_one = |owner: &Owner<'_>| {
+        owner.manager.subresource == "scale" || drift.role(owner.manager) == Role::Controller
+    };
+    if !is_scale || !drift.is_left_to_controllers() || !drift.owners().iter().all(acts_like_one) {
         return Ok(false);
     }
     let autoscalers = field.evidence.autoscalers()?;

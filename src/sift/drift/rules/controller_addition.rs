@@ -16,7 +16,19 @@ fn applies(drift: &Drift<'_>) -> Answer {
     // A scale to zero is the one hand edit that leaves a value with no owner.
     let is_scaled_to_zero =
         field.path.is(&["spec", "replicas"]) && field.after == Some(&Value::Int(0));
-    Ok(drift.is_addition() && drift.is_left_to_controllers() && !is_scaled_to_zero)
+    // autoscaling/v1 shows later versions' fields as annotations, which nobody owns by that name.
+    let is_converted = matches!(
+        field.path.last_field(),
+        Some(
+            "autoscaling.alpha.kubernetes.io/metrics" | "autoscaling.alpha.kubernetes.io/behavior"
+        )
+    );
+    Ok(
+        drift.is_addition()
+            && drift.is_left_to_controllers()
+            && !is_scaled_to_zero
+            && !is_converted,
+    )
 }
 
 #[cfg(test)]
