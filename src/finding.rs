@@ -96,6 +96,7 @@ pub(crate) struct Finding {
     /// Whether the source marks this place, or one inside or around it, as secret.
     pub is_marked_secret: bool,
     pub author: Option<(Text, Option<Timestamp>)>,
+    pub generation: Option<i64>,
     /// Whether the author is a person's tool.
     pub is_by_person: bool,
     pub fate: Option<Fate>,

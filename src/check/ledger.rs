@@ -117,6 +117,7 @@ impl<'a> Ledger<'a> {
             after: shown(after),
             is_marked_secret: !path.is_empty() && topic.is_secret(&path),
             author: author.map(|author| (author.name.clone(), author.time)),
+            generation: topic.live.and_then(|live| live.generation),
             is_by_person,
             fate,
             source: self.locator.locate(&topic.origin.places, &path),

@@ -118,10 +118,7 @@ impl Checker<'_> {
             let Some(recorded) = &declared.recorded else {
                 continue;
             };
-            let topic = Topic {
-                live: live.map(|live| &live.body),
-                ..topic
-            };
+            let topic = Topic { live, ..topic };
             match reading {
                 Err(problem) => ledger.unchecked(problem.clone(), Some(topic.subject)),
                 Ok(None) => ledger.record(

@@ -2,6 +2,7 @@
 
 use super::Site;
 use crate::finding::{Subject, Tool};
+use crate::kubernetes::LiveObject;
 use crate::sources::{Declared, Deploy, Deployer, Origin};
 use crate::value::{Path, Side, Step, Value, flag_before, name_of_field, names_a_credential};
 
@@ -11,7 +12,7 @@ pub(super) struct Topic<'a> {
     pub origin: &'a Origin,
     pub recorded: Option<&'a Value>,
     pub desired: Option<&'a Value>,
-    pub live: Option<&'a Value>,
+    pub live: Option<&'a LiveObject>,
     /// For each change that has no note of its own.
     pub note: Option<&'a str>,
     pub is_replaced: bool,
@@ -61,7 +62,10 @@ impl<'a> Topic<'a> {
             .map(|secret| secret.up_to_item(|_| true));
         let bodies = [
             (self.recorded, Side::Before),
-            (self.live.or(self.desired), Side::After),
+            (
+                self.live.map(|live| &live.body).or(self.desired),
+                Side::After,
+            ),
         ];
         marked.any(|secret| secret.contains(path) || path.contains(&secret))
             || bodies.into_iter().any(|(body, side)| {

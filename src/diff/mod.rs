@@ -145,12 +145,15 @@ mod tests {
 
     /// Each difference as `-path`, `+path`, `~path` or, for a new order, `^path`.
     fn summary(before: &str, after: &str) -> Vec<String> {
-        let shape = |path: &Path| match path.ends_with(&["env"]) {
-            true => vec![KeyField {
-                name: "name".into(),
-                default: "".into(),
-            }],
-            false => Vec::new(),
+        let shape = |path: &Path| {
+            if path.ends_with(&["env"]) {
+                vec![KeyField {
+                    name: "name".into(),
+                    default: "".into(),
+                }]
+            } else {
+                Vec::new()
+            }
         };
         let sign = |found: &Difference| match (found.before, found.after) {
             _ if found.is_reorder => '^',

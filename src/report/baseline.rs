@@ -46,12 +46,19 @@ fn is_same(earlier: &Finding, now: &Finding) -> bool {
 
 fn has_same_values(earlier: &Finding, now: &Finding) -> bool {
     if earlier.values_hidden || now.values_hidden {
-        // A report holds no hash of a hidden value. Only the time of its last write can vouch for it.
+        // A report holds no hash of a hidden value. The time of its last write can vouch for it
+        // and, for a scale, which has no time, the object's generation.
         let is_dated = now
             .changed_by
             .as_ref()
             .is_some_and(|author| author.time.is_some());
-        return now.edit == Edit::Removed || is_dated && earlier.changed_by == now.changed_by;
+        let is_in_spec = now
+            .path
+            .as_ref()
+            .is_some_and(|path| path.starts_with("spec."));
+        return now.edit == Edit::Removed
+            || is_dated && earlier.changed_by == now.changed_by
+            || is_in_spec && now.generation.is_some() && earlier.generation == now.generation;
     }
     // JSON has one null for both "absent" and "null".
     let shown = |finding: &Finding| {

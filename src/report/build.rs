@@ -98,6 +98,7 @@ fn redact(finding: &finding::Finding, redactor: &Redactor) -> Finding {
             manager: redactor.name(manager),
             time: *time,
         }),
+        generation: finding.generation,
         overwritten: finding.fate.map(|fate| fate == Fate::Overwritten),
         fails_deploy: finding.fate == Some(Fate::FailsDeploy),
         source: finding.source.as_ref().map(|(file, line)| SourceLine {

@@ -89,6 +89,9 @@ pub(crate) struct Finding {
     #[serde(default)]
     pub values_hidden: bool,
     pub changed_by: Option<ChangedBy>,
+    /// The live object's `metadata.generation`, if it has one. It moves whenever its `spec` does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generation: Option<i64>,
     /// Whether the previewed or specified deploy undoes this drift. Null with no such deploy.
     pub overwritten: Option<bool>,
     /// Whether that deploy fails on this drift instead.

@@ -76,3 +76,26 @@ fn a_file_that_is_no_report_is_refused() {
         .run();
     outcome.assert_refused("stack.json");
 }
+
+#[test]
+fn a_hidden_scale_comes_back_once_the_object_is_written_again() {
+    let workspace = with_baseline("edited-by-hand", "--show-values none");
+    workspace.replace("live.yaml", "generation: 2", "generation: 3");
+    let [image, timeout, replicas, service] = recorded_drift();
+    check(&workspace).assert_only(&[
+        image.ignored(),
+        timeout.ignored(),
+        replicas,
+        service.ignored(),
+    ]);
+}
+
+#[test]
+fn old_drift_comes_back_when_a_deploy_would_overwrite_it() {
+    let workspace = with_baseline("preview-overwrites-a-hotfix", "");
+    let gate = "--preview preview.json --baseline baseline.json --fail-on overwrite";
+    workspace
+        .check(&format!("{RECORDED} {gate}"))
+        .run()
+        .assert_exit(1);
+}

@@ -26,6 +26,7 @@ mod ignore_rules;
 mod input_order;
 mod limits;
 mod manifests;
+mod mistakes;
 mod output_files;
 mod overwrite;
 mod publish;
