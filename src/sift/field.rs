@@ -3,7 +3,7 @@
 use super::Evidence;
 use crate::diff::{self, Difference};
 use crate::kubernetes::{Kind, ObjectId, lists};
-use crate::value::{Path, Side, Value};
+use crate::value::{Path, Side, Step, Value};
 
 pub(super) struct Field<'a> {
     pub id: &'a ObjectId,
@@ -78,20 +78,26 @@ impl Field<'_> {
         &self.id.kind
     }
 
-    /// This field in a third body, which is laid out like the one that `after` is from.
-    pub(super) fn value_in<'b>(&self, body: &'b Value) -> Option<&'b Value> {
-        self.path.follow(
-            body,
-            if self.after.is_some() {
-                Side::After
-            } else {
-                Side::Before
-            },
-        )
+    /// Whether it is an item of a list without keys that only one side has. No position says where
+    /// that is in a third body.
+    pub(super) fn is_unpaired_item(&self) -> bool {
+        matches!(self.path.steps().last(), Some(Step::Item(item)) if item.key.is_empty() && item.before.and(item.after).is_none())
     }
 
+    /// The list that holds this item, in a body that is laid out like the one that `after` is from.
+    pub(super) fn siblings_in<'b>(&self, body: &'b Value) -> &'b [Value] {
+        self.path
+            .ancestor(1)
+            .follow(body, Side::After)
+            .map_or(&[], |list| list.items_at(&[]))
+    }
+
+    /// Whether such a body has this difference too.
     pub(super) fn is_as_in(&self, body: &Value) -> bool {
-        self.value_in(body) == self.after
+        if self.is_unpaired_item() && self.after.is_none() {
+            return self.siblings_in(body).len() == self.siblings_in(self.other).len();
+        }
+        self.path.follow(body, Side::After) == self.after
     }
 
     /// Whether the field has one of Kubernetes' own types, as a custom resource's metadata has too.

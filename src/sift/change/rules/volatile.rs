@@ -16,11 +16,19 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 
 fn applies(change: &Change<'_>) -> Answer {
     let field = &change.field;
+    if field.is_unpaired_item() {
+        return Ok(change
+            .plan
+            .rerenders
+            .iter()
+            .flatten()
+            .any(|body| is_volatile_item(change, body)));
+    }
     let in_rerenders = change
         .plan
         .rerenders
         .iter()
-        .map(|body| field.value_in(body.as_ref()?));
+        .map(|body| field.path.follow(body.as_ref()?, Side::After));
     let others: Vec<Option<&Value>> = in_rerenders.filter(|other| *other != field.after).collect();
     Ok(match (field.before, field.after) {
         // A field that every render has is really new, though its value be random.
@@ -41,6 +49,26 @@ fn applies(change: &Change<'_>) -> Answer {
             .any(|other| is_shuffled(list, other)),
         _ => true,
     })
+}
+
+/// Whether an added or removed item comes and goes, or is one half of a random item's replacement.
+fn is_volatile_item(change: &Change<'_>, rerender: &Value) -> bool {
+    let field = &change.field;
+    let (desired, again) = (field.siblings_in(field.other), field.siblings_in(rerender));
+    let recorded = field
+        .path
+        .ancestor(1)
+        .follow(field.recorded, Side::Before)
+        .map_or(0, |list| list.items_at(&[]).len());
+    match field.after {
+        Some(added) => {
+            !again.contains(added) && (again.len() < desired.len() || desired.len() <= recorded)
+        }
+        None => {
+            again.len() > desired.len()
+                || desired.len() >= recorded && desired.iter().any(|item| !again.contains(item))
+        }
+    }
 }
 
 /// Whether the deployed values gave exactly this, so that dropping one makes the chart invent it.
@@ -109,6 +137,16 @@ mod tests {
         let scene = Scene::new("ConfigMap", "a: id=aaa port=1", "a: id=bbb port=1")
             .with_rerender("a: id=ccc port=1");
         assert_eq!(scene.change(), ["volatile"]);
+    }
+
+    #[test]
+    fn a_random_item_may_move_and_a_removed_one_is_still_real() {
+        let moved = Scene::new("Pod", "args: [x1, a, b]", "args: [a, b, x2]")
+            .with_rerender("args: [a, b, x3]");
+        assert_eq!(moved.change(), ["volatile"; 2]);
+        let shortened =
+            Scene::new("Pod", "args: [a, b, x1]", "args: [b, x2]").with_rerender("args: [b, x3]");
+        assert_eq!(shortened.change(), ["real", "volatile"]);
     }
 
     #[test]
