@@ -152,7 +152,7 @@ impl Credentials {
         let build = async {
             tokio::time::timeout(
                 patience,
-                tokio::task::spawn_blocking(|| Client::try_from(config)),
+                tokio::task::spawn_blocking(|| super::client::build(config)),
             )
             .await
         };

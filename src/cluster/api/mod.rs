@@ -1,5 +1,6 @@
 //! A live API server. Every request is a GET, save for the dry runs that the user asks for.
 
+mod client;
 mod connect;
 mod discovery;
 mod dry_run;
