@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use serde_json::json;
+
 use crate::finding::Problem;
 use crate::helm::values::merge;
 use crate::kubernetes::{Kind, LiveObject, ObjectId, Schema};
@@ -56,7 +58,8 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    /// An object named `web` from manifests. `Widget` is a custom kind, and the others are built in.
+    /// An object named `web` from manifests. `Widget` is a custom kind, and the others are built
+    /// in.
     pub(crate) fn new(kind: &str, recorded: &str, other: &str) -> Self {
         Self::of_values(kind, yaml(recorded), yaml(other))
     }
@@ -246,10 +249,14 @@ impl Scene {
     }
 
     fn live(&self) -> LiveObject {
-        let entry = |(name, fields): &(String, Value)| serde_json::json!({"manager": name, "operation": "Update", "time": "2026-01-01T00:00:00Z", "fieldsV1": fields.expose()});
-        let metadata = serde_json::json!({"resourceVersion": self.version.to_string(), "managedFields": self.managers.iter().map(entry).collect::<Vec<_>>()});
-        let mut live: LiveObject =
-            serde_json::from_str(&serde_json::json!({"metadata": metadata}).to_string()).unwrap();
+        let entry = |(name, fields): &(String, Value)| {
+            let time = "2026-01-01T00:00:00Z";
+            json!({"manager": name, "operation": "Update", "time": time, "fieldsV1": fields.expose()})
+        };
+        let entries: Vec<_> = self.managers.iter().map(entry).collect();
+        let version = self.version.to_string();
+        let object = json!({"metadata": {"resourceVersion": version, "managedFields": entries}});
+        let mut live: LiveObject = serde_json::from_str(&object.to_string()).unwrap();
         (live.id.kind, live.body) = (self.live_kind.clone(), self.other.clone());
         live
     }

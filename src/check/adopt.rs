@@ -26,7 +26,8 @@ pub(crate) fn record_of(
         .filter(|revisions| !revisions.is_uninstalled());
     let missing = || {
         format!(
-            "there is no release {} in the namespace {namespace}\nName it as NAMESPACE/NAME; `helm list -A` shows all.",
+            "there is no release {} in the namespace {namespace}\nName it as NAMESPACE/NAME; \
+             `helm list -A` shows all.",
             release.name
         )
     };

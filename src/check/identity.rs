@@ -20,7 +20,8 @@ enum Sighting {
     Missing,
 }
 
-/// Moves what belongs elsewhere to a site that cannot be read, so that its changes are still reported.
+/// Moves what belongs elsewhere to a site that cannot be read, so that its changes are still
+/// reported.
 pub(super) fn set_strangers_apart(site: Site, share: Share) -> Vec<(Site, Share)> {
     let Share {
         mut objects,
@@ -42,10 +43,12 @@ pub(super) fn set_strangers_apart(site: Site, share: Share) -> Vec<(Site, Share)
     for provider in strangers {
         let is_theirs = |origin: &Origin| origin.provider.as_ref() == Some(&provider);
         let cause = format!(
-            "this seems to be another cluster than the one that the provider {} deployed to: no object has the uid that the stack recorded",
+            "this seems to be another cluster than the one that the provider {} deployed to: no \
+             object has the uid that the stack recorded",
             provider.name
         );
-        let cure = "Pass the right --context, or map the provider under `clusters` in driftsift.yaml. If all was deleted or rebuilt, run `pulumi up --refresh`.";
+        let cure = "Pass the right --context, or map the provider under `clusters` in \
+                    driftsift.yaml. If all was deleted or rebuilt, run `pulumi up --refresh`.";
         let unreadable = Site {
             cluster: Arc::new(Cluster::Unreachable(Problem::new(cause, cure))),
             access: site.access.clone(),

@@ -125,7 +125,10 @@ impl Sites {
             if settings.selection.live.is_empty()
                 && (settings.selection.pulumi.is_some() || !settings.selection.stacks.is_empty())
             {
-                run.ledger.warn(format!("No Kubernetes provider is named {unused}, which the configuration maps to a cluster."));
+                run.ledger.warn(format!(
+                    "No Kubernetes provider is named {unused}, which the configuration maps to a \
+                     cluster."
+                ));
             }
         }
 

@@ -94,7 +94,8 @@ fn documents(
         .unwrap_or_default();
     let head = |kind: &str| {
         format!(
-            "apiVersion: rbac.authorization.k8s.io/v1\nkind: {kind}\nmetadata:\n  name: {name}\n{within}"
+            "apiVersion: rbac.authorization.k8s.io/v1\nkind: {kind}\nmetadata:\n  name: \
+             {name}\n{within}"
         )
     };
 
@@ -119,7 +120,8 @@ fn documents(
         resources.into_iter().map(rule).collect::<String>()
     );
     let binding = format!(
-        "{}roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: {kind}, name: {name}}}\nsubjects:\n  - {}\n",
+        "{}roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: {kind}, name: \
+         {name}}}\nsubjects:\n  - {}\n",
         head(&format!("{kind}Binding")),
         subjects.join("\n  - ")
     );

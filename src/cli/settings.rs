@@ -1,5 +1,6 @@
 //! The flags that `check`, `rbac` and `adopt` share, and from them validated settings.
 
+use std::num::NonZeroU8;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -22,8 +23,8 @@ pub(super) struct ClusterArgs {
     #[arg(long, value_name = "NAME")]
     context: Option<String>,
     /// The most requests to have open at once
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u8).range(1..))]
-    concurrency: u8,
+    #[arg(long, value_name = "N", default_value = "16")]
+    concurrency: NonZeroU8,
     /// When to stop waiting and report the rest as unchecked, such as 90s or 5m
     #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = duration)]
     timeout: Duration,
@@ -39,7 +40,8 @@ pub(super) struct SourceArgs {
     #[command(flatten)]
     cluster: ClusterArgs,
     /// The stack output that holds the kubeconfig; any command in it is run
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["kubeconfig", "live"], help_heading = "Cluster")]
+    #[arg(long, value_name = "NAME", help_heading = "Cluster")]
+    #[arg(conflicts_with_all = ["kubeconfig", "live"])]
     kubeconfig_output: Option<String>,
     /// Let server-side dry runs settle what may be admission; needs `patch` and `create`
     #[arg(long, help_heading = "Cluster")]
@@ -60,7 +62,7 @@ impl ClusterArgs {
                 context: self.context,
             },
             kubeconfig_output: None,
-            concurrency: self.concurrency.into(),
+            concurrency: self.concurrency.get().into(),
             timeout: self.timeout,
             dry_run: false,
             keeps_spurious: false,

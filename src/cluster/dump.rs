@@ -34,7 +34,8 @@ impl Dump {
             if !objects.is_empty() && objects.iter().all(|object| object.managers.is_empty()) {
                 let name = name_of(path);
                 dump.warnings.push(format!(
-                    "{name} has no managed fields, so nothing says who wrote what. Dump it with kubectl's --show-managed-fields."
+                    "{name} has no managed fields, so nothing says who wrote what. Dump it with \
+                     kubectl's --show-managed-fields."
                 ));
             }
             for object in objects {
@@ -78,7 +79,8 @@ impl Dump {
 
     /// Fails unless an object that the dump lacks can be called deleted.
     pub(crate) fn covers(&self, kind: &Kind, namespace: Option<&str>) -> Result<(), Problem> {
-        let cure = "Add it to the `kubectl get` that makes the dump. If the cluster has none left, check the cluster itself.";
+        let cure = "Add it to the `kubectl get` that makes the dump. If the cluster has none \
+                    left, check the cluster itself.";
         if self.of_kind(kind).is_none() {
             return Err(Problem::new(format!("the dump has no {}", kind.name), cure));
         }
@@ -125,7 +127,8 @@ fn read(path: &Path) -> Result<Vec<LiveObject>> {
             objects
                 .iter()
                 .all(|object| !object.id.kind.name.is_empty() && !object.id.name.is_empty()),
-            "it holds something other than Kubernetes objects; make it with `kubectl get KINDS -o yaml --show-managed-fields`"
+            "it holds something other than Kubernetes objects; make it with `kubectl get KINDS -o \
+             yaml --show-managed-fields`"
         );
         Ok(objects)
     };

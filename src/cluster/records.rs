@@ -110,7 +110,8 @@ pub(crate) fn kind_of(driver: Driver) -> Result<Kind, Problem> {
     }
 }
 
-/// The releases of these names in a namespace; with no names, all of them, in one namespace or in all.
+/// The releases of these names in a namespace; with no names, all of them, in one namespace or in
+/// all.
 pub(crate) fn find(
     cluster: &Cluster,
     driver: Driver,

@@ -17,10 +17,12 @@ use crate::value::{Pattern, Value};
 #[serde(deny_unknown_fields)]
 pub(crate) struct IgnoreRule {
     resource: Option<ResourceSelector>,
-    /// Labels that the object is declared with. A live label does not count, or drift could excuse itself.
+    /// Labels that the object is declared with. A live label does not count, or drift could excuse
+    /// itself.
     #[serde(default)]
     labels: BTreeMap<String, String>,
-    /// A path as reports spell it. It covers all that is inside; `[*]` is any item, `**` any depth.
+    /// A path as reports spell it. It covers all that is inside; `[*]` is any item, `**` any
+    /// depth.
     #[schemars(with = "Option<String>")]
     path: Option<Pattern>,
     /// The field manager that made the drift.
@@ -69,7 +71,8 @@ impl IgnoreRule {
             && self.manager.is_none()
         {
             return Err(
-                "this rule would ignore everything; give it a resource, labels, a path or a manager",
+                "this rule would ignore everything; give it a resource, labels, a path or a \
+                 manager",
             );
         }
         if self.reason.trim().is_empty() {
@@ -134,7 +137,8 @@ impl IgnoreRule {
             // What it is for may be among the unchecked.
             None if self.has_matched.load(Ordering::Relaxed) || !saw_all => None,
             None => Some(format!(
-                "{rule} matched nothing in this run. Unless it is for other sources, compare it with the report, or delete it."
+                "{rule} matched nothing in this run. Unless it is for other sources, compare it \
+                 with the report, or delete it."
             )),
         }
     }

@@ -182,7 +182,8 @@ mod tests {
         assert_eq!(
             set(r"a.b=1,l[1].c=TRUE,m={x,${env:X}},k\.8s=010,t=1.5\,2,e=,v=${env:X}").unwrap(),
             yaml(
-                "{a: {kept: 1, b: 1}, l: [null, {c: true}], m: [x, 'p,q'], k.8s: '010', t: '1.5,2', e: '', v: 'p,q'}"
+                "{a: {kept: 1, b: 1}, l: [null, {c: true}], m: [x, 'p,q'], k.8s: '010', t: \
+                 '1.5,2', e: '', v: 'p,q'}"
             )
         );
     }

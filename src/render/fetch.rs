@@ -120,7 +120,8 @@ impl Location {
         match &self.local {
             Some(path) if path.exists() => return Ok(path.clone()),
             Some(path) => {
-                let cure = "Chart paths start at the spec's folder, or at --project for a Pulumi stack. A chart in a repository needs repositoryOpts.repo.";
+                let cure = "Chart paths start at the spec's folder, or at --project for a Pulumi \
+                            stack. A chart in a repository needs repositoryOpts.repo.";
                 return Err(Problem::new(
                     format!("there is no chart at {}", path.display()),
                     cure,
@@ -279,7 +280,8 @@ impl Pull<'_> {
         .or_else(|plain| over_tls().map_err(|_| plain))
     }
 
-    /// A URL, or a name in one of the user's own repositories. Helm takes a login for these only as arguments.
+    /// A URL, or a name in one of the user's own repositories. Helm takes a login for these only as
+    /// arguments.
     fn by_reference(&self) -> Result<(), Problem> {
         let login = self.location.login.iter().flat_map(|(user, password)| {
             [

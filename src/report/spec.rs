@@ -26,9 +26,16 @@ pub(crate) fn render(namespace: &str, name: &str, record: &Record, redactor: &Re
     } = writer;
 
     let mut spec = vec![
-        format!("# The release {namespace}/{name} at revision {}. Check it with `driftsift check --spec FILE`.", record.revision),
-        "# Helm does not record where a chart came from, a post-renderer, or which files held the values:".to_owned(),
-        "# make `chart` a path (./charts/NAME) or an oci:// reference, or add repositoryOpts.".to_owned(),
+        format!(
+            "# The release {namespace}/{name} at revision {}. Check it with `driftsift check \
+             --spec FILE`.",
+            record.revision
+        ),
+        "# Helm does not record where a chart came from, a post-renderer, or which files held the \
+         values:"
+            .to_owned(),
+        "# make `chart` a path (./charts/NAME) or an oci:// reference, or add repositoryOpts."
+            .to_owned(),
     ];
     if !gaps.is_empty() {
         spec.push(
@@ -51,7 +58,8 @@ pub(crate) fn render(namespace: &str, name: &str, record: &Record, redactor: &Re
     }
     if !integers.is_empty() {
         spec.push(
-            "    # Applied over the values. Only `set` makes integers; Helm reads a number in values as a float.\n    set:"
+            "    # Applied over the values. Only `set` makes integers; Helm reads a number in \
+             values as a float.\n    set:"
                 .to_owned(),
         );
         spec.extend(

@@ -81,7 +81,10 @@ impl Field<'_> {
     /// Whether it is an item of a list without keys that only one side has. No position says where
     /// that is in a third body.
     pub(super) fn is_unpaired_item(&self) -> bool {
-        matches!(self.path.steps().last(), Some(Step::Item(item)) if item.key.is_empty() && item.before.and(item.after).is_none())
+        let Some(Step::Item(item)) = self.path.steps().last() else {
+            return false;
+        };
+        item.key.is_empty() && item.before.and(item.after).is_none()
     }
 
     /// The list that holds this item, in a body that is laid out like the one that `after` is from.

@@ -23,8 +23,8 @@ const SECRET_UNCHANGED: About = About {
 const SECRET_UNDECIDED: About = About {
     id: "secret-undecided",
     verdict: Verdict::Unknown,
-    reason: "The value is a secret that cannot be read here, and Pulumi's diff does not say whether \
-             the program changes it. A preview without --refresh does.",
+    reason: "The value is a secret that cannot be read here, and Pulumi's diff does not say \
+             whether the program changes it. A preview without --refresh does.",
 };
 
 /// The verdicts on a difference with a gap on either side; none for any other difference.

@@ -189,7 +189,8 @@ impl Next<'_> {
         {
             return self.three_way_patch();
         }
-        // Pulumi first makes kubectl's fields its own, and so removes those that it does not declare.
+        // Pulumi first makes kubectl's fields its own, and so removes those that it does not
+        // declare.
         let is_taken_over =
             |manager: &Manager| manager.name.starts_with("kubectl") && !drift.declared.is_partial;
         let is_forced =

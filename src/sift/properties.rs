@@ -47,25 +47,43 @@ fn any_body() -> impl Strategy<Value = Json> {
 
 /// A pod as it is declared, and the same pod as someone else might write it.
 fn pod_in_two_spellings() -> impl Strategy<Value = (Json, Json)> {
-    let names = |prefix: &'static str| {
-        prop::collection::btree_set(
-            "[a-z]{3}".prop_map(move |name| format!("{prefix}{name}")),
-            1..4,
-        )
-    };
-    (names("c"), names("V"), 1..4000u64, 1..4000u64, 1..60000u32).prop_map(|(containers, variables, cpu, memory, port)| {
-        let env: Vec<Json> = variables.iter().map(|name| json!({"name": name, "value": name.to_lowercase()})).collect();
-        let declared = containers.iter().map(|name| json!({
-            "name": name, "image": format!("{name}:1"), "args": ["-v", name], "env": env, "ports": [{"containerPort": port}],
-            "resources": {"limits": {"cpu": format!("{cpu}m"), "memory": format!("{memory}Mi")}},
-        }));
-        let respelled = containers.iter().rev().map(|name| json!({
-            "name": name, "image": format!("{name}:1"), "args": ["-v", name], "env": env.iter().rev().collect::<Vec<_>>(),
-            "ports": [{"containerPort": port, "protocol": "TCP"}], "imagePullPolicy": "IfNotPresent", "tty": false, "volumeMounts": [],
-            "resources": {"limits": {"cpu": cpu as f64 / 1000.0, "memory": memory << 20}, "requests": null},
-        }));
-        (json!({"spec": {"containers": declared.collect::<Vec<_>>()}}), json!({"spec": {"containers": respelled.collect::<Vec<_>>()}}))
+    let names = || prop::collection::btree_set("[a-z]{3}", 1..4);
+    let amounts = (1..4000u64, 1..4000u64, 1..60000u32);
+    (names(), names(), amounts).prop_map(|(containers, variables, amounts)| {
+        let variable = |name: &String| json!({"name": name.to_uppercase(), "value": name});
+        let env: Vec<Json> = variables.iter().map(variable).collect();
+        let (declared, mut respelled): (Vec<Json>, Vec<Json>) = containers
+            .iter()
+            .map(|name| container_in_two_spellings(name, &env, amounts))
+            .unzip();
+        respelled.reverse();
+        let pod = |containers| json!({"spec": {"containers": containers}});
+        (pod(declared), pod(respelled))
     })
+}
+
+fn container_in_two_spellings(
+    name: &str,
+    env: &[Json],
+    (cpu, memory, port): (u64, u64, u32),
+) -> (Json, Json) {
+    let declared = json!({
+        "name": name,
+        "image": format!("{name}:1"),
+        "args": ["-v", name],
+        "env": env,
+        "ports": [{"containerPort": port}],
+        "resources": {"limits": {"cpu": format!("{cpu}m"), "memory": format!("{memory}Mi")}},
+    });
+    let mut respelled = declared.clone();
+    respelled["env"] = env.iter().rev().cloned().collect();
+    respelled["ports"][0]["protocol"] = json!("TCP");
+    respelled["imagePullPolicy"] = json!("IfNotPresent");
+    respelled["tty"] = json!(false);
+    respelled["volumeMounts"] = json!([]);
+    respelled["resources"]["limits"] = json!({"cpu": cpu as f64 / 1000.0, "memory": memory << 20});
+    respelled["resources"]["requests"] = Json::Null;
+    (declared, respelled)
 }
 
 fn leaves(json: &mut Json) -> Vec<&mut Json> {
@@ -88,30 +106,51 @@ fn with_one_leaf_changed(body: &Json, which: Index) -> Json {
     edited
 }
 
+fn seeded() -> Config {
+    Config {
+        cases: 300,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
-    fn anything_compared_with_itself_is_clean(body in any_body(), kind in select(&["Pod", "Service", "Widget"][..])) {
-        prop_assert!(drift(kind, &body, &body).is_empty() && change(kind, &body, &body).is_empty());
+    fn anything_compared_with_itself_is_clean(body in any_body()) {
+        for kind in ["Pod", "Service", "Widget"] {
+            prop_assert!(drift(kind, &body, &body).is_empty());
+            prop_assert!(change(kind, &body, &body).is_empty());
+        }
     }
 
     #[test]
     fn respelling_is_never_real((declared, respelled) in pod_in_two_spellings()) {
-        for verdicts in [drift("Pod", &declared, &respelled), change("Pod", &declared, &respelled), change("Pod", &respelled, &declared)] {
+        for verdicts in [
+            drift("Pod", &declared, &respelled),
+            change("Pod", &declared, &respelled),
+            change("Pod", &respelled, &declared),
+        ] {
             prop_assert!(!verdicts.is_empty() && !verdicts.contains(&"real"), "{verdicts:?}");
         }
     }
 
     #[test]
-    fn changing_any_leaf_of_a_pod_is_real_however_the_rest_is_spelled((declared, respelled) in pod_in_two_spellings(), which: Index) {
+    fn changing_any_leaf_of_a_pod_is_real_however_the_rest_is_spelled(
+        (declared, respelled) in pod_in_two_spellings(),
+        which: Index,
+    ) {
         let edited = with_one_leaf_changed(&declared, which);
-        prop_assert!(drift("Pod", &edited, &respelled).contains(&"real") && change("Pod", &respelled, &edited).contains(&"real"));
+        prop_assert!(drift("Pod", &edited, &respelled).contains(&"real"));
+        prop_assert!(change("Pod", &respelled, &edited).contains(&"real"));
     }
 
     #[test]
     fn changing_any_leaf_of_any_custom_resource_is_real(body in any_body(), which: Index) {
         let edited = with_one_leaf_changed(&body, which);
-        prop_assert!(drift("Widget", &body, &edited).contains(&"real") && change("Widget", &body, &edited).contains(&"real"));
+        prop_assert!(drift("Widget", &body, &edited).contains(&"real"));
+        prop_assert!(change("Widget", &body, &edited).contains(&"real"));
     }
 }

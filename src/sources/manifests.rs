@@ -73,7 +73,8 @@ impl Parsed {
             None if kind.is_some() && has(&["metadata", "generateName"]) => self.nameless += 1,
             None if has(&["metadata"]) && (has(&["kind"]) || has(&["apiVersion"])) => {
                 bail!(
-                    "line {document_line}: an object needs apiVersion, kind and metadata.name, as text"
+                    "line {document_line}: an object needs apiVersion, kind and metadata.name, as \
+                     text"
                 )
             }
             None if object.is_blank() => {}
@@ -114,7 +115,11 @@ pub(super) fn load(
         &mut found.remarks,
     )?;
     if has_base && base.is_empty() {
-        found.remarks.warnings.push("The base holds no manifests, so every object counts as new, and none is checked for drift.".to_owned());
+        found.remarks.warnings.push(
+            "The base holds no manifests, so every object counts as new, and none is checked for \
+             drift."
+                .to_owned(),
+        );
     }
     let plan = |desired| {
         Some(Box::new(Plan {
@@ -178,7 +183,8 @@ fn read_all(
         }
         ensure!(
             count > 0 || !must_hold_some,
-            "{} holds no manifests\nName YAML or JSON files of Kubernetes objects. Render a chart or a kustomization first.",
+            "{} holds no manifests\nName YAML or JSON files of Kubernetes objects. Render a chart \
+             or a kustomization first.",
             name_of(path)
         );
     }
@@ -272,7 +278,8 @@ fn files_in(folder: &FilePath, trust: &Trust, remarks: &mut Remarks) -> Result<V
     Ok(files)
 }
 
-/// A folder may hold other YAML and JSON. A file that was named, or that looks like a manifest, must be one.
+/// A folder may hold other YAML and JSON. A file that was named, or that looks like a manifest,
+/// must be one.
 fn read_file(file: &FilePath, is_in_folder: bool) -> Result<Parsed> {
     let text = input::read_text(file)?;
     if is_in_folder && !text.contains("apiVersion") && !text.contains("metadata") {
@@ -285,7 +292,8 @@ fn read_file(file: &FilePath, is_in_folder: bool) -> Result<Parsed> {
     match parsed.other_lines.first() {
         Some(line) if !is_in_folder && !parsed.manifests.is_empty() => {
             bail!(
-                "{}: line {line}: this document is no Kubernetes object; give it an apiVersion and a kind, or remove it",
+                "{}: line {line}: this document is no Kubernetes object; give it an apiVersion \
+                 and a kind, or remove it",
                 name_of(file)
             )
         }

@@ -152,7 +152,8 @@ impl Selection {
     pub(crate) fn validate(&mut self) -> Result<()> {
         ensure!(
             !self.descriptions().is_empty(),
-            "there is nothing to check\nName a source, such as --all-releases, --stack FILE or --manifests PATH, or list sources in driftsift.yaml."
+            "there is nothing to check\nName a source, such as --all-releases, --stack FILE or \
+             --manifests PATH, or list sources in driftsift.yaml."
         );
         ensure!(
             !self.pulumi_preview || self.pulumi.is_some(),

@@ -33,7 +33,8 @@ impl Trust {
             !self.is_untrusted || self.allowed_variables.iter().any(|allowed| allowed == name);
         ensure!(
             is_allowed,
-            "${{env:{name}}} is refused under --untrusted; pass --allow-env {name} if it is no secret"
+            "${{env:{name}}} is refused under --untrusted; pass --allow-env {name} if it is no \
+             secret"
         );
         Ok(())
     }

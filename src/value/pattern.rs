@@ -107,9 +107,8 @@ impl FromStr for Pattern {
             } else {
                 match bare(&mut rest, &['.', '[']) {
                     "" => {
-                        return Err(
-                            "a field name is missing; write a path as reports do, such as spec.replicas",
-                        );
+                        return Err("a field name is missing; write a path as reports do, such \
+                                    as spec.replicas");
                     }
                     name => segments.push(Segment::field(name.to_owned())),
                 }

@@ -9,7 +9,9 @@ use crate::sift::{self, Judged};
 use crate::sources::helm::{Author, ChartIntent};
 use crate::value::{Map, Value};
 
-pub(super) const UNPINNED: &str = "The chart's version is not pinned, and its repository has a newer one: that, and not the code, brings this. Set an exact version.";
+pub(super) const UNPINNED: &str = "The chart's version is not pinned, and its repository has a \
+                                   newer one: that, and not the code, brings this. Set an exact \
+                                   version.";
 
 /// The inputs that Helm records.
 pub(super) fn essentials(chart: &str, version: &str, values: &Value) -> Value {

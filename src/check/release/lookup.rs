@@ -82,7 +82,10 @@ fn search(
     };
     match in_secrets {
         Ok(in_secrets) => releases.extend(in_secrets),
+        // A dump with no Secrets, or a role that may read none, can still have all that is wanted.
         Err(_) if !names.is_empty() && releases.len() == names.len() => {}
+        Err(_)
+            if names.is_empty() && !releases.is_empty() && matches!(cluster, Cluster::Dump(_)) => {}
         Err(failure) => return Err(failure),
     }
     Ok(releases)
@@ -165,7 +168,10 @@ fn warn_of_namesakes(run: &Run<'_>, site: &Site, found: &[Found]) {
             .iter()
             .find(|(other, held)| held == name && is_unclaimed(other))
         {
-            run.ledger.warn(format!("There is no release {name} in the namespace {namespace}, but there is one in {other}."));
+            run.ledger.warn(format!(
+                "There is no release {name} in the namespace {namespace}, but there is one in \
+                 {other}."
+            ));
         }
     }
 }

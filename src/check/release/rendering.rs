@@ -12,7 +12,8 @@ use crate::sources::BaselinePurpose;
 use crate::sources::helm::{Author, ChartIntent, ChartObject};
 use crate::value::{Path, Value};
 
-const UNNOTICED: &str = "Pulumi sees no change in this release, and will not deploy this until the chart's version or a value changes.";
+const UNNOTICED: &str = "Pulumi sees no change in this release, and will not deploy this until \
+                         the chart's version or a value changes.";
 
 impl ReleaseCheck<'_> {
     /// Reports the changes to the inputs, and returns the objects that the deploy would leave.
@@ -95,7 +96,10 @@ impl ReleaseCheck<'_> {
             .is_some_and(|range| !range.admits(&chart.version))
         {
             let (name, version) = (&self.release.name, &chart.version);
-            self.run.ledger.warn(format!("The chart of {name} is local and has version {version}. As with Helm, the spec's version is ignored."));
+            self.run.ledger.warn(format!(
+                "The chart of {name} is local and has version {version}. As with Helm, the spec's \
+                 version is ignored."
+            ));
         }
     }
 
@@ -119,7 +123,8 @@ impl ReleaseCheck<'_> {
         {
             inputs = with(&inputs, "version", record.version().into());
         }
-        // If Pulumi deploys nothing, only an edit to the chart is news, and not values changed by hand.
+        // If Pulumi deploys nothing, only an edit to the chart is news, and not values changed by
+        // hand.
         values::settled(
             if deploys { &inputs } else { &deployed },
             Some(&deployed),

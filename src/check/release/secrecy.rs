@@ -66,8 +66,8 @@ pub(super) fn have_same_secrets(recorded: &[ChartObject], desired: &[ChartObject
 /// Values, and the objects that they are known to give.
 pub(super) type Rendered<'a> = (&'a Value, &'a [ChartObject]);
 
-/// A value can reach a Secret hashed or encoded. So where a Secret may have changed, each value that
-/// differs counts as secret, unless some other object shows it anyway.
+/// A value can reach a Secret hashed or encoded. So where a Secret may have changed, each value
+/// that differs counts as secret, unless some other object shows it anyway.
 pub(super) fn distrust_differences(before: Rendered<'_>, after: Rendered<'_>, secrets: &Secrets) {
     for difference in diff(before.0, after.0, &|_| Vec::new()) {
         let (newest, objects) = match difference.after.filter(|value| !value.has_gaps()) {

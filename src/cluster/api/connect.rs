@@ -95,7 +95,12 @@ impl Credentials {
             ..KubeConfigOptions::default()
         };
         let config = runtime.wait(Config::from_custom_kubeconfig(kubeconfig, &options))?;
-        let config = config.map_err(|error| anyhow!("the context {context} is unusable: {error}\nCheck it with `kubectl --context {context} version`."))?;
+        let config = config.map_err(|error| {
+            anyhow!(
+                "the context {context} is unusable: {error}\nCheck it with `kubectl --context \
+                 {context} version`."
+            )
+        })?;
         note_secrets(&config, secrets);
         Ok(Ok(Self {
             config,

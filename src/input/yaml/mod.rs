@@ -46,7 +46,10 @@ fn load(text: &str, ends_as_written: bool) -> Result<Vec<Document>> {
 }
 
 fn events(text: &str, ends_as_written: bool) -> impl Iterator<Item = Result<(Event<'_>, usize)>> {
-    let options = granit_parser::options! { emit_comments: false, block_scalar_eof_without_line_feed: ends_as_written };
+    let options = granit_parser::options! {
+        emit_comments: false,
+        block_scalar_eof_without_line_feed: ends_as_written,
+    };
     Parser::new_from_str_with_options(text, options).map(|event| match event {
         Ok((event, span)) => Ok((event, span.start.line())),
         Err(error) => {
@@ -184,7 +187,8 @@ impl Loader {
                 (None, key) => match key.scalar_text() {
                     Some(key) => *pending = Some(Key::Name(key)),
                     None => bail!(
-                        "a key must be text, a number or a boolean; if this is a template, render it first"
+                        "a key must be text, a number or a boolean; if this is a template, render \
+                         it first"
                     ),
                 },
             },
@@ -263,7 +267,8 @@ mod tests {
     fn resolves_scalars_as_yaml_1_1() {
         assert_eq!(
             read(
-                "[yes, Off, yEs, 0644, 0o644, 089, 0x1F, -0b11, 1_000, 1e3, 1.0, .5, 1:30, 2024-03-01, ~, '1', !!str 1, !!binary aGk=, 1.2.3, _1]"
+                "[yes, Off, yEs, 0644, 0o644, 089, 0x1F, -0b11, 1_000, 1e3, 1.0, .5, 1:30, \
+                 2024-03-01, ~, '1', !!str 1, !!binary aGk=, 1.2.3, _1]"
             ),
             json!([
                 true,

@@ -98,7 +98,8 @@ pub(super) fn within(limit: usize, headline: String, sections: &[Section]) -> St
     if !left_out.is_empty() {
         let counts = left_out.iter().map(|(noun, count)| counted(*count, noun));
         page.push_str(&format!(
-            "> [!NOTE]\n> Left out to fit GitHub's size limit: {}. The JSON report has everything.\n",
+            "> [!NOTE]\n> Left out to fit GitHub's size limit: {}. The JSON report has \
+             everything.\n",
             Vec::from_iter(counts).join(", ")
         ));
     }

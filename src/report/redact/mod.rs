@@ -263,11 +263,16 @@ mod tests {
     #[test]
     fn masks_what_looks_like_a_credential() {
         let value = yaml(
-            "{env: [{name: API_TOKEN, value: a}, {name: MODE, value: b}], args: [--password, c, --token=d], conf: 'x://u:e@h'}",
+            "{env: [{name: API_TOKEN, value: a}, {name: MODE, value: b}], args: [--password, c, \
+             --token=d], conf: 'x://u:e@h'}",
         );
         assert_eq!(
             redactor().scrub("", &value, &mut Vec::new()),
-            yaml("{env: [{name: API_TOKEN, value: '[secret]'}, {name: MODE, value: b}], args: [--password, '[secret]', '--token=[secret]'], conf: 'x://u:[secret]@h'}").expose()
+            yaml(
+                "{env: [{name: API_TOKEN, value: '[secret]'}, {name: MODE, value: b}], args: \
+                 [--password, '[secret]', '--token=[secret]'], conf: 'x://u:[secret]@h'}"
+            )
+            .expose()
         );
     }
 }

@@ -15,8 +15,8 @@ pub(super) const RULES_BESIDE_THE_TABLE: [&About; 2] = [&IDLE_STEP, &VOLATILE_NA
 const IDLE_STEP: About = About {
     id: "idle-step",
     verdict: Verdict::Spurious,
-    reason: "The preview has a step for this object, but the program's inputs are the recorded ones. \
-             Pulumi is reacting to admission, to drift or to a collected Job.",
+    reason: "The preview has a step for this object, but the program's inputs are the recorded \
+             ones. Pulumi is reacting to admission, to drift or to a collected Job.",
 };
 
 const VOLATILE_NAME: About = About {

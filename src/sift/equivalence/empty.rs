@@ -6,8 +6,8 @@ use crate::value::{Side, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "empty",
-    "The field is null, empty or a zero that the API server does not store, which is the same \
-     as leaving it out.",
+    "The field is null, empty or a zero that the API server does not store, which is the same as \
+     leaving it out.",
     applies,
 );
 
@@ -56,7 +56,8 @@ mod tests {
     fn a_zero_that_the_server_keeps_is_real() {
         let scene = Scene::new(
             "Pod",
-            "spec: {automountServiceAccountToken: false, labels: {a: ''}, labelSelector: {matchLabels: {}}}",
+            "spec: {automountServiceAccountToken: false, labels: {a: ''}, labelSelector: \
+             {matchLabels: {}}}",
             "spec: {}",
         );
         assert_eq!(scene.drift(), ["real"; 3]);

@@ -81,7 +81,8 @@ fn merge(mut releases: Vec<Release>, namespace: &str) -> Result<Vec<Release>> {
             (Some(Intent::Rendered(renders)), Some(Intent::Rendered(more))) => renders.extend(more),
             (None, intent) => earlier.intent = intent,
             _ => bail!(
-                "two sources say what the release {} should become; keep one spec, preview or --rendered for it",
+                "two sources say what the release {} should become; keep one spec, preview or \
+                 --rendered for it",
                 release.name
             ),
         }

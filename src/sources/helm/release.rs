@@ -92,7 +92,8 @@ pub(crate) struct ChartIntent {
 
 pub(crate) enum Author {
     Spec {
-        /// The values that `set` made integers. In a file they would be floats, and print as `1e+06`.
+        /// The values that `set` made integers. In a file they would be floats, and print as
+        /// `1e+06`.
         integers: Vec<Path>,
     },
     Pulumi {

@@ -48,7 +48,8 @@ struct ReleaseSpec {
     set: Option<Assignments>,
     /// A program that the rendered manifests are piped through, or a Helm 4 plugin.
     postrender: Option<String>,
-    /// Inputs that keep what is deployed, such as `values.image.tag`; `checksum` ignores edits to the chart.
+    /// Inputs that keep what is deployed, such as `values.image.tag`; `checksum` ignores edits to
+    /// the chart.
     ignore_changes: Option<Vec<String>>,
     /// Whether an open version may be a pre-release.
     devel: Option<bool>,
@@ -149,7 +150,8 @@ pub(super) fn parse(text: &str, file: &FilePath, context: &Context<'_>) -> Resul
             .unwrap_or_default()
             + 1;
         bail!(
-            "line {line}: set the environment variables that the spec names and that are not set: {}",
+            "line {line}: set the environment variables that the spec names and that are not set: \
+             {}",
             unset.join(", ")
         );
     }

@@ -48,9 +48,13 @@ impl Cipher {
                 key,
             } => {
                 // Deriving is slow by design, so it waits for the first secret.
-                let key = key.get_or_init(|| derive(passphrase, salt).map(Box::new)).as_ref().context(
-                    "the passphrase is wrong for this stack\nCorrect PULUMI_CONFIG_PASSPHRASE or its _FILE, or unset both to check with the secrets sealed.",
-                )?;
+                let key = key
+                    .get_or_init(|| derive(passphrase, salt).map(Box::new))
+                    .as_ref()
+                    .context(
+                        "the passphrase is wrong for this stack\nCorrect PULUMI_CONFIG_PASSPHRASE \
+                         or its _FILE, or unset both to check with the secrets sealed.",
+                    )?;
                 decrypt(key, ciphertext)
             }
         };

@@ -1,4 +1,5 @@
-//! `--pulumi`: the user's own CLI, read through a pipe so that decrypted state never touches a disk.
+//! `--pulumi`: the user's own CLI, read through a pipe so that decrypted state never touches a
+//! disk.
 
 use std::path::Path;
 use std::process::{Command, Output};

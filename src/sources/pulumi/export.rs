@@ -88,7 +88,8 @@ impl<'a> Export<'a> {
         }
         ensure!(
             envelope.resource_plans.is_none(),
-            "this is a saved plan, which lacks most inputs; pass the output of `pulumi stack export`"
+            "this is a saved plan, which lacks most inputs; pass the output of `pulumi stack \
+             export`"
         );
         ensure!(
             envelope.version.is_some() || envelope.stack.is_some(),
@@ -101,7 +102,8 @@ impl<'a> Export<'a> {
         let version = envelope.version.unwrap_or(1);
         ensure!(
             version <= NEWEST_VERSION,
-            "its format is version {version}, and the newest known is {NEWEST_VERSION}; upgrade driftsift"
+            "its format is version {version}, and the newest known is {NEWEST_VERSION}; upgrade \
+             driftsift"
         );
 
         let checkpoint = envelope.checkpoint.and_then(|checkpoint| checkpoint.latest);

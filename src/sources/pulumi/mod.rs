@@ -72,7 +72,8 @@ pub(super) fn load(
     for export in &exports {
         ensure!(
             !export.resources.is_empty() || selection.has_plan(),
-            "{}: the stack is empty, as one that was never deployed is\nExport another stack, or pass a preview too.",
+            "{}: the stack is empty, as one that was never deployed is\nExport another stack, or \
+             pass a preview too.",
             export.name
         );
         found.remarks.warnings.extend(export.warning());
@@ -138,7 +139,14 @@ fn note_gaps(exports: &[Export<'_>], previews: &[Preview<'_>], remarks: &mut Rem
                 "{name} leaves out the unchanged resources ({}), so their drift is not known",
                 preview.omitted
             );
-            remarks.unchecked.push((Problem::new(cause, "Run the preview with --show-sames, or pass the same stack's export with --stack."), None));
+            remarks.unchecked.push((
+                Problem::new(
+                    cause,
+                    "Run the preview with --show-sames, or pass the same stack's export with \
+                     --stack.",
+                ),
+                None,
+            ));
         }
     }
 }
@@ -166,7 +174,8 @@ fn kubeconfig_output(
         match outputs.get(name) {
             Some(output) if output.has_gaps() => {
                 bail!(
-                    "{}: the output {name} is sealed\nExport the stack with --show-secrets, or set PULUMI_CONFIG_PASSPHRASE.",
+                    "{}: the output {name} is sealed\nExport the stack with --show-secrets, or \
+                     set PULUMI_CONFIG_PASSPHRASE.",
                     export.name
                 )
             }

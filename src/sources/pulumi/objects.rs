@@ -104,7 +104,8 @@ fn plan(entry: &Entry<'_>, action: Action, body: Option<Value>) -> Plan {
             Some("It leaves the stack, and retainOnDelete keeps it in the cluster."),
         ),
         (Action::Delete, _) => (Desired::Absent, Deploy::Replaced, None),
-        // After a refresh, an unchanged resource may be one whose program now agrees with its drift.
+        // After a refresh, an unchanged resource may be one whose program now agrees with its
+        // drift.
         (Action::Same, Some(body)) if refreshes => (Desired::Body(body), Deploy::Skipped, None),
         (Action::Replace, Some(body)) => (
             Desired::Body(body),

@@ -133,7 +133,8 @@ impl<'a> Preview<'a> {
             .find(|step| step.old.as_ref().is_some_and(Resource::is_root));
         ensure!(
             error.is_some() || root.is_none_or(|root| root.action != Action::Unlisted),
-            "this comes from `pulumi refresh`, which never runs the program; pass the output of `pulumi preview --json`"
+            "this comes from `pulumi refresh`, which never runs the program; pass the output of \
+             `pulumi preview --json`"
         );
         let listed = steps
             .iter()

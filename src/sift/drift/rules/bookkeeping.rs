@@ -57,7 +57,13 @@ mod tests {
 
     #[test]
     fn excuses_the_marks_of_the_release() {
-        let scene = Scene::new("Pod", "metadata: {labels: {app.kubernetes.io/managed-by: us}}", "metadata: {labels: {app.kubernetes.io/managed-by: Helm}, annotations: {meta.helm.sh/release-name: shop}}").in_release("shop");
+        let scene = Scene::new(
+            "Pod",
+            "metadata: {labels: {app.kubernetes.io/managed-by: us}}",
+            "metadata: {labels: {app.kubernetes.io/managed-by: Helm}, annotations: \
+             {meta.helm.sh/release-name: shop}}",
+        )
+        .in_release("shop");
         assert_eq!(scene.drift(), ["bookkeeping"; 2]);
     }
 
