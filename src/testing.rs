@@ -58,8 +58,7 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    /// An object named `web` from manifests. `Widget` is a custom kind, and the others are built
-    /// in.
+    /// An object named `web` from manifests. `Widget` is a custom kind; the others are built in.
     pub(crate) fn new(kind: &str, recorded: &str, other: &str) -> Self {
         Self::of_values(kind, yaml(recorded), yaml(other))
     }

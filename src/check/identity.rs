@@ -20,8 +20,7 @@ enum Sighting {
     Missing,
 }
 
-/// Moves what belongs elsewhere to a site that cannot be read, so that its changes are still
-/// reported.
+/// Moves what belongs elsewhere to an unreadable site, so that its changes are still reported.
 pub(super) fn set_strangers_apart(site: Site, share: Share) -> Vec<(Site, Share)> {
     let Share {
         mut objects,

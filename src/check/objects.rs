@@ -38,8 +38,7 @@ pub(super) fn settle_namespace(id: &mut ObjectId, served: Option<&Served>, defau
 
 fn resolve(cluster: &Cluster, kind: &Kind) -> Result<Option<Served>, Problem> {
     match cluster.resolve(kind)? {
-        // A custom kind goes with its definition, and takes its objects along. A built-in one
-        // moves.
+        // A custom kind and its objects go with their definition. A built-in kind moves.
         None if kind.is_built_in() => {
             let cause = format!(
                 "the cluster does not serve {} in {}",
@@ -75,8 +74,7 @@ impl Checker<'_> {
         for object in new {
             self.check_object(std::slice::from_ref(object), served, Ok(None));
         }
-        // One object may be declared more than once: by two sources, or by a resource and its
-        // patches.
+        // One object may be declared twice: by two sources, or by a resource and its patches.
         let groups: Vec<&[Declared]> = recorded
             .chunk_by(|left, right| left.id == right.id)
             .collect();

@@ -110,8 +110,7 @@ pub(crate) fn kind_of(driver: Driver) -> Result<Kind, Problem> {
     }
 }
 
-/// The releases of these names in a namespace; with no names, all of them, in one namespace or in
-/// all.
+/// The releases of these names in a namespace; with no names, all in one or every namespace.
 pub(crate) fn find(
     cluster: &Cluster,
     driver: Driver,

@@ -17,12 +17,10 @@ use crate::value::{Pattern, Value};
 #[serde(deny_unknown_fields)]
 pub(crate) struct IgnoreRule {
     resource: Option<ResourceSelector>,
-    /// Labels that the object is declared with. A live label does not count, or drift could excuse
-    /// itself.
+    /// Labels that the object is declared with. If live ones counted, drift could excuse itself.
     #[serde(default)]
     labels: BTreeMap<String, String>,
-    /// A path as reports spell it. It covers all that is inside; `[*]` is any item, `**` any
-    /// depth.
+    /// A path as reports spell it, with all that is inside. `[*]` is any item, `**` any depth.
     #[schemars(with = "Option<String>")]
     path: Option<Pattern>,
     /// The field manager that made the drift.

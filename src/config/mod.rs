@@ -32,8 +32,7 @@ pub(crate) struct Config {
     /// What to check, unless a flag names a source.
     #[serde(default)]
     pub sources: Selection,
-    /// The cluster of each Pulumi provider, by the provider's name. The others mean the current
-    /// context.
+    /// The cluster of each Pulumi provider, by its name. The others mean the current context.
     #[serde(default)]
     pub clusters: BTreeMap<String, ClusterChoice>,
     #[serde(default)]

@@ -280,8 +280,7 @@ impl Pull<'_> {
         .or_else(|plain| over_tls().map_err(|_| plain))
     }
 
-    /// A URL, or a name in one of the user's own repositories. Helm takes a login for these only as
-    /// arguments.
+    /// A URL, or a name in a repository of the user's. Helm takes their logins only as arguments.
     fn by_reference(&self) -> Result<(), Problem> {
         let login = self.location.login.iter().flat_map(|(user, password)| {
             [

@@ -3,12 +3,10 @@
 
 use std::ops::Range;
 
-/// 27 years and so on back, so that the year, month, day, weekday, hour, minute and second all
-/// differ.
+/// Some 27 years back, so that the year, month, day, weekday, hour, minute and second all differ.
 const ANOTHER_TIME: &str = "(now | dateModify `-240607h23m29s`)";
 
-/// Starts a template, and prints nothing. However a chart reaches the revision, it then gets
-/// another.
+/// Starts a template and prints nothing. However a chart reads the revision, it then gets another.
 pub(super) const ANOTHER_REVISION: &str = concat!(
     r#"{{ if kindIs "map" . }}{{ if kindIs "map" .Release }}"#,
     r#"{{ $_ := set .Release "Revision" 9974 }}"#,

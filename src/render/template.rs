@@ -108,8 +108,7 @@ impl Renderer {
         let values = request.values.expose().to_string();
         let run = |command: Command| self.helm.run(command, values.as_bytes(), request.failure());
         let traits = request.traits();
-        // A render that asks the cluster takes several times as long, so only charts that need it
-        // do.
+        // Asking the cluster makes a render several times as slow, so only charts that need it do.
         let asks = request
             .target
             .filter(|_| traits.looks_up || traits.asks_for_apis);
@@ -210,8 +209,7 @@ impl Renderer {
         Ok(command)
     }
 
-    /// A post-renderer that is no file is left to Helm: a program on PATH to Helm 3, a plugin to
-    /// Helm 4.
+    /// A post-renderer that is no file is Helm's to find: on PATH (Helm 3) or as a plugin (Helm 4).
     fn plugin<'a>(&self, request: Request<'a>) -> Option<&'a str> {
         request.post_renderer.filter(|name| {
             !self.trust.is_untrusted && !name.contains('/') && !request.folder.join(name).is_file()

@@ -189,8 +189,7 @@ impl Next<'_> {
         {
             return self.three_way_patch();
         }
-        // Pulumi first makes kubectl's fields its own, and so removes those that it does not
-        // declare.
+        // Pulumi first makes kubectl's fields its own, and so removes the undeclared ones.
         let is_taken_over =
             |manager: &Manager| manager.name.starts_with("kubectl") && !drift.declared.is_partial;
         let is_forced =

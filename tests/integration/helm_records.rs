@@ -82,3 +82,42 @@ fn a_release_whose_record_may_not_be_read_is_not_missing() {
             .assert_exit(3);
     }
 }
+
+/// Like `two_releases`, but `shop` is recorded in a ConfigMap.
+fn releases_of_both_drivers() -> Sandbox<'static> {
+    let sandbox = two_releases();
+    sandbox.sh("
+        helm uninstall shop
+        HELM_DRIVER=configmap helm install shop ./chart
+    ");
+    sandbox
+}
+
+#[test]
+fn a_fault_on_config_map_records_does_not_hide_a_release_or_make_it_missing() {
+    let sandbox = releases_of_both_drivers();
+    let broken = || Answer::status(500, "InternalError", "etcdserver: leader changed");
+    let _proxy = interpose(&sandbox, every("/configmaps?", broken));
+    for source in ["--release shop --release other", ALL] {
+        sandbox
+            .check(source)
+            .report()
+            .assert_findings(&[drift("ConfigMap/other", "timeout")])
+            .assert_unchecked("configmaps");
+    }
+}
+
+#[test]
+fn a_dump_needs_no_secrets_if_its_records_are_config_maps() {
+    let sandbox = releases_of_both_drivers();
+    sandbox.sh(r#"
+        kubectl patch configmap shop -p '{"data": {"timeout": "90s"}}'
+        kubectl get configmaps -o json --show-managed-fields >live.json
+    "#);
+    for source in ["--release $NS/shop", ALL] {
+        let report = sandbox
+            .check(&format!("{source} --live live.json"))
+            .report();
+        report.assert_only(&[drift("ConfigMap/shop", "timeout")]);
+    }
+}

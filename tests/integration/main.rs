@@ -16,6 +16,7 @@ mod configuration;
 mod credentials;
 mod docs;
 mod dry_run;
+mod examples;
 mod exit_codes;
 mod fake_github;
 mod faults;

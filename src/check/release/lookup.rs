@@ -60,35 +60,62 @@ impl Found {
     }
 }
 
-/// Where nothing names a driver, Secrets are searched, and ConfigMaps too if they can be read.
+/// The releases that a search found.
+struct Search {
+    releases: Releases,
+    /// Why there may be others.
+    gap: Option<Failure>,
+}
+
+impl From<Result<Releases, Failure>> for Search {
+    fn from(found: Result<Releases, Failure>) -> Self {
+        let gap = found.as_ref().err().cloned();
+        let releases = found.unwrap_or_default();
+        Self { releases, gap }
+    }
+}
+
+impl Search {
+    /// A release is absent only if the search left no gap.
+    fn get(&self, namespace: &str, name: &str) -> Result<Option<Revisions>, Problem> {
+        let found = self.releases.get(&(namespace.into(), name.into()));
+        match (found, &self.gap) {
+            (None, Some(gap)) => Err(gap.problem.clone()),
+            _ => Ok(found.cloned()),
+        }
+    }
+}
+
+/// Where nothing names a driver, Secrets are searched, and ConfigMaps too if they may be read.
 fn search(
     cluster: &Cluster,
     driver: Option<Driver>,
     namespace: Option<&str>,
     names: &[&str],
-) -> Result<Releases, Failure> {
-    let find = |driver| records::find(cluster, driver, namespace, names);
+) -> Search {
+    let find = |driver| Search::from(records::find(cluster, driver, namespace, names));
     if let Some(driver) = driver.or_else(Driver::from_environment) {
         return find(driver);
     }
-    let in_config_maps = || find(Driver::ConfigMap).unwrap_or_default();
-    let (in_secrets, mut releases) = if names.is_empty() {
-        rayon::join(|| find(Driver::Secret), in_config_maps)
+    let (secrets, config_maps) = if names.is_empty() {
+        rayon::join(|| find(Driver::Secret), || find(Driver::ConfigMap))
     } else {
         match find(Driver::Secret) {
-            Ok(releases) if releases.len() == names.len() => return Ok(releases),
-            in_secrets => (in_secrets, in_config_maps()),
+            secrets if secrets.releases.len() == names.len() => return secrets,
+            secrets => (secrets, find(Driver::ConfigMap)),
         }
     };
-    match in_secrets {
-        Ok(in_secrets) => releases.extend(in_secrets),
-        // A dump with no Secrets, or a role that may read none, can still have all that is wanted.
-        Err(_) if !names.is_empty() && releases.len() == names.len() => {}
-        Err(_)
-            if names.is_empty() && !releases.is_empty() && matches!(cluster, Cluster::Dump(_)) => {}
-        Err(failure) => return Err(failure),
-    }
-    Ok(releases)
+    let gap = match cluster {
+        // A dump holds the kind that its cluster keeps records in, and need not hold the other.
+        Cluster::Dump(_) if names.is_empty() && !config_maps.releases.is_empty() => None,
+        Cluster::Dump(_) => secrets.gap,
+        _ => secrets
+            .gap
+            .or(config_maps.gap.filter(|gap| !gap.is_forbidden())),
+    };
+    let mut releases = config_maps.releases;
+    releases.extend(secrets.releases);
+    Search { releases, gap }
 }
 
 pub(in crate::check) fn find_one(
@@ -96,9 +123,7 @@ pub(in crate::check) fn find_one(
     namespace: &str,
     name: &str,
 ) -> Result<Option<Revisions>, Problem> {
-    Ok(search(cluster, None, Some(namespace), &[name])?
-        .into_values()
-        .next())
+    search(cluster, None, Some(namespace), &[name]).get(namespace, name)
 }
 
 pub(super) fn find_all(run: &Run<'_>, site: &Site, releases: Vec<Release>) -> Vec<Found> {
@@ -135,12 +160,7 @@ fn find_group(
     let names: Vec<&str> = group.iter().map(|release| release.name.as_str()).collect();
     let found = search(&site.cluster, driver, Some(namespace), &names);
     let with_revisions = |release: Release| {
-        let revisions = match &found {
-            Ok(found) => Ok(found
-                .get(&(namespace.clone(), release.name.clone()))
-                .cloned()),
-            Err(failure) => Err(failure.problem.clone()),
-        };
+        let revisions = found.get(namespace, &release.name);
         Found::new(release, revisions)
     };
     group.into_iter().map(with_revisions).collect()
@@ -180,22 +200,21 @@ fn find_every(run: &Run<'_>, site: &Site) -> Vec<Found> {
     let namespace = run.settings.selection.namespace.as_deref();
     let mut found = search(&site.cluster, None, namespace, &[]);
     if let Some(failure) = found
-        .as_ref()
-        .err()
-        .filter(|failure| failure.is_forbidden() && namespace.is_none())
+        .gap
+        .take_if(|gap| gap.is_forbidden() && namespace.is_none())
     {
         let cure = "Pass --namespace to check one namespace, or grant that right in all.";
         run.ledger
             .unchecked(Problem::new(&failure.problem.cause, cure), None);
         found = search(&site.cluster, None, Some(&site.namespace), &[]);
     }
-    match &found {
-        Ok(releases) if releases.is_empty() => note_emptiness(run, site, namespace),
-        Ok(_) => {}
-        Err(failure) => run.ledger.unchecked(failure.problem.clone(), None),
+    match found.gap {
+        Some(gap) => run.ledger.unchecked(gap.problem, None),
+        None if found.releases.is_empty() => note_emptiness(run, site, namespace),
+        None => {}
     }
     let mut installed = Vec::new();
-    for ((namespace, name), revisions) in found.unwrap_or_default() {
+    for ((namespace, name), revisions) in found.releases {
         if revisions.is_uninstalled() {
             run.ledger.pass_over("uninstalled releases");
         } else {

@@ -123,8 +123,7 @@ impl ReleaseCheck<'_> {
         {
             inputs = with(&inputs, "version", record.version().into());
         }
-        // If Pulumi deploys nothing, only an edit to the chart is news, and not values changed by
-        // hand.
+        // If Pulumi deploys nothing, an edit to the chart is news, but hand-set values are not.
         values::settled(
             if deploys { &inputs } else { &deployed },
             Some(&deployed),

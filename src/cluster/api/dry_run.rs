@@ -36,8 +36,7 @@ impl Api {
         })
     }
 
-    /// The body that creating `declared` would give. It needs another name, since the object
-    /// exists.
+    /// The body that creating `declared` would give, under another name since the object exists.
     pub(crate) fn dry_run_create(
         &self,
         served: &Served,

@@ -20,8 +20,7 @@ use crate::runtime::Runtime;
 const PATIENCE: Duration = Duration::from_secs(15);
 const FIRST_PAUSE: Duration = Duration::from_millis(150);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
-/// After this many requests in a row got no answer, each after all its tries, the rest fail at
-/// once.
+/// After this many requests in a row got no answer to any try, the rest fail at once.
 const SILENCES_TO_GIVE_UP: usize = 32;
 
 const METADATA_OR_ALL: &str =
@@ -30,8 +29,7 @@ const METADATA_OR_ALL: &str =
 pub(super) struct Request<'a> {
     pub method: Method,
     pub path: &'a str,
-    /// Completes "cannot …" in a message. It names no object, so that like failures are listed
-    /// once.
+    /// Completes "cannot …" in a message. It names no object, so like failures are listed once.
     pub action: &'a str,
     pub is_metadata_only: bool,
     /// A content type and a body.
@@ -55,8 +53,7 @@ pub(crate) struct Failure {
     pub problem: Problem,
     /// None if no whole answer came.
     pub status: Option<u16>,
-    /// Whether the API server itself said that the named object does not exist. Any proxy can say
-    /// 404.
+    /// Whether the API server itself said that the object does not exist. Any proxy can say 404.
     pub(super) is_missing_object: bool,
 }
 
@@ -232,8 +229,7 @@ impl Transport {
         }
     }
 
-    /// kube's typed calls log a body that they cannot parse, and drop the HTTP status, so this is
-    /// raw.
+    /// Raw, because kube's typed calls log a body that they cannot parse, and drop the status.
     async fn exchange(&self, request: &Request<'_>) -> Result<Vec<u8>, Fault> {
         let broken = |error: &(dyn std::error::Error + 'static)| Fault::Broken(describe(error));
         let _slot = self.slots.acquire().await;

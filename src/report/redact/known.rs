@@ -70,8 +70,7 @@ impl Known {
     pub(super) fn find(&self, text: &str, reach: Reach) -> Vec<Range<usize>> {
         let mut spans = self.find_plain(text.as_bytes(), reach);
         let holds_one = |decoded: &[u8]| !self.find_plain(decoded, reach).is_empty();
-        // Decoding the text finds every alignment and every way of escaping; encoding the secrets
-        // would not.
+        // Decoding the text finds every alignment and escape; encoding the secrets would not.
         let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/-_".contains(c);
         spans.extend(
             shapes::runs(text, is_base64)

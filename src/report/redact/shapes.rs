@@ -75,8 +75,7 @@ fn value_of(text: &str, key: Range<usize>) -> Option<Range<usize>> {
         '\'' => until(start + 1, "'\n"),
         '|' | '>' => start..end_of_block(text, key.start),
         '{' | '[' => return None,
-        // In a configuration file, as opposed to a command or a URL, a value runs to the end of its
-        // line.
+        // In a configuration file, unlike a command or a URL, a value runs to the end of its line.
         _ if value.len() < rest.len() => until(start, "\r\n"),
         _ => until(start, " \t\r\n&;"),
     })

@@ -14,8 +14,7 @@ pub(crate) struct ChartObject {
     pub template: Text,
 }
 
-/// The objects that Helm manages. Other tools' renders also have hooks and `crds/`, which it does
-/// not.
+/// The objects that Helm manages: not hooks or `crds/`, which other tools' renders include.
 pub(crate) fn parse_manifest(text: &str) -> Result<Vec<ChartObject>> {
     Ok(parse_with_hooks(text)?
         .into_iter()

@@ -92,8 +92,7 @@ pub(crate) struct ChartIntent {
 
 pub(crate) enum Author {
     Spec {
-        /// The values that `set` made integers. In a file they would be floats, and print as
-        /// `1e+06`.
+        /// The values that `set` made integers. From a file they would print as floats: `1e+06`.
         integers: Vec<Path>,
     },
     Pulumi {

@@ -1,5 +1,4 @@
-//! `--pulumi`: the user's own CLI, read through a pipe so that decrypted state never touches a
-//! disk.
+//! `--pulumi`: the user's own CLI, read through a pipe to keep decrypted state off the disk.
 
 use std::path::Path;
 use std::process::{Command, Output};

@@ -104,8 +104,7 @@ fn plan(entry: &Entry<'_>, action: Action, body: Option<Value>) -> Plan {
             Some("It leaves the stack, and retainOnDelete keeps it in the cluster."),
         ),
         (Action::Delete, _) => (Desired::Absent, Deploy::Replaced, None),
-        // After a refresh, an unchanged resource may be one whose program now agrees with its
-        // drift.
+        // After a refresh, a resource may be unchanged because its program now matches its drift.
         (Action::Same, Some(body)) if refreshes => (Desired::Body(body), Deploy::Skipped, None),
         (Action::Replace, Some(body)) => (
             Desired::Body(body),
