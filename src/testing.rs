@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use crate::finding::Problem;
@@ -12,6 +13,16 @@ use crate::sift::release::Facts;
 use crate::sift::{self, Evidence, Judged, Judgement};
 use crate::sources::*;
 use crate::value::Value;
+
+/// Makes a property test try the same cases on every run.
+pub(crate) fn seeded() -> Config {
+    Config {
+        cases: 300,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
 
 /// The word `SEALED` stands for a sealed value.
 pub(crate) fn yaml(text: &str) -> Value {

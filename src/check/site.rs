@@ -268,6 +268,18 @@ fn dump_site(run: &Run<'_>) -> Result<Site> {
     dump.warnings
         .drain(..)
         .for_each(|warning| run.ledger.warn(warning));
+    let Access {
+        kubeconfig,
+        context,
+        ..
+    } = &run.settings.access;
+    if kubeconfig.is_some() || context.is_some() || run.settings.dry_run {
+        run.ledger.warn(
+            "A dump is read in place of the cluster, so --kubeconfig, --context and --dry-run do \
+             nothing. To check the cluster, drop --live, or `live` in driftsift.yaml."
+                .to_owned(),
+        );
+    }
     for object in dump
         .objects()
         .filter(|object| object.label("owner") != Some("helm"))

@@ -23,8 +23,8 @@ const NO_PLAN: &str = "No source says what a deploy would do, so no finding can 
 Examples:
   driftsift check --all-releases                    every Helm release, against the cluster
   driftsift check --pulumi prod --pulumi-preview    a stack's drift, and what the code would change
-  driftsift check --spec releases.yaml --fail-on overwrite    a gate before a deploy
-  driftsift check --manifests deploy/ --live dump.yaml        with no cluster
+  driftsift check --spec releases.yaml --fail-on overwrite,unchecked    a gate before a deploy
+  driftsift check --manifests deploy/ --live dump.yaml                  with no cluster
 
 Exit codes:
   0  nothing to fail on
@@ -57,7 +57,7 @@ struct ReportArgs {
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
     /// The report's format [default: by the ending of --output, or else text]
-    #[arg(long, value_enum)]
+    #[arg(long, short = 'o', value_enum)]
     format: Option<Format>,
     /// Write the report to a file, and print it as text
     #[arg(long, value_name = "FILE")]
@@ -179,6 +179,13 @@ impl ReportArgs {
 
     /// Finds a mistyped path before the run, and not after it.
     fn check_outputs(&self, selection: &Selection) -> Result<()> {
+        // To kubectl, --output is the format.
+        if let Some(name) = self.output.as_ref().and_then(|file| file.to_str()) {
+            ensure!(
+                Format::from_str(name, true).is_err(),
+                "--output takes a file; did you mean --format {name}? For a file, write ./{name}"
+            );
+        }
         let sources: Vec<PathBuf> = selection
             .clone()
             .paths_mut()

@@ -10,7 +10,8 @@ use serde::{Deserialize, Deserializer};
 use wildmatch::WildMatch;
 
 use crate::finding::{Comparison, Finding};
-use crate::value::{Pattern, Value};
+use crate::kubernetes::fields::WAYS_TO_THE_POD;
+use crate::value::{Path, Pattern, Value};
 
 /// Makes the findings that match all of its selectors `ignored`. `*` is a wildcard in each.
 #[derive(Deserialize, JsonSchema)]
@@ -40,6 +41,7 @@ pub(crate) struct IgnoreRule {
 
 #[derive(Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[serde(expecting = "a map such as {kind: Deployment, namespace: shop, name: web}")]
 struct ResourceSelector {
     /// Such as `apps`; empty for the core group.
     api_group: Option<String>,
@@ -55,6 +57,13 @@ fn day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Date>, D::Er
 
 fn fits(wanted: Option<&String>, text: Option<&str>) -> bool {
     wanted.is_none_or(|wanted| text.is_some_and(|text| WildMatch::new(wanted).matches(text)))
+}
+
+/// The comment's table leaves out the way to the pod, and people copy paths from there.
+fn covers(pattern: &Pattern, path: &Path) -> bool {
+    let in_pod = WAYS_TO_THE_POD.iter().find(|way| path.starts_with(way));
+    let in_pod = in_pod.map(|way| Path::default().join(&path.steps()[way.len()..]));
+    pattern.covers(path) || in_pod.is_some_and(|path| pattern.covers(&path))
 }
 
 impl IgnoreRule {
@@ -105,7 +114,7 @@ impl IgnoreRule {
             && self
                 .path
                 .as_ref()
-                .is_none_or(|path| path.covers(&finding.path))
+                .is_none_or(|pattern| covers(pattern, &finding.path))
             && fits(
                 self.manager.as_ref(),
                 finding.author.as_ref().map(|(manager, _)| manager.as_str()),

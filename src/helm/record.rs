@@ -71,6 +71,15 @@ impl Record {
         &self.info.status
     }
 
+    pub(crate) fn has_succeeded(&self) -> bool {
+        matches!(self.status(), "deployed" | "superseded")
+    }
+
+    /// The revision's number, if it is one to roll back to.
+    pub(crate) fn sound_revision(&self) -> Option<u32> {
+        self.has_succeeded().then_some(self.revision)
+    }
+
     /// When the operation that made this revision began.
     pub(crate) fn time(&self) -> Option<Timestamp> {
         self.info.last_deployed.parse().ok()

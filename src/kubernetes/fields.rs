@@ -3,6 +3,12 @@
 use super::Kind;
 use crate::value::{Path, Value};
 
+/// Where workloads keep the spec of their pods.
+pub(crate) const WAYS_TO_THE_POD: [&[&str]; 2] = [
+    &["spec", "template", "spec"],
+    &["spec", "jobTemplate", "spec", "template", "spec"],
+];
+
 /// Maps from text to text, where an empty value is still a key and no value is ever respelled.
 const TEXT_MAPS: &[&str] = &[
     "annotations",

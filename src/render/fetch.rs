@@ -120,8 +120,8 @@ impl Location {
         match &self.local {
             Some(path) if path.exists() => return Ok(path.clone()),
             Some(path) => {
-                let cure = "Chart paths start at the spec's folder, or at --project for a Pulumi \
-                            stack. A chart in a repository needs repositoryOpts.repo.";
+                let cure = "Correct `chart`. Its path starts at the spec's folder, or at --project \
+                            for a Pulumi stack. A chart in a repository needs repositoryOpts.repo.";
                 return Err(Problem::new(
                     format!("there is no chart at {}", path.display()),
                     cure,

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::redact::MASK;
 use super::{Edit, Finding, Report, Verdict};
 use crate::sift::BASELINE;
 
@@ -46,23 +47,31 @@ fn is_same(earlier: &Finding, now: &Finding) -> bool {
 
 fn has_same_values(earlier: &Finding, now: &Finding) -> bool {
     if earlier.values_hidden || now.values_hidden {
-        // A report holds no hash of a hidden value. The time of its last write can vouch for it
-        // and, for a scale, which has no time, the object's generation.
-        let is_dated = now
-            .changed_by
-            .as_ref()
-            .is_some_and(|author| author.time.is_some());
-        let is_in_spec = now
-            .path
-            .as_ref()
-            .is_some_and(|path| path.starts_with("spec."));
-        return now.edit == Edit::Removed
-            || is_dated && earlier.changed_by == now.changed_by
-            || is_in_spec && now.generation.is_some() && earlier.generation == now.generation;
+        return is_untouched(earlier, now);
     }
     // JSON has one null for both "absent" and "null".
     let shown = |finding: &Finding| {
         [&finding.before, &finding.after].map(|value| value.clone().unwrap_or_default())
     };
-    shown(earlier) == shown(now)
+    // One mask looks like another.
+    let is_masked = shown(now)
+        .iter()
+        .any(|value| value.to_string().contains(MASK));
+    shown(earlier) == shown(now) && (!is_masked || is_untouched(earlier, now))
+}
+
+/// A report holds no hash of a hidden value. The time of its last write can vouch for it and, for a
+/// scale, which has no time, the object's generation.
+fn is_untouched(earlier: &Finding, now: &Finding) -> bool {
+    let is_dated = now
+        .changed_by
+        .as_ref()
+        .is_some_and(|author| author.time.is_some());
+    let is_in_spec = now
+        .path
+        .as_ref()
+        .is_some_and(|path| path.starts_with("spec."));
+    now.edit == Edit::Removed
+        || is_dated && earlier.changed_by == now.changed_by
+        || is_in_spec && now.generation.is_some() && earlier.generation == now.generation
 }

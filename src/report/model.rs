@@ -158,7 +158,7 @@ pub(crate) enum DeclaredBy {
     Helm {
         namespace: String,
         release: String,
-        /// The revision that counts as deployed.
+        /// The revision that is deployed. Null if none has succeeded.
         revision: Option<u32>,
     },
     Manifests,

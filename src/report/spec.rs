@@ -36,7 +36,15 @@ pub(crate) fn render(namespace: &str, name: &str, record: &Record, redactor: &Re
             .to_owned(),
         "# make `chart` a path (./charts/NAME) or an oci:// reference, or add repositoryOpts."
             .to_owned(),
+        "# Read the values before you commit this: a secret with an ordinary name is not recognised."
+            .to_owned(),
     ];
+    if !record.has_succeeded() {
+        spec.push(
+            "# No revision of it is deployed, so these values may be the ones that failed."
+                .to_owned(),
+        );
+    }
     if !gaps.is_empty() {
         spec.push(
             "# Secret values are left as gaps. Set these variables, or fill them in another way:"

@@ -3,7 +3,9 @@
 use anstyle::{AnsiColor, Style};
 
 use super::words::{counted, thousands};
-use super::{Comparison, Edit, Finding, Report, Resource, Tally, Unchecked, Verdict, printable};
+use super::{
+    Comparison, DeclaredBy, Edit, Finding, Report, Resource, Tally, Unchecked, Verdict, printable,
+};
 
 const PLAIN: Style = Style::new();
 const BOLD: Style = Style::new().bold();
@@ -88,7 +90,22 @@ impl Page {
         ranked.sort_by_key(|(rank, _)| *rank);
         for group in ranked.chunk_by(|left, right| left.0 == right.0) {
             self.line(&[]);
-            self.line(&[(style, "* "), (BOLD, &group[0].1.resource.to_string())]);
+            let Finding {
+                resource,
+                declared_by,
+                ..
+            } = group[0].1;
+            let release = match declared_by {
+                Some(DeclaredBy::Helm { release, .. }) if resource.kind != "Release" => {
+                    format!(" (release {release})")
+                }
+                _ => String::new(),
+            };
+            self.line(&[
+                (style, "* "),
+                (BOLD, &resource.to_string()),
+                (DIM, &release),
+            ]);
             for (_, finding) in group {
                 self.finding(finding);
             }

@@ -2,11 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::testing::Scene;
+use crate::testing::{Scene, seeded};
 use crate::value::Value;
 
 fn value(json: &Json) -> Value {
@@ -104,15 +103,6 @@ fn with_one_leaf_changed(body: &Json, which: Index) -> Json {
         number => json!(number.as_f64().unwrap() + 7.0),
     };
     edited
-}
-
-fn seeded() -> Config {
-    Config {
-        cases: 300,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    }
 }
 
 proptest! {

@@ -80,7 +80,7 @@ pub(crate) enum Deployer {
 pub(crate) struct HelmRevision {
     pub namespace: Text,
     pub release: Text,
-    /// None for a release that is not installed yet.
+    /// None for a release that has never been deployed with success.
     pub number: Option<u32>,
     pub deployed_at: Option<Timestamp>,
     pub is_being_deployed: bool,

@@ -184,7 +184,7 @@ fn read_all(
         ensure!(
             count > 0 || !must_hold_some,
             "{} holds no manifests\nName YAML or JSON files of Kubernetes objects. Render a chart \
-             or a kustomization first.",
+             or a kustomization first. A `releases:` list goes with --spec.",
             name_of(path)
         );
     }

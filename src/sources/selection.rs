@@ -49,7 +49,7 @@ pub(crate) struct Selection {
     #[arg(long, short = 'n')]
     pub namespace: Option<String>,
     /// A manifest file, a folder of them, or - for standard input
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, short = 'f', value_name = "PATH")]
     pub manifests: Vec<PathBuf>,
     /// The manifests as they were last deployed, to compare with --manifests
     #[arg(long, value_name = "PATH")]

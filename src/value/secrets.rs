@@ -153,6 +153,12 @@ pub(crate) fn names_a_credential(key: &str) -> bool {
         "webhookurl",
         "passwordhash",
         "cookie",
+        "pgpass",
+        "requirepass",
+        "masterauth",
+        "routingkey",
+        "servicekey",
+        "integrationkey",
     ];
     const LAST_WORDS: &[&str] = &[
         "pass", "pwd", "pw", "dsn", "salt", "pin", "psk", "jwt", "creds",
@@ -206,6 +212,8 @@ mod tests {
             "clientSecret",
             "tls.key",
             "password2",
+            "--requirepass",
+            "routing_key",
         ] {
             assert!(names_a_credential(key), "{key}");
         }

@@ -1,7 +1,7 @@
 //! `--baseline` ignores old findings for as long as they stay the same.
 
 use crate::support::report::{Report, drift};
-use crate::support::samples::{RECORDED, patch_recorded_region, recorded_drift};
+use crate::support::samples::{RECORDED, drifted_app, patch_recorded_region, recorded_drift};
 use crate::support::workspace::Workspace;
 
 fn with_baseline(recording: &str, options: &str) -> Workspace {
@@ -98,4 +98,28 @@ fn old_drift_comes_back_when_a_deploy_would_overwrite_it() {
         .check(&format!("{RECORDED} {gate}"))
         .run()
         .assert_exit(1);
+}
+
+#[test]
+fn a_masked_value_comes_back_once_it_is_written_again() {
+    let sandbox = drifted_app();
+    let set = |password: &str| {
+        sandbox.sh(&format!(
+            "kubectl set env deployment/web DB=pg://app:{password}@db"
+        ))
+    };
+    let check = |options: &str| {
+        sandbox
+            .check(&format!("--manifests app.yaml {options}"))
+            .report()
+    };
+    set("maple-lantern-26");
+    sandbox.write("baseline.json", check("").outcome.stdout);
+    check("--baseline baseline.json").assert_exit(0);
+    // The cluster dates a write to the second.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    set("quartz-meadow-90");
+    check("--baseline baseline.json")
+        .assert_exit(1)
+        .find(&drift("Deployment/web", "env"));
 }

@@ -121,3 +121,21 @@ fn a_dump_needs_no_secrets_if_its_records_are_config_maps() {
         report.assert_only(&[drift("ConfigMap/shop", "timeout")]);
     }
 }
+
+#[test]
+fn a_revision_that_failed_is_not_offered_to_roll_back_to() {
+    let sandbox = installed_release("helm");
+    sandbox.write(
+        "chart/templates/bad.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: Not_Valid}}",
+    );
+    sandbox.try_sh("helm install broken ./chart").assert_exit(1);
+    let outcome = sandbox.check("--release broken --format markdown").run();
+    let page = &outcome.assert_exit(1).stdout;
+    assert!(
+        page.contains("Undo it") && !page.contains("rollback"),
+        "{page}"
+    );
+    let spec = sandbox.driftsift("adopt broken").run().stdout;
+    assert!(spec.contains("No revision of it is deployed"), "{spec}");
+}

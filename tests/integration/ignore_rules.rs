@@ -60,6 +60,8 @@ fn a_rule_selects_by_path() {
         "path: 'spec.template.spec.containers[name=other].image'",
         &[],
     );
+    assert_ignores("path: 'containers[name=web].image'", &["web"]);
+    assert_ignores("path: image", &[]);
     assert_ignores("path: 'data.*'", &["settings"]);
 }
 
@@ -139,6 +141,7 @@ fn a_faulty_rule_is_refused() {
     for (rule, cause) in [
         ("resource: {name: web}", "reason"),
         ("resource: {name: web}, reason: ''", "reason"),
+        ("resource: Deployment web, reason: x", "{kind: Deployment"),
         ("path: 'spec.containers[', reason: x", "path"),
         ("resource: {name: web}, reason: x, expires: soon", "expires"),
         // It would ignore everything.

@@ -1,6 +1,6 @@
 //! Slips that would otherwise end in a clean report, or in lost work.
 
-use crate::support::samples::{RECORDED, installed_release};
+use crate::support::samples::{RECORDED, installed_release, write_chart};
 use crate::support::sandbox::Sandbox;
 use crate::support::workspace::Workspace;
 
@@ -81,7 +81,41 @@ fn a_release_in_another_namespace_is_pointed_out() {
     let report = sandbox
         .check(&format!("--release no-such-place/{}", name.trim()))
         .report();
-    report.assert_warns("but there is one in");
+    report.assert_warns("Did you mean");
+}
+
+#[test]
+fn a_slip_in_the_name_of_a_release_is_pointed_out() {
+    let sandbox = installed_release("helm");
+    let meant = format!("Did you mean {}/shop?", sandbox.namespace);
+    sandbox
+        .check("--release sohp")
+        .report()
+        .assert_warns(&meant);
+}
+
+#[test]
+fn a_dump_says_that_it_overrides_a_context() {
+    Workspace::recording("edited-by-hand")
+        .check(&format!("{RECORDED} --context production"))
+        .report()
+        .assert_warns("in place of the cluster");
+}
+
+#[test]
+fn what_goes_with_another_flag_is_pointed_there() {
+    let workspace = Workspace::recording("edited-by-hand");
+    write_chart(&workspace, "chart", "1.0.0", "first");
+    workspace.write("releases.yaml", "releases: [{name: a, chart: ./chart}]\n");
+    for (arguments, cure) in [
+        ("--stack stack.json --output json", "--format json"),
+        ("--stack releases.yaml", "pulumi stack export"),
+        ("--preview releases.yaml", "pulumi preview --json"),
+        ("-f releases.yaml", "--spec"),
+        ("--spec chart", "driftsift adopt"),
+    ] {
+        workspace.check(arguments).run().assert_refused(cure);
+    }
 }
 
 #[test]

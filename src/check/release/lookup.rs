@@ -166,7 +166,7 @@ fn find_group(
     group.into_iter().map(with_revisions).collect()
 }
 
-/// A release that seems missing or new has often just been given the wrong namespace.
+/// A release that seems missing or new often just has the wrong namespace, or a slip in its name.
 fn warn_of_namesakes(run: &Run<'_>, site: &Site, found: &[Found]) {
     let absent: Vec<&Seen> = found
         .iter()
@@ -174,23 +174,22 @@ fn warn_of_namesakes(run: &Run<'_>, site: &Site, found: &[Found]) {
         .map(|one| &one.seen)
         .collect();
     let Some(first) = absent.first() else { return };
-    let everywhere = records::names(&site.cluster, first.driver, None).unwrap_or_default();
+    let mut unclaimed = records::names(&site.cluster, first.driver, None).unwrap_or_default();
+    for Found { seen, .. } in found {
+        unclaimed.remove(&(seen.namespace.clone(), seen.name.clone()));
+    }
     for Seen {
         namespace, name, ..
     } in absent
     {
-        let is_unclaimed = |other: &Text| {
-            !found
-                .iter()
-                .any(|one| (&one.seen.namespace, &one.seen.name) == (other, name))
-        };
-        if let Some((other, _)) = everywhere
+        let namesake = unclaimed.iter().find(|(_, held)| held == name);
+        let is_slip = |held: &str| strsim::osa_distance(held, name) <= 1;
+        let neighbour = unclaimed
             .iter()
-            .find(|(other, held)| held == name && is_unclaimed(other))
-        {
+            .find(|(other, held)| other == namespace && is_slip(held));
+        if let Some((other, held)) = namesake.or(neighbour) {
             run.ledger.warn(format!(
-                "There is no release {name} in the namespace {namespace}, but there is one in \
-                 {other}."
+                "There is no release {name} in the namespace {namespace}. Did you mean {other}/{held}?"
             ));
         }
     }

@@ -161,7 +161,7 @@ impl<'a> ReleaseCheck<'a> {
             None => Tool::Helm {
                 namespace: self.namespace.clone(),
                 release: self.release.name.clone(),
-                revision: self.record().map(|record| record.revision),
+                revision: self.record().and_then(Record::sound_revision),
             },
         };
         let (recorded, desired) = bodies.unzip();

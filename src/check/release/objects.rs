@@ -102,7 +102,9 @@ pub(super) fn declare(check: ReleaseCheck<'_>, next: Option<Next>) -> Vec<Declar
     let revision = Arc::new(HelmRevision {
         namespace: namespace.clone(),
         release: release.name.clone(),
-        number: stored.as_ref().map(|stored| stored.history.record.revision),
+        number: stored
+            .as_ref()
+            .and_then(|stored| stored.history.record.sound_revision()),
         deployed_at: stored
             .as_ref()
             .and_then(|stored| stored.history.record.time()),

@@ -69,10 +69,10 @@ impl Credentials {
                 .clone()
                 .or_else(|| std::env::var_os("KUBECONFIG").map(PathBuf::from));
             let cause = match named.filter(|file| !file.as_os_str().is_empty()) {
-                Some(file) => format!(
-                    "{} is missing, or is no kubeconfig with a current context",
-                    file.display()
-                ),
+                Some(file) if std::env::split_paths(&file).any(|file| file.exists()) => {
+                    format!("{} is no kubeconfig with a current context", file.display())
+                }
+                Some(file) => format!("the kubeconfig {} is missing", file.display()),
                 None => "there is no kubeconfig with a current context".to_owned(),
             };
             let cure =

@@ -4,6 +4,7 @@ use super::escape::{self, code, table_head, table_row, word};
 use super::fit::{Rank, Section};
 use super::rows::Row;
 use super::{Occasion, Page};
+use crate::kubernetes::fields::WAYS_TO_THE_POD;
 use crate::report::words::{ago, counted};
 use crate::report::{Comparison, Edit, Finding, Verdict};
 
@@ -57,13 +58,10 @@ pub(super) fn field(finding: &Finding) -> String {
 
 /// A path without the way to the pod, which is the same in every workload.
 pub(super) fn short_path(path: &str) -> &str {
-    [
-        "spec.template.spec.",
-        "spec.jobTemplate.spec.template.spec.",
-    ]
-    .iter()
-    .find_map(|way| path.strip_prefix(way))
-    .unwrap_or(path)
+    WAYS_TO_THE_POD
+        .iter()
+        .find_map(|way| path.strip_prefix(&way.join("."))?.strip_prefix('.'))
+        .unwrap_or(path)
 }
 
 fn author(page: &Page, row: &Row) -> String {

@@ -11,7 +11,7 @@ use crate::finding::{Finding, Problem};
 use crate::value::{Secrets, Text, Value, flag_before, name_of_field, names_a_credential};
 use known::{Known, Reach};
 
-const MASK: &str = "[secret]";
+pub(super) const MASK: &str = "[secret]";
 
 pub(crate) struct Redactor {
     known: Known,
@@ -250,6 +250,22 @@ mod tests {
                 "?token=x&page=2 http://h:80/@me",
                 "?token=[secret]&page=2 http://h:80/@me",
             ),
+        ] {
+            assert_eq!(redactor().text(text), shown);
+        }
+    }
+
+    #[test]
+    fn masks_a_token_by_its_start() {
+        for (text, shown) in [
+            ("Bearer a1b2c3d4e5 sent", "Bearer [secret] sent"),
+            (
+                "url: 'https://hooks.slack.com/services/T0/B0/x'",
+                "url: 'https://hooks.slack.com/[secret]'",
+            ),
+            ("use ghp_A1b2C3d4e5", "use ghp_[secret]"),
+            ("Bearer authentication", "Bearer authentication"),
+            ("highs_and_lows_2", "highs_and_lows_2"),
         ] {
             assert_eq!(redactor().text(text), shown);
         }

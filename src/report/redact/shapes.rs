@@ -18,6 +18,7 @@ pub(super) fn credentials(text: &str) -> Vec<Range<usize>> {
     url_passwords(text)
         .chain(assignments(text))
         .chain(private_keys(text))
+        .chain(tokens(text))
         .collect()
 }
 
@@ -89,6 +90,39 @@ fn end_of_block(text: &str, position: usize) -> usize {
     let first = lines.next().unwrap_or_default();
     let block = lines.take_while(|line| line.trim().is_empty() || indent(line) > indent(first));
     start + first.len() + block.map(|line| line.len() + 1).sum::<usize>()
+}
+
+/// What follows a well-known start: a bearer token, a JWT, a chat's webhook or an issuer's prefix.
+fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+    const SHORTEST: usize = 8;
+    const STARTS: &[&str] = &[
+        "Bearer ",
+        "eyJhbGci",
+        "hooks.slack.com/",
+        "discord.com/api/webhooks/",
+        "webhook.office.com/",
+        "ghp_",
+        "gho_",
+        "ghs_",
+        "github_pat_",
+        "glpat-",
+        "xoxb-",
+        "xoxp-",
+        "sk_live_",
+    ];
+    let starts = STARTS.iter().flat_map(|start| text.match_indices(start));
+    starts.filter_map(|(at, start)| {
+        let (is_in_word, start) = (
+            text[..at].ends_with(char::is_alphanumeric),
+            at + start.len(),
+        );
+        let token = text[start..]
+            .split(|c: char| c.is_whitespace() || "\"'".contains(c))
+            .next()?;
+        // In `Bearer authentication`, it is only a word.
+        let is_word = token.bytes().all(|byte| byte.is_ascii_lowercase());
+        (!is_in_word && !is_word && token.len() >= SHORTEST).then(|| start..start + token.len())
+    })
 }
 
 fn private_keys(text: &str) -> impl Iterator<Item = Range<usize>> {

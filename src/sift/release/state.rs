@@ -37,18 +37,19 @@ pub(crate) fn judge_status<'a>(
     release: &Release,
     now: Timestamp,
 ) -> Option<Judged<'a>> {
-    let mut judged = match last.status() {
-        "deployed" | "superseded" => return None,
-        _ if is_in_progress(last, now) => Judged::new(status, &PENDING),
-        _ => {
-            let note = format!(
-                "Revision {} did not finish; `helm history` says why.",
-                last.revision
-            );
-            Judged {
-                note: Some(note),
-                ..Judged::new(status, Judgement::REAL)
-            }
+    if last.has_succeeded() {
+        return None;
+    }
+    let mut judged = if is_in_progress(last, now) {
+        Judged::new(status, &PENDING)
+    } else {
+        let note = format!(
+            "Revision {} did not finish; `helm history` says why.",
+            last.revision
+        );
+        Judged {
+            note: Some(note),
+            ..Judged::new(status, Judgement::REAL)
         }
     };
     // Helm refuses to upgrade while an operation is pending.

@@ -30,6 +30,12 @@ pub(super) fn load(
         ..named(release)
     }));
     for path in &selection.specs {
+        ensure!(
+            !path.join("Chart.yaml").exists(),
+            "{} is a chart, not a spec\n--spec takes a file with a `releases:` list, such as \
+             `driftsift adopt NAMESPACE/NAME` prints.",
+            name_of(path)
+        );
         let text = input::read_text(path)?;
         releases.extend(in_file(path, spec::parse(&text, path, context))?);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -77,7 +77,8 @@ struct Metadata {
 
 impl<'a> Export<'a> {
     pub(super) fn parse(file: &'a File) -> Result<Self> {
-        let (envelope, rest): (Envelope<'a>, _) = json::parse_first(&file.text)?;
+        let (envelope, rest): (Envelope<'a>, _) = json::parse_first(&file.text)
+            .map_err(|error| anyhow!("{error}\nA stack is what `pulumi stack export` prints."))?;
         if envelope
             .steps
             .or(envelope.change_summary)

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -99,7 +99,9 @@ struct Summary {
 
 impl<'a> Preview<'a> {
     pub(super) fn parse(file: &'a File) -> Result<Self> {
-        let (first, _): (Message<'a>, _) = json::parse_first(&file.text)?;
+        let (first, _): (Message<'a>, _) = json::parse_first(&file.text).map_err(|error| {
+            anyhow!("{error}\nA preview is what `pulumi preview --json` prints.")
+        })?;
         ensure!(
             first.deployment.or(first.checkpoint).is_none(),
             "this is a stack export, not a preview; pass it with --stack"
