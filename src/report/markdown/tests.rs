@@ -226,7 +226,8 @@ fn hostile_text() -> impl Strategy<Value = String> {
         "##[group]",
         "é",
         "(",
-        "x",
+        // Straight after a letter, `GH-1` and `www.` would be harmless.
+        "x-",
         "\u{202e}",
         "&#64;",
         "$",
@@ -243,8 +244,6 @@ proptest! {
         let page = render(&report_quoting(&hostile));
         let (elements, text) = parsed(&page);
         prop_assert_eq!(elements, parsed(&render(&report_quoting("plain"))).0);
-        // Inside a word, `www.` starts no link.
-        let text = text.replace("xwww.", "");
         for active in ["@", "#", "GH-", "www.", "<img", "\\"] {
             prop_assert!(!text.contains(active), "{} is live in\n{}", active, page);
         }
