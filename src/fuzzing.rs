@@ -1,4 +1,4 @@
-//! The parsers that we wrote, as functions of any bytes. `fuzz/` drives them; a panic is a bug.
+//! The parsers that we wrote, as functions of any bytes. `.fuzz/` drives them; a panic is a bug.
 
 use crate::helm::{Record, VersionRange, set};
 use crate::input::{self, yaml};
