@@ -16,7 +16,7 @@ pub fn parse(parser: &str, bytes: &[u8]) {
         "path" => path(first, second),
         "quantity" => drop(Quantity::parse(text).map(Quantity::in_thousandths)),
         "version" => {
-            drop(VersionRange::parse(first).map(|range| (range.is_open(), range.admits(second))))
+            let _ = VersionRange::parse(first).map(|range| (range.is_open(), range.admits(second)));
         }
         "record" => record(bytes),
         "set" => drop(set::assign(&mut Value::empty_map(), text, &|text| {
