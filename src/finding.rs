@@ -75,6 +75,7 @@ pub(crate) enum Tool {
         namespace: Text,
         release: Text,
         revision: Option<u32>,
+        is_server_side: bool,
     },
     Pulumi {
         urn: String,

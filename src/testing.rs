@@ -61,6 +61,7 @@ pub(crate) struct Scene {
     /// Each manager's name and fields.
     managers: Vec<(String, Value)>,
     version: u32,
+    generation: Option<i64>,
     schema: Option<Arc<Schema>>,
     autoscalers: Vec<Value>,
     has_mutator: bool,
@@ -91,6 +92,7 @@ impl Scene {
             other,
             managers: vec![("kubectl-create".to_owned(), yaml("f:unrelated: {}"))],
             version: 1,
+            generation: None,
             schema: None,
             autoscalers: Vec::new(),
             has_mutator: false,
@@ -135,6 +137,13 @@ impl Scene {
         }
     }
 
+    pub(crate) fn at_generation(self, generation: i64) -> Self {
+        Self {
+            generation: Some(generation),
+            ..self
+        }
+    }
+
     pub(crate) fn read_as(mut self, api_version: &str) -> Self {
         self.live_kind.api_version = api_version.into();
         self
@@ -145,6 +154,7 @@ impl Scene {
             namespace: "shop".into(),
             release: release.into(),
             number: Some(1),
+            is_server_side: false,
             deployed_at: None,
             is_being_deployed,
         };
@@ -268,6 +278,7 @@ impl Scene {
         let object = json!({"metadata": {"resourceVersion": version, "managedFields": entries}});
         let mut live: LiveObject = serde_json::from_str(&object.to_string()).unwrap();
         (live.id.kind, live.body) = (self.live_kind.clone(), self.other.clone());
+        live.generation = self.generation;
         live
     }
 

@@ -11,7 +11,8 @@ use super::locate::Locator;
 use super::topic::Topic;
 use crate::config::IgnoreRule;
 use crate::diff::Difference;
-use crate::finding::{Comparison, Edit, Finding, Outcome, Problem, Subject, Verdict};
+use crate::finding::{Comparison, Edit, Fate, Finding, Outcome, Problem, Subject, Verdict};
+use crate::kubernetes::ObjectId;
 use crate::sift::{IGNORE_CHANGES, IGNORE_RULE, Judged};
 use crate::sources::Remarks;
 use crate::value::Value;
@@ -55,6 +56,14 @@ impl<'a> Ledger<'a> {
                     .filter(|_| is_spurious)
                     .map(|rule| rule.id),
             );
+            if is_spurious && one.fate.take() == Some(Fate::FailsDeploy) {
+                let ObjectId { kind, name, .. } = &topic.subject.id;
+                self.warn(format!(
+                    "The deploy will fail on {} {name}: it declares replicas that an autoscaler now \
+                     owns. Leave them out of the code, or force conflicts.",
+                    kind.name
+                ));
+            }
             if is_spurious && !self.keeps_spurious {
                 continue;
             }

@@ -42,6 +42,7 @@ impl<'a> Topic<'a> {
                 namespace: revision.namespace.clone(),
                 release: revision.release.clone(),
                 revision: revision.number,
+                is_server_side: revision.is_server_side,
             },
         };
         let plan = declared.plan.as_deref();

@@ -1,5 +1,6 @@
 //! `driftsift check`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -48,6 +49,9 @@ pub(super) struct CheckArgs {
     show_values: ShowValues,
     #[command(flatten)]
     report: ReportArgs,
+    /// Taken only to say which flag is missing.
+    #[arg(hide = true)]
+    bare: Vec<OsString>,
 }
 
 #[derive(clap::Args)]
@@ -112,7 +116,13 @@ pub(super) fn run(args: CheckArgs) -> Result<ExitCode> {
         mask_env,
         show_values,
         report: options,
+        bare,
     } = args;
+    ensure!(
+        bare.is_empty(),
+        "an argument has no flag before it\nName each source with its own flag, such as --manifests \
+         PATH, --release NAMESPACE/NAME, --spec FILE or --stack FILE."
+    );
     let fails_never = options.fail_on.contains(&FailOn::Never);
     ensure!(
         !fails_never || options.fail_on.len() == 1,

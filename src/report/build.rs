@@ -114,10 +114,12 @@ fn redact(finding: &finding::Finding, redactor: &Redactor) -> Finding {
                 namespace,
                 release,
                 revision,
+                is_server_side,
             } => DeclaredBy::Helm {
                 namespace: redactor.name(namespace),
                 release: redactor.name(release),
                 revision: *revision,
+                server_side: *is_server_side,
             },
         }),
     }

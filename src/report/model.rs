@@ -160,6 +160,9 @@ pub(crate) enum DeclaredBy {
         release: String,
         /// The revision that is deployed. Null if none has succeeded.
         revision: Option<u32>,
+        /// Whether Helm 4 applied that revision server-side.
+        #[serde(default, rename = "serverSide")]
+        server_side: bool,
     },
     Manifests,
 }

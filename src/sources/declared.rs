@@ -82,6 +82,7 @@ pub(crate) struct HelmRevision {
     pub release: Text,
     /// None for a release that has never been deployed with success.
     pub number: Option<u32>,
+    pub is_server_side: bool,
     pub deployed_at: Option<Timestamp>,
     pub is_being_deployed: bool,
 }

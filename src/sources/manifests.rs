@@ -275,6 +275,16 @@ fn files_in(folder: &FilePath, trust: &Trust, remarks: &mut Remarks) -> Result<V
             files.push(entry.into_path());
         }
     }
+    if files
+        .iter()
+        .any(|file| file.file_stem().is_some_and(|stem| stem == "kustomization"))
+    {
+        remarks.warnings.push(format!(
+            "{} holds a kustomization, whose inputs are checked unrendered. Pipe `kubectl \
+             kustomize` into `--manifests -` instead.",
+            folder.display()
+        ));
+    }
     Ok(files)
 }
 

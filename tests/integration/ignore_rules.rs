@@ -141,6 +141,7 @@ fn a_faulty_rule_is_refused() {
     for (rule, cause) in [
         ("resource: {name: web}", "reason"),
         ("resource: {name: web}, reason: ''", "reason"),
+        ("path: **.resources, reason: x", "quotes"),
         ("resource: Deployment web, reason: x", "{kind: Deployment"),
         ("path: 'spec.containers[', reason: x", "path"),
         ("resource: {name: web}, reason: x, expires: soon", "expires"),

@@ -67,11 +67,26 @@ fn a_second_source_for_an_object_does_not_open_the_gate() {
 }
 
 #[test]
-fn a_mistyped_namespace_is_not_clean() {
-    let report = Sandbox::new()
-        .check("--all-releases --namespace no-such-place")
-        .report();
-    report.assert_unchecked("no namespace").assert_exit(3);
+fn a_namespace_with_no_release_is_not_clean() {
+    let sandbox = Sandbox::new();
+    for namespace in ["no-such-place", "$NS"] {
+        let report = sandbox.check(&format!("-A -n {namespace}")).report();
+        report.assert_unchecked("no Helm release").assert_exit(3);
+    }
+}
+
+#[test]
+fn the_inputs_of_a_kustomization_are_warned_of() {
+    let workspace = Workspace::recording("edited-by-hand");
+    workspace.write(
+        "deploy/kustomization.yaml",
+        "namePrefix: prod-\nresources: [a.yaml]\n",
+    );
+    workspace.write("deploy/a.yaml", OBJECT);
+    workspace
+        .check("-f deploy --live live.yaml")
+        .report()
+        .assert_warns("kubectl kustomize");
 }
 
 #[test]
@@ -105,6 +120,7 @@ fn a_dump_says_that_it_overrides_a_context() {
 #[test]
 fn what_goes_with_another_flag_is_pointed_there() {
     let workspace = Workspace::recording("edited-by-hand");
+    workspace.write("app.yaml", [OBJECT; 2].join("---\n"));
     write_chart(&workspace, "chart", "1.0.0", "first");
     workspace.write("releases.yaml", "releases: [{name: a, chart: ./chart}]\n");
     for (arguments, cure) in [
@@ -113,6 +129,8 @@ fn what_goes_with_another_flag_is_pointed_there() {
         ("--preview releases.yaml", "pulumi preview --json"),
         ("-f releases.yaml", "--spec"),
         ("--spec chart", "driftsift adopt"),
+        ("--spec app.yaml", "--manifests"),
+        ("app.yaml", "--manifests"),
     ] {
         workspace.check(arguments).run().assert_refused(cure);
     }

@@ -9,7 +9,7 @@ use crate::cluster::records::{self, Releases, Revisions};
 use crate::cluster::{Cluster, Failure};
 use crate::finding::Problem;
 use crate::helm::Driver;
-use crate::kubernetes::{Kind, ObjectId};
+use crate::kubernetes::ObjectId;
 use crate::sources::helm::Release;
 use crate::value::Text;
 
@@ -209,7 +209,7 @@ fn find_every(run: &Run<'_>, site: &Site) -> Vec<Found> {
     }
     match found.gap {
         Some(gap) => run.ledger.unchecked(gap.problem, None),
-        None if found.releases.is_empty() => note_emptiness(run, site, namespace),
+        None if found.releases.is_empty() => note_emptiness(run, namespace),
         None => {}
     }
     let mut installed = Vec::new();
@@ -226,29 +226,12 @@ fn find_every(run: &Run<'_>, site: &Site) -> Vec<Found> {
     installed
 }
 
-/// Finding no release is a result only in a namespace that exists. Elsewhere it is a wrong turn.
-fn note_emptiness(run: &Run<'_>, site: &Site, namespace: Option<&str>) {
+/// Finding no release is far more often a wrong turn than a result.
+fn note_emptiness(run: &Run<'_>, namespace: Option<&str>) {
     let cause = match namespace {
         None => "the cluster has no Helm release".to_owned(),
-        Some(name) => {
-            let id = ObjectId {
-                kind: Kind::new("v1", "Namespace"),
-                namespace: None,
-                name: name.into(),
-            };
-            if site.cluster.api().is_none() || !matches!(site.cluster.get(&id), Ok(None)) {
-                return run
-                    .ledger
-                    .warn(format!("The namespace {name} has no Helm release."));
-            }
-            format!("the cluster has no namespace {name}")
-        }
+        Some(name) => format!("there is no Helm release in the namespace {name}"),
     };
-    run.ledger.unchecked(
-        Problem::new(
-            cause,
-            "Check --context and --namespace against `helm list -A`.",
-        ),
-        None,
-    );
+    let cure = "Check --context and --namespace against `helm list -A`.";
+    run.ledger.unchecked(Problem::new(cause, cure), None);
 }

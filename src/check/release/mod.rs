@@ -162,6 +162,7 @@ impl<'a> ReleaseCheck<'a> {
                 namespace: self.namespace.clone(),
                 release: self.release.name.clone(),
                 revision: self.record().and_then(Record::sound_revision),
+                is_server_side: self.record().is_some_and(Record::is_applied_server_side),
             },
         };
         let (recorded, desired) = bodies.unzip();

@@ -105,6 +105,9 @@ pub(super) fn declare(check: ReleaseCheck<'_>, next: Option<Next>) -> Vec<Declar
         number: stored
             .as_ref()
             .and_then(|stored| stored.history.record.sound_revision()),
+        is_server_side: stored
+            .as_ref()
+            .is_some_and(|stored| stored.history.record.is_applied_server_side()),
         deployed_at: stored
             .as_ref()
             .and_then(|stored| stored.history.record.time()),

@@ -61,8 +61,13 @@ fn events(text: &str, ends_as_written: bool) -> impl Iterator<Item = Result<(Eve
                 .next()
                 .unwrap_or_default()
                 .trim_end_matches([' ', ':']);
+            let cure = if problem.contains("unknown anchor") {
+                "; put quotes round text that starts with `*`"
+            } else {
+                ""
+            };
             Err(anyhow!(
-                "line {line}, column {column}: this is not valid YAML: {problem}"
+                "line {line}, column {column}: this is not valid YAML: {problem}{cure}"
             ))
         }
     })

@@ -61,12 +61,15 @@ fn undo(row: &Row) -> String {
                 namespace,
                 release,
                 revision: Some(revision),
+                server_side,
             }),
             _,
         ) if !is_release || is_release_status(finding) => {
             let revision = revision.to_string();
-            let rollback = command(&["helm", "rollback", release, &revision, "-n", namespace]);
-            format!("{rollback} (on Helm 4, add `--force-conflicts`)")
+            let mut words = vec!["helm", "rollback", release, &revision, "-n", namespace];
+            // Helm 4 needs this for a server-side release, and fails any other with it.
+            words.extend(server_side.then_some("--force-conflicts"));
+            command(&words)
         }
         (Some(DeclaredBy::Manifests), Some(source)) => {
             let namespace = namespace_flag(&finding.resource);

@@ -110,6 +110,10 @@ enum Assignments {
 }
 
 pub(super) fn parse(text: &str, file: &FilePath, context: &Context<'_>) -> Result<Vec<Release>> {
+    ensure!(
+        !text.lines().any(|line| line.starts_with("apiVersion:")),
+        "it holds Kubernetes objects, so it is no spec; pass it with --manifests"
+    );
     let document = typed::single_document(text)?;
     ensure!(
         document.get("releases").is_some()

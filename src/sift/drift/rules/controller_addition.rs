@@ -13,9 +13,6 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 
 fn applies(drift: &Drift<'_>) -> Answer {
     let field = &drift.field;
-    // A scale to zero is the one hand edit that leaves a value with no owner.
-    let is_scaled_to_zero =
-        field.path.is(&["spec", "replicas"]) && field.after == Some(&Value::Int(0));
     // autoscaling/v1 shows later versions' fields as annotations, which nobody owns by that name.
     let is_converted = matches!(
         field.path.last_field(),
@@ -23,12 +20,24 @@ fn applies(drift: &Drift<'_>) -> Answer {
             "autoscaling.alpha.kubernetes.io/metrics" | "autoscaling.alpha.kubernetes.io/behavior"
         )
     );
-    Ok(
-        drift.is_addition()
-            && drift.is_left_to_controllers()
-            && !is_scaled_to_zero
-            && !is_converted,
-    )
+    Ok(drift.is_addition()
+        && drift.is_left_to_controllers()
+        && !is_converted
+        && !is_scaled_through_zero(drift)?)
+}
+
+/// A scale to zero is the one hand edit that leaves a value with no owner, and later scales do not
+/// give it one. Only admission leaves the same trace.
+fn is_scaled_through_zero(drift: &Drift<'_>) -> Answer {
+    const GENERATION_AFTER_TWO_SCALES: i64 = 3;
+    let field = &drift.field;
+    if !field.path.is(&["spec", "replicas"]) {
+        return Ok(false);
+    }
+    Ok(field.after == Some(&Value::Int(0))
+        || drift.owners().is_empty()
+            && drift.live.generation >= Some(GENERATION_AFTER_TWO_SCALES)
+            && !field.evidence.has_mutator()?)
 }
 
 #[cfg(test)]
@@ -46,5 +55,12 @@ mod tests {
     fn undeclared_replicas_scaled_to_zero_are_real() {
         let scene = Scene::new("Deployment", "spec: {}", "spec: {replicas: 0}");
         assert_eq!(scene.drift(), ["real"]);
+    }
+
+    #[test]
+    fn unowned_replicas_are_real_unless_admission_may_have_set_them() {
+        let scene = || Scene::new("Deployment", "spec: {}", "spec: {replicas: 4}").at_generation(3);
+        assert_eq!(scene().drift(), ["real"]);
+        assert_eq!(scene().with_mutator().drift(), ["controller-addition"]);
     }
 }

@@ -27,6 +27,8 @@ use crate::sift::{Answer, Rule};
 
 type Test = fn(&Drift<'_>) -> Answer;
 
+pub(super) const AUTOSCALER: &str = autoscaler::RULE.about.id;
+
 /// The first rule that applies decides. Defaults come before ownership, which is slower to read.
 pub(in crate::sift) const RULES: &[Rule<Test>] = &[
     server_default::RULE,
