@@ -11,8 +11,7 @@ use super::locate::Locator;
 use super::topic::Topic;
 use crate::config::IgnoreRule;
 use crate::diff::Difference;
-use crate::finding::{Comparison, Edit, Fate, Finding, Outcome, Problem, Subject, Verdict};
-use crate::kubernetes::ObjectId;
+use crate::finding::{Comparison, Edit, Finding, Outcome, Problem, Subject, Verdict};
 use crate::sift::{IGNORE_CHANGES, IGNORE_RULE, Judged};
 use crate::sources::Remarks;
 use crate::value::Value;
@@ -56,13 +55,8 @@ impl<'a> Ledger<'a> {
                     .filter(|_| is_spurious)
                     .map(|rule| rule.id),
             );
-            if is_spurious && one.fate.take() == Some(Fate::FailsDeploy) {
-                let ObjectId { kind, name, .. } = &topic.subject.id;
-                self.warn(format!(
-                    "The deploy will fail on {} {name}: it declares replicas that an autoscaler now \
-                     owns. Leave them out of the code, or force conflicts.",
-                    kind.name
-                ));
+            if let Some(warning) = one.warning.take() {
+                self.warn(warning);
             }
             if is_spurious && !self.keeps_spurious {
                 continue;
@@ -90,6 +84,7 @@ impl<'a> Ledger<'a> {
             is_by_person,
             fate,
             note,
+            ..
         } = judged;
         let Difference {
             path,
@@ -147,12 +142,7 @@ impl<'a> Ledger<'a> {
         let reasons: Vec<&str> = rules.map(|rule| rule.reason.trim()).collect();
         if let Some(reason) = reasons.first() {
             (finding.rule, finding.note) = (Some(IGNORE_RULE.id), Some((*reason).to_owned()));
-        } else if topic
-            .origin
-            .ignored
-            .iter()
-            .any(|pattern| pattern.covers(&finding.path))
-        {
+        } else if topic.origin.ignores(&finding.path) {
             (finding.rule, finding.note) = (
                 Some(IGNORE_CHANGES.id),
                 Some(IGNORE_CHANGES.reason.to_owned()),

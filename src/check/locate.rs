@@ -1,7 +1,7 @@
 //! Finds the file and the line that declare a field.
 
 use std::path::{Component, Path as FilePath, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::input::yaml::Outline;
 use crate::input::{self, is_stdin};
@@ -60,10 +60,10 @@ impl Locator {
 
 /// GitHub wants paths from the root of the checkout, wherever in it we run.
 fn in_repository(file: &FilePath) -> String {
+    static ROOT: LazyLock<Option<PathBuf>> =
+        LazyLock::new(|| std::fs::canonicalize(std::env::var_os("GITHUB_WORKSPACE")?).ok());
     let from_root = || {
-        let root = PathBuf::from(std::env::var_os("GITHUB_WORKSPACE")?)
-            .canonicalize()
-            .ok()?;
+        let root = ROOT.as_ref()?;
         Some(
             tidy(&std::path::absolute(file).ok()?)
                 .strip_prefix(root)

@@ -38,12 +38,7 @@ impl<'a> Topic<'a> {
             Deployer::Pulumi(state) => Tool::Pulumi {
                 urn: state.urn.clone(),
             },
-            Deployer::Helm { revision, .. } => Tool::Helm {
-                namespace: revision.namespace.clone(),
-                release: revision.release.clone(),
-                revision: revision.number,
-                is_server_side: revision.is_server_side,
-            },
+            Deployer::Helm { revision, .. } => revision.tool(),
         };
         let plan = declared.plan.as_deref();
         Self {

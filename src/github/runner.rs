@@ -27,7 +27,7 @@ pub(crate) fn write_summary(page: &Page) -> Result<bool> {
 
 pub(crate) fn write_counts(page: &Page) -> Result<()> {
     let tally = page.tally();
-    write_output("verdict", tally.verdict())?;
+    write_output("verdict", tally.standing().word())?;
     [
         ("drift", tally.drift),
         ("change", tally.change),

@@ -19,4 +19,4 @@ pub(crate) use build::build;
 pub(crate) use model::*;
 pub(crate) use printable::{is_invisible, printable};
 pub(crate) use redact::Redactor;
-pub(crate) use tally::Tally;
+pub(crate) use tally::{Standing, Tally};

@@ -38,16 +38,35 @@ impl Tally {
         tally
     }
 
-    /// One word for the whole run: the first of these that applies.
-    pub(crate) fn verdict(&self) -> &'static str {
-        [
-            (self.drift, "drift"),
-            (self.unchecked, "unchecked"),
-            (self.unknown, "unknown"),
-            (self.change, "change"),
-        ]
-        .into_iter()
-        .find(|(count, _)| *count > 0)
-        .map_or("clean", |(_, word)| word)
+    pub(crate) fn standing(&self) -> Standing {
+        match self {
+            Self { drift: 1.., .. } => Standing::Drift,
+            Self { unchecked: 1.., .. } => Standing::Unchecked,
+            Self { unknown: 1.., .. } => Standing::Unknown,
+            Self { change: 1.., .. } => Standing::Change,
+            _ => Standing::Clean,
+        }
+    }
+}
+
+/// The verdict on a whole run: the first of these that applies.
+#[derive(Clone, Copy)]
+pub(crate) enum Standing {
+    Drift,
+    Unchecked,
+    Unknown,
+    Change,
+    Clean,
+}
+
+impl Standing {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Drift => "drift",
+            Self::Unchecked => "unchecked",
+            Self::Unknown => "unknown",
+            Self::Change => "change",
+            Self::Clean => "clean",
+        }
     }
 }

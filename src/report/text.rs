@@ -4,7 +4,8 @@ use anstyle::{AnsiColor, Style};
 
 use super::words::{counted, thousands};
 use super::{
-    Comparison, DeclaredBy, Edit, Finding, Report, Resource, Tally, Unchecked, Verdict, printable,
+    Comparison, DeclaredBy, Edit, Finding, Report, Resource, Standing, Tally, Unchecked, Verdict,
+    printable,
 };
 
 const PLAIN: Style = Style::new();
@@ -278,11 +279,11 @@ impl Page {
             .filter(|(count, _)| *count > 0)
             .map(|(count, what)| format!("{} {what}", thousands(*count)))
             .collect();
-        let style = match tally {
-            Tally { drift: 1.., .. } => RED,
-            Tally { unchecked: 1.., .. } | Tally { unknown: 1.., .. } => YELLOW,
-            Tally { change: 1.., .. } => CYAN,
-            _ => {
+        let style = match tally.standing() {
+            Standing::Drift => RED,
+            Standing::Unchecked | Standing::Unknown => YELLOW,
+            Standing::Change => CYAN,
+            Standing::Clean => {
                 parts.insert(0, "no drift".to_owned());
                 GREEN
             }
@@ -293,7 +294,7 @@ impl Page {
             format!(" in {}", report.target)
         };
         self.line(&[
-            (style.bold(), &tally.verdict().to_uppercase()),
+            (style.bold(), &tally.standing().word().to_uppercase()),
             (BOLD, &format!("{target}: {}", parts.join(", "))),
         ]);
     }

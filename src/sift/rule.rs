@@ -89,6 +89,8 @@ pub(crate) struct Judged<'a> {
     /// What the planned deploy does to it, if it is drift.
     pub fate: Option<Fate>,
     pub note: Option<String>,
+    /// For the report as a whole, so it is shown even if the difference is spurious.
+    pub warning: Option<String>,
 }
 
 impl<'a> Judged<'a> {
@@ -100,6 +102,7 @@ impl<'a> Judged<'a> {
             is_by_person: false,
             fate: None,
             note: None,
+            warning: None,
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use jiff::Timestamp;
 
+use crate::finding::Tool;
 use crate::kubernetes::{LiveObject, Manager, ObjectId};
 use crate::value::{Path, Pattern, Text, Value};
 
@@ -87,6 +88,17 @@ pub(crate) struct HelmRevision {
     pub is_being_deployed: bool,
 }
 
+impl HelmRevision {
+    pub(crate) fn tool(&self) -> Tool {
+        Tool::Helm {
+            namespace: self.namespace.clone(),
+            release: self.release.clone(),
+            revision: self.number,
+            is_server_side: self.is_server_side,
+        }
+    }
+}
+
 pub(crate) type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
 
 pub(crate) struct PulumiState {
@@ -144,6 +156,12 @@ pub(crate) struct Origin {
     pub ignored: Vec<Pattern>,
     /// The places whose whole content is secret.
     pub secret_paths: Vec<Path>,
+}
+
+impl Origin {
+    pub(crate) fn ignores(&self, path: &Path) -> bool {
+        self.ignored.iter().any(|pattern| pattern.covers(path))
+    }
 }
 
 #[derive(Clone)]

@@ -245,14 +245,15 @@ fn files_in(folder: &FilePath, trust: &Trust, remarks: &mut Remarks) -> Result<V
         entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
     };
     // A chart's templates look like manifests, and are none until they are rendered.
-    let is_chart = |entry: &walkdir::DirEntry| {
-        entry.file_type().is_dir() && entry.path().join("Chart.yaml").is_file()
-    };
     let is_wanted = |entry: &walkdir::DirEntry| {
-        if !is_hidden(entry) && is_chart(entry) {
+        if is_hidden(entry) {
+            return false;
+        }
+        let is_chart = entry.file_type().is_dir() && entry.path().join("Chart.yaml").is_file();
+        if is_chart {
             remarks.pass_over("folders with a Helm chart");
         }
-        !is_hidden(entry) && !is_chart(entry)
+        !is_chart
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(folder)

@@ -53,14 +53,14 @@ impl Secrets {
     }
 
     fn add_named_within(&self, value: &Value, name: &str, is_in_credentials: bool) {
-        if names_a_credential(name) {
+        let is_named = names_a_credential(name);
+        if is_named {
             self.add_scalar(value, secrecy_of(name, value));
         } else if is_in_credentials && !describes_a_credential(name) {
             self.add_scalar(value, Secrecy::Neighbour);
         }
-        let holds_credentials = is_in_credentials
-            || names_a_credential(name)
-            || name.strip_suffix('s').is_some_and(names_a_credential);
+        let holds_credentials =
+            is_in_credentials || is_named || name.strip_suffix('s').is_some_and(names_a_credential);
         for (key, inner) in value.entries_at(&[]) {
             self.add_named_within(inner, name_of_field(value, key), holds_credentials);
         }
@@ -176,10 +176,11 @@ pub(crate) fn names_a_credential(key: &str) -> bool {
         .filter(char::is_ascii_alphabetic)
         .map(|c| c.to_ascii_lowercase())
         .collect();
+    let last = last_word(key);
     let named = ENDINGS.iter().any(|ending| letters.ends_with(ending))
         || LAST_WORDS
             .iter()
-            .any(|word| last_word(key).eq_ignore_ascii_case(word));
+            .any(|word| last.eq_ignore_ascii_case(word));
     named
         && !REFERENCES
             .iter()

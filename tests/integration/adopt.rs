@@ -1,6 +1,6 @@
 //! `driftsift adopt` prints a spec that agrees with the running release.
 
-use crate::support::samples::{SPEC, installed_release};
+use crate::support::samples::{HELMS, SPEC, installed_release};
 
 const VALUES: &str = r#"
 timeout: 45s
@@ -12,7 +12,7 @@ text: "two\nlines\n"
 
 #[test]
 fn checking_an_adopted_spec_finds_nothing_once_its_gaps_are_filled() {
-    for helm in ["helm", "helm4"] {
+    for helm in HELMS {
         let sandbox = installed_release(helm);
         sandbox.write("values.yaml", VALUES);
         sandbox.sh(&format!("{helm} upgrade shop ./chart --values values.yaml"));

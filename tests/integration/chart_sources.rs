@@ -14,10 +14,9 @@ use crate::support::pki::Authority;
 use crate::support::proxy::read_request;
 use crate::support::report::{Expected, Report, change};
 use crate::support::run::reveals;
-use crate::support::samples::{SPEC, installed_release, write_chart, write_spec};
+use crate::support::samples::{HELMS, SPEC, installed_release, write_chart, write_spec};
 use crate::support::sandbox::Sandbox;
 
-const HELMS: [&str; 2] = ["helm", "helm4"];
 const PASSWORD: &str = "maple/lantern+26";
 /// The first is installed. Each chart's `edition` is its version, except for that one's.
 const VERSIONS: [&str; 4] = ["1.0.0", "1.2.0", "1.3.0-rc.1", "2.0.0"];

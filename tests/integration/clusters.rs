@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::control_plane::ControlPlane;
 use crate::support::http::ClosedPort;
 use crate::support::report::drift;
-use crate::support::samples::RECORDED;
+use crate::support::samples::{RECORDED, edit_timeout};
 use crate::support::sandbox::Sandbox;
 use crate::support::stack;
 use crate::support::workspace::Workspace;
@@ -31,12 +31,6 @@ fn deploy(sandbox: &Sandbox, provider: &str, name: &str) -> Value {
         &inputs,
         &sandbox.plane.get(&format!("{url}/{name}")).json(),
     )
-}
-
-fn edit(sandbox: &Sandbox, name: &str) {
-    sandbox.sh(&format!(
-        r#"kubectl patch configmap {name} -p '{{"data": {{"timeout": "90s"}}}}'"#
-    ));
 }
 
 /// Gives new uids to the objects of the recording that `is_new` picks by their place in the dump.
@@ -95,7 +89,7 @@ fn two_clusters() -> Sandbox<'static> {
     let (east, west) = (Sandbox::new(), Sandbox::in_plane(ControlPlane::spare()));
     let resources = [("east", &east), ("west", &west)].map(|(name, sandbox)| {
         let object = deploy(sandbox, name, name);
-        edit(sandbox, name);
+        edit_timeout(sandbox, name);
         [stack::provider(name, &json!({"context": name})), object]
     });
     east.write("stack.json", stack::export(&json!({}), resources.concat()));

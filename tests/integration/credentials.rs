@@ -13,11 +13,9 @@ use crate::support::proxy::read_request;
 use crate::support::relay::relay;
 use crate::support::report::Report;
 use crate::support::run::Run;
-use crate::support::samples::{drifted_app, image_drift, timeout_drift};
+use crate::support::samples::{APP, drifted_app, image_drift, timeout_drift};
 use crate::support::sandbox::Sandbox;
 use crate::support::workspace::BINARY;
-
-const APP: &str = "--manifests app.yaml";
 
 #[track_caller]
 fn assert_reached(report: &Report) {

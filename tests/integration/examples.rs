@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::fake_github::{FakeGitHub, TOKEN, body};
 use crate::support::run::{Outcome, Run};
-use crate::support::samples::{installed_release, write_spec};
+use crate::support::samples::{edit_timeout, installed_release, write_spec};
 use crate::support::sandbox::Sandbox;
 use crate::support::workspace::BINARY;
 
@@ -12,7 +12,7 @@ const IMAGE: &str = concat!("ghcr.io/OWNER/driftsift:", env!("CARGO_PKG_VERSION"
 
 fn drifted_release() -> Sandbox<'static> {
     let sandbox = installed_release("helm");
-    sandbox.sh(r#"kubectl patch configmap shop -p '{"data": {"timeout": "90s"}}'"#);
+    edit_timeout(&sandbox, "shop");
     sandbox
 }
 

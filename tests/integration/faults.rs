@@ -10,10 +10,8 @@ use crate::support::control_plane::ControlPlane;
 use crate::support::http::{ClosedPort, Reply};
 use crate::support::proxy::{Answer, every, first, interpose};
 use crate::support::report::{Report, drift};
-use crate::support::samples::{CONFIG_MAP, drifted_app, image_drift, timeout_drift};
+use crate::support::samples::{APP, CONFIG_MAP, drifted_app, image_drift, timeout_drift};
 use crate::support::sandbox::Sandbox;
-
-const APP: &str = "--manifests app.yaml";
 
 fn internal_error() -> Answer {
     Answer::status(500, "InternalError", "etcdserver: leader changed")

@@ -6,7 +6,9 @@
 use serde_json::{Value, json};
 
 use crate::support::report::{Comparison, Finding, Verdict};
-use crate::support::samples::{DEPLOYMENT, SPEC, installed_release, write_spec};
+use crate::support::samples::{
+    DEPLOYMENT, HELMS, SPEC, edit_timeout, installed_release, write_spec,
+};
 use crate::support::sandbox::Sandbox;
 
 #[test]
@@ -27,11 +29,11 @@ fn helm_4_does_what_was_predicted_to_a_helm_3_release() {
 #[test]
 fn the_gate_trips_on_an_overwrite_or_a_conflict_but_not_on_drift_that_stays() {
     let gate = format!("{SPEC} --fail-on overwrite");
-    for helm in ["helm", "helm4"] {
+    for helm in HELMS {
         let sandbox = installed_release(helm);
         sandbox.sh(r#"kubectl patch configmap shop -p '{"data": {"added": "by hand"}}'"#);
         sandbox.check(&gate).report().assert_exit(0);
-        sandbox.sh(r#"kubectl patch configmap shop -p '{"data": {"timeout": "90s"}}'"#);
+        edit_timeout(&sandbox, "shop");
         sandbox.check(&gate).report().assert_exit(1);
     }
 }
@@ -61,9 +63,9 @@ fn a_conflict_with_an_autoscaler_is_warned_of() {
 
 #[test]
 fn the_rollback_that_a_report_offers_undoes_the_drift() {
-    for installer in ["helm", "helm4"] {
+    for installer in HELMS {
         let sandbox = installed_release(installer);
-        sandbox.sh(r#"kubectl patch configmap shop -p '{"data": {"timeout": "90s"}}'"#);
+        edit_timeout(&sandbox, "shop");
         let page = sandbox
             .check("--release shop --format markdown")
             .run()
@@ -79,7 +81,7 @@ fn the_rollback_that_a_report_offers_undoes_the_drift() {
 #[test]
 fn nothing_is_predicted_without_a_deploy() {
     let sandbox = installed_release("helm");
-    sandbox.sh(r#"kubectl patch configmap shop -p '{"data": {"timeout": "90s"}}'"#);
+    edit_timeout(&sandbox, "shop");
     let report = sandbox.check("--release shop --fail-on overwrite").report();
     assert_eq!(report.assert_exit(0).findings[0].overwritten, None);
 }

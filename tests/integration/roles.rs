@@ -3,11 +3,9 @@
 use crate::support::proxy::{Answer, every, interpose};
 use crate::support::report::drift;
 use crate::support::samples::{
-    CONFIG_MAP, DEPLOYMENT, drifted_app, image_drift, installed_release, timeout_drift,
+    APP, CONFIG_MAP, DEPLOYMENT, drifted_app, image_drift, installed_release, timeout_drift,
 };
 use crate::support::sandbox::Sandbox;
-
-const APP: &str = "--manifests app.yaml";
 
 /// A Deployment that its autoscaler has scaled.
 fn autoscaled() -> Sandbox<'static> {

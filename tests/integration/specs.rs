@@ -1,11 +1,9 @@
 //! `--spec` and `--rendered`: what an upgrade would change.
 
 use crate::support::report::{Expected, change, drift};
-use crate::support::samples::{SPEC, installed_release, write_chart, write_spec};
+use crate::support::samples::{HELMS, SPEC, installed_release, write_chart, write_spec};
 use crate::support::sandbox::Sandbox;
 use crate::support::workspace::Workspace;
-
-const HELMS: [&str; 2] = ["helm", "helm4"];
 
 fn timeout_change() -> [Expected; 2] {
     [

@@ -16,9 +16,10 @@ use crate::cluster::records::History;
 use crate::diff::Difference;
 use crate::finding::{Comparison, Fate, Problem, Tool};
 use crate::helm::Record;
+use crate::sift::release::state::is_in_progress;
 use crate::sift::{Judged, Judgement};
-use crate::sources::Declared;
 use crate::sources::helm::{ChartObject, Intent, Release, parse_manifest};
+use crate::sources::{Declared, HelmRevision};
 use crate::value::{Path, Side, Text, Value};
 
 pub(super) use lookup::{Seen, find_one};
@@ -138,6 +139,21 @@ impl<'a> ReleaseCheck<'a> {
         self.stored.as_ref().map(|stored| &stored.history.record)
     }
 
+    fn revision(&self) -> HelmRevision {
+        let (record, last) = (
+            self.record(),
+            self.stored.as_ref().map(|stored| stored.history.last()),
+        );
+        HelmRevision {
+            namespace: self.namespace.clone(),
+            release: self.release.name.clone(),
+            number: record.and_then(Record::sound_revision),
+            is_server_side: record.is_some_and(Record::is_applied_server_side),
+            deployed_at: record.and_then(Record::time),
+            is_being_deployed: last.is_some_and(|last| is_in_progress(last, self.run.began)),
+        }
+    }
+
     fn report(
         &self,
         comparison: Comparison,
@@ -158,12 +174,7 @@ impl<'a> ReleaseCheck<'a> {
             Some(urn) => Tool::Pulumi {
                 urn: urn.to_owned(),
             },
-            None => Tool::Helm {
-                namespace: self.namespace.clone(),
-                release: self.release.name.clone(),
-                revision: self.record().and_then(Record::sound_revision),
-                is_server_side: self.record().is_some_and(Record::is_applied_server_side),
-            },
+            None => self.revision().tool(),
         };
         let (recorded, desired) = bodies.unzip();
         let topic = Topic {

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use super::{ReleaseCheck, Stored};
 use crate::kubernetes::ObjectId;
-use crate::sift::release::state::is_in_progress;
 use crate::sources::helm::{ChartObject, Intent, Key, key_of};
 use crate::sources::{
-    Baseline, BaselinePurpose, Declared, Deploy, Deployer, Desired, HelmRevision, Origin, Plan,
+    Baseline, BaselinePurpose, Declared, Deploy, Deployer, Desired, Origin, Plan,
 };
 use crate::value::Value;
 
@@ -84,37 +83,19 @@ impl<'a> Index<'a> {
 }
 
 pub(super) fn declare(check: ReleaseCheck<'_>, next: Option<Next>) -> Vec<Declared> {
-    let deploy = match (check.release.deploys(), check.record()) {
-        (Some(false), _) => Deploy::Skipped,
-        // Pulumi embeds Helm 3.
-        (_, Some(record)) if record.is_applied_server_side() && check.release.stack.is_none() => {
-            Deploy::HelmServerSide
-        }
-        _ => Deploy::HelmClientSide,
-    };
+    let revision = Arc::new(check.revision());
     let ReleaseCheck {
-        run,
         release,
         namespace,
         stored,
         ..
     } = check;
-    let revision = Arc::new(HelmRevision {
-        namespace: namespace.clone(),
-        release: release.name.clone(),
-        number: stored
-            .as_ref()
-            .and_then(|stored| stored.history.record.sound_revision()),
-        is_server_side: stored
-            .as_ref()
-            .is_some_and(|stored| stored.history.record.is_applied_server_side()),
-        deployed_at: stored
-            .as_ref()
-            .and_then(|stored| stored.history.record.time()),
-        is_being_deployed: stored
-            .as_ref()
-            .is_some_and(|stored| is_in_progress(stored.history.last(), run.began)),
-    });
+    let deploy = match release.deploys() {
+        Some(false) => Deploy::Skipped,
+        // Pulumi embeds Helm 3.
+        _ if revision.is_server_side && release.stack.is_none() => Deploy::HelmServerSide,
+        _ => Deploy::HelmClientSide,
+    };
     let earlier_count = stored
         .as_ref()
         .map_or(0, |stored| stored.history.count_superseded_failures());

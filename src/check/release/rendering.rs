@@ -135,17 +135,19 @@ impl ReleaseCheck<'_> {
         let Some(inputs) = self.inputs(intent, None) else {
             return self.is_readable || intent.author.urn().is_some();
         };
-        let changes_objects = self.sift_inputs(&inputs, intent).iter().any(|one| {
-            let input = one.difference.path.fields().next();
-            one.judgement.verdict() == Verdict::Real
-                && matches!(
-                    input,
-                    Some("chart" | "version" | "values" | "postrender" | "repositoryOpts")
-                )
-        });
+        let changes_objects = || {
+            self.sift_inputs(&inputs, intent).iter().any(|one| {
+                let input = one.difference.path.fields().next();
+                one.judgement.verdict() == Verdict::Real
+                    && matches!(
+                        input,
+                        Some("chart" | "version" | "values" | "postrender" | "repositoryOpts")
+                    )
+            })
+        };
         match Location::of(settled, &intent.folder).local_path() {
             _ if settled.str_at(&["chart"]).is_none() => false,
-            _ if changes_objects || intent.author.urn().is_none() => true,
+            _ if intent.author.urn().is_none() || changes_objects() => true,
             Some(path)
                 if path.is_absolute() && !path.exists() && !path.starts_with(&intent.folder) =>
             {
@@ -222,13 +224,7 @@ impl ReleaseCheck<'_> {
         next: &Next,
     ) -> Option<(BaselinePurpose, Vec<ChartObject>)> {
         let (record, renderer) = (&stored.history.record, &self.run.renderer);
-        let purpose = if self
-            .release
-            .origin
-            .ignored
-            .iter()
-            .any(|pattern| pattern.covers(&Path::of(&["checksum"])))
-        {
+        let purpose = if self.release.origin.ignores(&Path::of(&["checksum"])) {
             BaselinePurpose::IgnoreChartEdits
         } else if renderer.is_blind(request) {
             BaselinePurpose::DoubtOfflineRender

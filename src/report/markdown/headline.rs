@@ -3,7 +3,7 @@
 use super::escape::{self, code, word};
 use super::{Occasion, Page};
 use crate::report::words::{counted, thousands};
-use crate::report::{Comparison, Finding, Tally, Verdict};
+use crate::report::{Comparison, Finding, Standing, Tally, Verdict};
 
 const NAMED_FINDINGS: usize = 3;
 const NAMED_TARGETS: usize = 10;
@@ -31,11 +31,11 @@ pub(super) fn render(page: &Page) -> String {
 }
 
 pub(super) fn symbol(tally: &Tally) -> &'static str {
-    match tally {
-        Tally { drift: 1.., .. } => "⚠️",
-        Tally { unchecked: 1.., .. } | Tally { unknown: 1.., .. } => "❔",
-        Tally { change: 1.., .. } => "📝",
-        _ => "✅",
+    match tally.standing() {
+        Standing::Drift => "⚠️",
+        Standing::Unchecked | Standing::Unknown => "❔",
+        Standing::Change => "📝",
+        Standing::Clean => "✅",
     }
 }
 

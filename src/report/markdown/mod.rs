@@ -99,7 +99,7 @@ impl<'a> Page<'a> {
         self.reports.iter().flat_map(|report| {
             let findings = report.findings.iter();
             findings
-                .filter(|finding| needs_attention(finding))
+                .filter(|finding| finding.verdict.is_open())
                 .map(move |finding| (report, finding))
         })
     }
@@ -134,10 +134,6 @@ impl<'a> Page<'a> {
     fn is_fleet(&self) -> bool {
         self.reports.len() + self.missing.len() > 1
     }
-}
-
-fn needs_attention(finding: &Finding) -> bool {
-    finding.verdict.is_open()
 }
 
 fn list(rank: Rank, noun: &'static str, items: impl Iterator<Item = String>) -> Section {

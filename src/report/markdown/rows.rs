@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::needs_attention;
 use crate::report::{Comparison, Finding, Report, Resource, Verdict};
 
 /// The same label has to change on this many objects before they share a row.
@@ -44,7 +43,7 @@ pub(super) fn needing_attention(reports: &[Report]) -> Vec<Row<'_>> {
 
 fn rows_of(report: &Report) -> Vec<Row<'_>> {
     let knows_the_deploy = report.scope.comparisons.contains(&Comparison::Change);
-    let findings = || report.findings.iter().filter(|it| needs_attention(it));
+    let findings = || report.findings.iter().filter(|it| it.verdict.is_open());
     let touched: HashSet<&Resource> = findings()
         .filter(|finding| finding.comparison == Comparison::Change || finding.is_in_the_way())
         .map(|finding| &finding.resource)

@@ -81,11 +81,11 @@ impl Known {
                 let word = &text[run.clone()];
                 let decoded =
                     |word: &str| percent_encoding::percent_decode_str(word).collect::<Vec<u8>>();
-                let plain = self.find_plain(word.as_bytes(), reach).len();
+                let plain = || self.find_plain(word.as_bytes(), reach).len();
                 word.contains(['%', '+'])
                     && [decoded(word), decoded(&word.replace('+', " "))]
                         .iter()
-                        .any(|bytes| self.find_plain(bytes, reach).len() > plain)
+                        .any(|bytes| self.find_plain(bytes, reach).len() > plain())
             }),
         );
         spans

@@ -10,7 +10,7 @@ mod sent;
 use super::field::Bodies;
 use super::{About, Evidence, Judged, Trial, equivalence, overwrite};
 use crate::diff::Difference;
-use crate::finding::{Fate, Verdict};
+use crate::finding::Verdict;
 use crate::kubernetes::LiveObject;
 use crate::sources::Declared;
 use crate::value::Value;
@@ -63,13 +63,8 @@ impl<'a> Pair<'a> {
             .by(equivalence::RULES, &drift.field)
             .by(rules::RULES, &drift)
             .judgement();
-        // An autoscaler's work is no drift, but a server-side apply can still fail on it.
-        let is_autoscaled = judgement
-            .rule
-            .is_some_and(|rule| rule.id == rules::AUTOSCALER);
-        let conflict = is_autoscaled.then(|| overwrite::of_field(&drift)).flatten();
         let mut judged = Judged {
-            fate: conflict.filter(|fate| *fate == Fate::FailsDeploy),
+            warning: rules::warn_of_conflict(&drift, &judgement),
             ..Judged::new(difference, judgement)
         };
         if judged.judgement.verdict() != Verdict::Spurious {

@@ -30,6 +30,8 @@ metadata: {name: settings, namespace: $NS}
 data: {timeout: 30s}
 ";
 
+pub(crate) const APP: &str = "--manifests app.yaml";
+
 /// `app.yaml` is deployed, and then both of its objects are edited by hand.
 pub(crate) fn drifted_app() -> Sandbox<'static> {
     let sandbox = Sandbox::new();
@@ -40,6 +42,13 @@ pub(crate) fn drifted_app() -> Sandbox<'static> {
         kubectl patch configmap settings -p '{"data": {"timeout": "90s"}}'
     "#);
     sandbox
+}
+
+/// Changes a ConfigMap's timeout to 90s by hand.
+pub(crate) fn edit_timeout(sandbox: &Sandbox, name: &str) {
+    sandbox.sh(&format!(
+        r#"kubectl patch configmap {name} -p '{{"data": {{"timeout": "90s"}}}}'"#
+    ));
 }
 
 pub(crate) fn image_drift() -> Expected {
@@ -99,6 +108,7 @@ pub(crate) fn write_spec(workspace: &Workspace, inputs: &str) {
     workspace.write("releases.yaml", spec);
 }
 
+pub(crate) const HELMS: [&str; 2] = ["helm", "helm4"];
 pub(crate) const SPEC: &str = "--spec releases.yaml";
 
 /// The chart in `chart/`, installed as `shop` by `helm` or `helm4`, with a spec that agrees.

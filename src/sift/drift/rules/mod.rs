@@ -25,9 +25,9 @@ mod volume_binding;
 use super::Drift;
 use crate::sift::{Answer, Rule};
 
-type Test = fn(&Drift<'_>) -> Answer;
+pub(super) use autoscaler::warn_of_conflict;
 
-pub(super) const AUTOSCALER: &str = autoscaler::RULE.about.id;
+type Test = fn(&Drift<'_>) -> Answer;
 
 /// The first rule that applies decides. Defaults come before ownership, which is slower to read.
 pub(in crate::sift) const RULES: &[Rule<Test>] = &[

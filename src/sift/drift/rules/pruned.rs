@@ -40,12 +40,7 @@ fn never_arrived(drift: &Drift<'_>) -> bool {
         .pulumi()
         .filter(|state| !state.has_failed && !state.refreshes_outputs_only);
     let path = drift.field.path;
-    let is_ignored = drift
-        .declared
-        .origin
-        .ignored
-        .iter()
-        .any(|pattern| pattern.covers(path));
+    let is_ignored = drift.declared.origin.ignores(path);
     !is_ignored
         && state
             .and_then(|state| state.outputs())
