@@ -103,6 +103,22 @@ pub(super) fn pull(image: &str) -> bool {
             .is_ok_and(|status| status.success())
 }
 
+/// Docker's client, when it talks to some versions of Podman, exits with 0 whatever a container that
+/// it removes has exited with. Every check would then pass.
+pub(super) fn loses_exit_codes(image: &str) -> bool {
+    let failing = [
+        "run",
+        "--rm",
+        "--network",
+        "host",
+        "--entrypoint",
+        "false",
+        "--",
+        image,
+    ];
+    output_of("docker", &failing).is_some()
+}
+
 /// The folder as the shell spells it. Were its links resolved, it could lie outside the
 /// workspace's mount, and reports would no longer give paths from the repository's root.
 fn working_folder() -> Result<PathBuf> {

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::container::{self, Container};
 use super::inputs::VARIABLE_PREFIX;
 use super::options::{CHECK_OPTIONS, UNSEEN_KUBECONFIG};
 use super::{Configured, Inputs};
 use crate::input;
+
+const LOSES_EXIT_CODES: &str = "this Docker does not pass a container's exit code on";
 
 pub(crate) enum Runtime {
     Container(Container),
@@ -33,9 +35,16 @@ impl Runtime {
         let native = |because| Ok(Self::Native { because });
         let image = match inputs.unless_auto("runtime", ["container", "native"])? {
             Some(false) => return native(None),
-            Some(true) => pull().context(
-                "Cannot pull the image. Log in to its registry, or use runtime: native.",
-            )?,
+            Some(true) => {
+                let image = pull().context(
+                    "Cannot pull the image. Log in to its registry, or use runtime: native.",
+                )?;
+                ensure!(
+                    !container::loses_exit_codes(image),
+                    "The step could never fail, because {LOSES_EXIT_CODES}. Use runtime: native."
+                );
+                image
+            }
             None => {
                 let obstacle = obstacle(inputs, configured).or_else(container::host_obstacle);
                 if obstacle.is_some() {
@@ -44,6 +53,9 @@ impl Runtime {
                 let Some(image) = pull() else {
                     return native(Some("there is no image to pull"));
                 };
+                if container::loses_exit_codes(image) {
+                    return native(Some(LOSES_EXIT_CODES));
+                }
                 image
             }
         };

@@ -39,6 +39,7 @@ case "$*" in
   *absent*) exit 1 ;;
   info) exec cat "$HOME/docker-info" ;;
   "run --rm --entrypoint cat "*) exec cat "$HOME/image" ;;
+  *"--entrypoint false "*) exec test -e "$HOME/docker-loses-exit-codes" ;;
   run*) ;;
   *) exit 0 ;;
 esac
@@ -486,6 +487,15 @@ fn otherwise_the_machine_decides() {
         .write("../home/docker-info", "Security Options:\n rootless\n");
     let found = obstacle(&job, &[]).unwrap();
     assert!(found.contains(machine.unwrap_or("maps users")), "{found}");
+}
+
+#[test]
+fn a_docker_that_would_let_every_check_pass_is_refused() {
+    let job = Job::on_pull_request();
+    job.workspace.write("../home/docker-loses-exit-codes", "");
+    let outcome = job.run_in_container(&[]);
+    let log = &outcome.assert_exit(2).stdout;
+    assert!(log.contains("could never fail"), "{log}");
 }
 
 #[test]
