@@ -91,7 +91,11 @@ pub(super) fn with_strategy(pair: Pair<'_>, desired: &Value, path: &FieldPath) -
             .and_then(Value::as_str)
             .is_some_and(|name| name != "RollingUpdate")
     };
-    (is_left && is_other() && has_settings(&pair.live.body) && !has_settings(pair.recorded) && !has_settings(desired)).then(|| {
-        "The server filled in `rollingUpdate`, the deploy does not remove it, and this strategy may not have it. Make this change with `kubectl patch` first, with `rollingUpdate: null`.".to_owned()
+    let is_filled_in =
+        || has_settings(&pair.live.body) && !has_settings(pair.recorded) && !has_settings(desired);
+    (is_left && is_other() && is_filled_in()).then(|| {
+        "The server filled in `rollingUpdate`, the deploy does not remove it, and this strategy \
+         may not have it. Make this change with `kubectl patch` first, with `rollingUpdate: null`."
+            .to_owned()
     })
 }

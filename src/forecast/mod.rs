@@ -17,7 +17,7 @@ use crate::value::{Side, Value};
 pub(crate) use creation::{adopts, of_existing_object, of_unserved_kind};
 pub(crate) use overwrite::of_missing_object;
 pub(crate) use refusal::of_update as refusal_at;
-pub(crate) use restart::at as restarts_at;
+pub(crate) use restart::unless_paused as restarts_at;
 
 /// Both comparisons of one live object.
 pub(crate) struct Sifted<'a> {
@@ -45,7 +45,11 @@ pub(crate) fn foresee<'a>(pair: Pair<'a>, sifted: &mut Sifted<'a>, idle_patches:
             && let Some(reason) = &surprise.note
         {
             let id = &pair.live.id;
-            sifted.warnings.push(format!("The code does not change {} {}, but the deploy sends it again, and may fail. {reason}", id.kind.name, id.name));
+            sifted.warnings.push(format!(
+                "The code does not change {} {}, but the deploy sends it again, and may fail. \
+                 {reason}",
+                id.kind.name, id.name
+            ));
             continue;
         }
         let is_there = |change: &&mut Judged<'_>| {

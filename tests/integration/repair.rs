@@ -31,6 +31,18 @@ fn without_yes_it_only_reads_and_shows_a_diff_towards_the_record() {
 }
 
 #[test]
+fn it_warns_of_a_restart_when_it_also_ends_a_pause() {
+    let sandbox = drifted_app();
+    sandbox.sh("kubectl get deployments --output name | xargs kubectl rollout pause");
+    let outcome = sandbox.driftsift(&format!("repair {APP}")).run();
+    let plan = &outcome.assert_exit(0).stdout;
+    assert!(
+        plan.contains("spec.paused is removed") && plan.contains("restarts its pods"),
+        "{plan}"
+    );
+}
+
+#[test]
 fn the_command_in_a_report_repairs_its_finding_and_no_other() {
     let sandbox = drifted_app();
     std::fs::rename(sandbox.path("app.yaml"), sandbox.path("it's; app.yaml")).unwrap();
