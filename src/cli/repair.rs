@@ -58,12 +58,14 @@ pub(super) fn run(args: RepairArgs) -> Result<ExitCode> {
     let (secrets, shows_values) = (args.secrecy.secrets(), args.secrecy.shows_values());
     ensure!(
         !args.sources.is_untrusted(),
-        "repair refuses --untrusted, since it would write what that code declares\nRun it on a trusted branch."
+        "repair refuses --untrusted, since it would write what that code declares\n\
+         Run it on a trusted branch."
     );
     let mut settings = redacting(&secrets, shows_values, args.sources.into_settings())?;
     ensure!(
         settings.selection.live.is_empty(),
-        "a dump cannot be repaired\nDrop --live, or `live` in driftsift.yaml, and name the cluster with --context."
+        "a dump cannot be repaired\n\
+         Drop --live, or `live` in driftsift.yaml, and name the cluster with --context."
     );
     settings.config.target = args.target.or(settings.config.target);
     settings.is_repair = true;
@@ -170,7 +172,8 @@ impl Repair<'_> {
     }
 }
 
-const MISAIMED: &str = "Every object is missing. Check --context and --namespace, and then deploy again or name this with --finding.";
+const MISAIMED: &str = "Every object is missing. Check --context and --namespace, and then deploy \
+                        again or name this with --finding.";
 
 /// In the wrong cluster or namespace, a repair would create the whole application there.
 fn seems_misaimed(report: &Report) -> bool {

@@ -4,18 +4,20 @@ mod ownership;
 mod restore;
 mod write;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use crate::cluster::Clusters;
-use crate::model::{DriftedObject, Edit, Finding, Outcome, Problem, Remedy, Subject, Writer};
+use crate::model::{
+    DeclaredBy, DriftedObject, Edit, Finding, Outcome, Problem, Remedy, Subject, Writer,
+};
 use restore::{Restorer, Undo};
 use write::Target;
 
 /// All that is to be undone in one object.
 pub(crate) struct Job<'a> {
-    /// One for each source that declares the object, with its findings.
-    declarations: Vec<(&'a Arc<DriftedObject>, Vec<&'a Finding>)>,
+    object: &'a Arc<DriftedObject>,
+    findings: Vec<&'a Finding>,
     /// Who is to own the repaired fields, so that the next deploy meets no conflict.
     heir: &'a Writer,
 }
@@ -29,6 +31,7 @@ pub(crate) fn jobs<'a>(findings: &[&'a Finding], outcome: &'a Outcome) -> Vec<Jo
             Remedy::Repair { object, .. } => Some((object.as_ref()?, Some(finding))),
             Remedy::ByHand { .. } => None,
         });
+    let usual_writers = usual_writers(outcome);
     let mut jobs: BTreeMap<_, Job<'a>> = BTreeMap::new();
     for (object, finding) in
         of_findings.chain(outcome.half_repaired.iter().map(|object| (object, None)))
@@ -38,9 +41,10 @@ pub(crate) fn jobs<'a>(findings: &[&'a Finding], outcome: &'a Outcome) -> Vec<Jo
         // Pods that restart must find their configuration repaired.
         let rank = (!holds_others, id.kind.rolls_pods(&object.recorded));
         let job = jobs.entry((rank, cluster, id)).or_insert_with(|| {
-            let usual = || usual_writer(finding?, outcome);
+            let usual = || usual_writers.get(&key_of(&finding?.declared_by)).copied();
             Job {
-                declarations: Vec::new(),
+                object,
+                findings: Vec::new(),
                 heir: object
                     .entry
                     .as_ref()
@@ -48,45 +52,50 @@ pub(crate) fn jobs<'a>(findings: &[&'a Finding], outcome: &'a Outcome) -> Vec<Jo
                     .unwrap_or(&object.creator),
             }
         });
-        match job
-            .declarations
-            .iter_mut()
-            .find(|(held, _)| Arc::ptr_eq(held, object))
-        {
-            Some((_, findings)) => findings.extend(finding),
-            None => job.declarations.push((object, Vec::from_iter(finding))),
+        // An object that two sources declare is repaired for the first. The second's positions in
+        // lists no longer hold then, so what is left of its drift waits for the next run.
+        if Arc::ptr_eq(job.object, object) {
+            job.findings.extend(finding);
         }
     }
     jobs.into_values().collect()
 }
 
-/// How the deployer writes most of the objects that it deploys together with this one.
-fn usual_writer<'a>(finding: &Finding, outcome: &'a Outcome) -> Option<&'a Writer> {
-    let mut counts: BTreeMap<&Writer, usize> = BTreeMap::new();
-    for (_, writer) in outcome
-        .writers
-        .iter()
-        .filter(|(declared_by, _)| *declared_by == finding.declared_by)
-    {
-        *counts.entry(writer).or_default() += 1;
+/// How each deployer writes most of the objects that it deploys together.
+fn usual_writers(outcome: &Outcome) -> HashMap<String, &Writer> {
+    let mut counts: HashMap<String, BTreeMap<&Writer, usize>> = HashMap::new();
+    for (declared_by, writer) in &outcome.writers {
+        let of_deployer = counts.entry(key_of(declared_by)).or_default();
+        *of_deployer.entry(writer).or_default() += 1;
     }
-    Some(counts.into_iter().max_by_key(|(_, count)| *count)?.0)
+    let most = |counts: BTreeMap<_, usize>| counts.into_iter().max_by_key(|(_, count)| *count);
+    counts
+        .into_iter()
+        .filter_map(|(deployer, counts)| Some((deployer, most(counts)?.0)))
+        .collect()
+}
+
+fn key_of(declared_by: &DeclaredBy) -> String {
+    let details = declared_by.details.iter().map(|(_, value)| value.expose());
+    format!(
+        "{} {}",
+        declared_by.tool,
+        serde_json::Value::from_iter(details)
+    )
 }
 
 impl Job<'_> {
     pub(crate) fn subject(&self) -> &Subject {
-        &self.declarations[0].0.subject
+        &self.object.subject
     }
 
-    /// An object that two sources declare is repaired for the first. The second's positions in
-    /// lists no longer hold then, so what is left of its drift waits for the next run.
     pub(crate) fn run(&self, clusters: &Clusters) -> Result<(), Problem> {
-        let (object, findings) = &self.declarations[0];
-        let target = Target::new(
-            clusters.holding(&object.subject),
-            &object.subject.id,
-            self.heir,
-        )?;
+        let Self {
+            object,
+            findings,
+            heir,
+        } = self;
+        let target = Target::new(clusters.holding(&object.subject), &object.subject.id, heir)?;
         match &object.live {
             _ if findings.is_empty() => target.hand_over(),
             None => target.create(&object.recorded),
