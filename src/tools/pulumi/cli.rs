@@ -10,27 +10,45 @@ use super::File;
 use crate::cluster::Access;
 use crate::input;
 use crate::model::Problem;
-use crate::program::message_of;
+use crate::program::{Program, message_of};
 use crate::runtime::Runtime;
 use crate::value::Value;
 
 pub(super) struct Cli<'a> {
-    pub stack: &'a str,
-    pub project: &'a Path,
-    pub runtime: &'a Runtime,
-    pub access: &'a Access,
+    stack: &'a str,
+    project: &'a Path,
+    access: &'a Access,
+    program: Program<'a>,
 }
 
-impl Cli<'_> {
+impl<'a> Cli<'a> {
+    /// Its commands have the time that `runtime` has left.
+    pub(super) fn new(
+        stack: &'a str,
+        project: &'a Path,
+        access: &'a Access,
+        runtime: &'a Runtime,
+    ) -> Result<Self, Problem> {
+        let program = Program::find(runtime, &["pulumi"]).ok_or_else(|| {
+            Problem::new(
+                "cannot run pulumi: it is not on PATH",
+                "Install the Pulumi CLI, or pass an export with --stack.",
+            )
+        })?;
+        Ok(Self {
+            stack,
+            project,
+            access,
+            program,
+        })
+    }
+
     /// With a warning if the secrets could not be opened, and are left sealed.
     pub(super) fn export(&self) -> Result<(File, Option<String>)> {
-        let mut output = self.run(
-            self.command(&["stack", "export", "--show-secrets"]),
-            self.runtime,
-        )?;
+        let mut output = self.run(&["stack", "export", "--show-secrets"])?;
         let is_sealed = !output.status.success();
         if is_sealed {
-            output = self.run(self.command(&["stack", "export"]), self.runtime)?;
+            output = self.run(&["stack", "export"])?;
         }
         if !output.status.success() {
             return Err(self.failure("stack export", &output).into());
@@ -39,29 +57,30 @@ impl Cli<'_> {
             name: format!("the export of {}", self.stack),
             text: Arc::new(input::decode(output.stdout)?),
         };
-        let warning = is_sealed.then(|| format!("Pulumi could not open the secrets of {}, so they stay sealed. Give it the stack's passphrase or key to compare them.", self.stack));
+        let warning = is_sealed.then(|| {
+            format!(
+                "Pulumi could not open the secrets of {}, so they stay sealed. Give it the \
+                 stack's passphrase or key to compare them.",
+                self.stack
+            )
+        });
         Ok((file, warning))
     }
 
     /// The stack's configuration with its secrets in the clear; none if the CLI does not give it.
     pub(super) fn configuration(&self) -> Option<Value> {
-        let output = self
-            .run(
-                self.command(&["config", "--json", "--show-secrets"]),
-                self.runtime,
-            )
-            .ok()?;
+        let output = self.run(&["config", "--json", "--show-secrets"]).ok()?;
         serde_json::from_slice(&output.stdout)
             .ok()
             .filter(|_| output.status.success())
     }
 
     /// A preview that fails still prints the steps that it got to, and its errors.
-    pub(super) fn preview(&self, refreshes: bool, time: &Runtime) -> Result<File, Problem> {
+    pub(super) fn preview(&self, refreshes: bool) -> Result<File, Problem> {
         let mut command = self.command(&["preview", "--json", "--show-sames"]);
         command.args(refreshes.then_some("--refresh"));
         let _kubeconfig = self.access.pass_to(&mut command)?;
-        let output = self.run(command, time).map_err(|problem| Problem {
+        let output = self.program.run(command, &[]).map_err(|problem| Problem {
             cause: format!("the preview of {} did not finish: {problem}", self.stack),
             ..problem
         })?;
@@ -80,7 +99,7 @@ impl Cli<'_> {
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new("pulumi");
+        let mut command = self.program.command();
         command
             .args(arguments)
             .args(["--stack", self.stack, "--non-interactive"])
@@ -88,13 +107,8 @@ impl Cli<'_> {
         command
     }
 
-    fn run(&self, command: Command, time: &Runtime) -> Result<Output, Problem> {
-        time.run(command, &[])?.map_err(|error| {
-            Problem::new(
-                format!("cannot run pulumi: {error}"),
-                "Install the Pulumi CLI, or pass an export with --stack.",
-            )
-        })
+    fn run(&self, arguments: &[&str]) -> Result<Output, Problem> {
+        self.program.run(self.command(arguments), &[])
     }
 
     fn failure(&self, verb: &str, output: &Output) -> Problem {

@@ -28,6 +28,7 @@ use crate::model::{Outcome, Problem};
 use crate::sift::About;
 use crate::source::{Declarations, SourceContext};
 use crate::value::{Secrets, Text, Value, WithSecrets};
+use cli::Cli;
 use declare::{Declaration, Declarer};
 use export::Export;
 use preview::Preview;
@@ -97,12 +98,8 @@ fn load(
     // A preview that hangs must leave the time to check for drift.
     let preview_time = context.runtime.leaving_a_third();
     for stack in &selection.pulumi {
-        let cli = cli::Cli {
-            stack,
-            project: selection.project(),
-            runtime: context.runtime,
-            access: context.access,
-        };
+        let cli_within = |time| Cli::new(stack, selection.project(), context.access, time);
+        let cli = cli_within(context.runtime)?;
         let (export, warning) = cli.export()?;
         export_files.push(export);
         found.outcome.warnings.extend(warning);
@@ -111,7 +108,7 @@ fn load(
             unmarked::note_configuration(configuration, secrets);
         }
         if selection.pulumi_preview {
-            match cli.preview(selection.pulumi_refresh, &preview_time) {
+            match cli_within(&preview_time)?.preview(selection.pulumi_refresh) {
                 Ok(file) => {
                     previews_with_known_secrets.extend(configuration.map(|_| file.name.clone()));
                     preview_files.push(file);
@@ -193,7 +190,8 @@ fn note_omissions(exports: &[Export<'_>], previews: &[Preview<'_>], outcome: &mu
             .is_some_and(|stack| exported.contains(stack));
         if let Some(error) = &preview.error {
             let cure = if error.contains("Apply failed with") {
-                "The deploy will fail too, on a field that someone else has changed. Undo that edit with `driftsift repair`, or put it in the program."
+                "The deploy will fail too, on a field that someone else has changed. Undo that edit \
+                 with `driftsift repair`, or put it in the program."
             } else {
                 "Fix the error, and run the preview again."
             };
