@@ -12,6 +12,8 @@
 //!
 //! <https://www.pulumi.com/docs/iac/cli/commands/pulumi_refresh/>
 
+use std::collections::HashSet;
+
 use crate::diff::Difference;
 use crate::model::Verdict;
 use crate::sift::{About, Judged, Judgement, Pair, Role, is_same_value};
@@ -41,32 +43,37 @@ pub(crate) fn find<'a>(
             .iter()
             .all(|owner| role(owner.manager) != Role::Deployer)
     };
-    // A refresh would have copied whatever differs, save for additions.
-    let differs = |path: &FieldPath| {
-        judged.iter().any(
-            |Judged {
-                 difference,
-                 judgement,
-                 ..
-             }| {
-                path.contains(&difference.path)
-                    && (difference.before.is_some() || judgement.verdict() != Verdict::Spurious)
-            },
-        )
-    };
-    let mut found: Vec<Judged<'a>> = Vec::new();
+    let (mut found, mut places) = (Vec::new(), HashSet::new());
+    let spelled = |path: &FieldPath| path.spell(str::to_owned);
     for path in editors
-        .flat_map(|editor| editor.leaves())
+        .flat_map(|editor| editor.leaves_in(Some(pair.recorded), &pair.live.body))
         .chain(scaled_to_zero(pair))
     {
-        let is_new = !found
-            .iter()
-            .any(|earlier| earlier.difference.path.contains(&path));
-        if is_new && !differs(&path) && is_theirs_alone(&path) {
-            found.extend(judge(pair, path));
+        let is_new =
+            || (1..=path.len()).all(|length| !places.contains(&spelled(&path.prefix(length))));
+        if is_as_recorded(pair, &path, judged) && is_new() && is_theirs_alone(&path) {
+            let place = spelled(&path);
+            if let Some(doubt) = judge(pair, path) {
+                places.insert(place);
+                found.push(doubt);
+            }
         }
     }
     found
+}
+
+/// A refresh would have copied whatever differs, save for what was added inside a map or a list.
+fn is_as_recorded(pair: Pair<'_>, path: &FieldPath, judged: &[Judged<'_>]) -> bool {
+    let is_edit = |one: &Judged<'_>| {
+        path.contains(&one.difference.path)
+            && (one.difference.before.is_some() || one.judgement.verdict() != Verdict::Spurious)
+    };
+    match path.follow(pair.recorded, Side::Before) {
+        None => false,
+        recorded if recorded == path.follow(&pair.live.body, Side::After) => true,
+        Some(Value::Map(_) | Value::List(_)) => !judged.iter().any(is_edit),
+        Some(_) => false,
+    }
 }
 
 /// The server drops the owner of `replicas` on a scale to zero, so that edit has no author to find.

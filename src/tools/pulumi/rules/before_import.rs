@@ -1,8 +1,9 @@
 //! Fields that an object already had when Pulumi took it over.
 
+use crate::kubernetes::Owner;
 use crate::sift::{Answer, Deployer, Drift, Rule};
 use crate::tools::pulumi::deployer::StackResource;
-use crate::value::Side;
+use crate::value::{Side, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "before-import",
@@ -11,18 +12,28 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(state: &StackResource, drift: &Drift<'_>) -> Answer {
-    let field = &drift.field;
     if !state.is_imported || !drift.is_addition() {
         return Ok(false);
     }
-    let was_there = state
-        .last_seen()
-        .is_some_and(|outputs| field.path.follow(&outputs.body, Side::After) == field.after);
-    Ok(was_there
-        && drift
-            .owners()
-            .iter()
-            .all(|owner| !state.predates_write_by(owner.manager)))
+    let (field, owners) = (&drift.field, drift.owners());
+    if owners
+        .iter()
+        .any(|owner| state.predates_write_by(owner.manager))
+    {
+        return Ok(false);
+    }
+    // Whoever changes a scalar comes to own it, so the owners' times are proof enough, and spare
+    // parsing the outputs. A map or a list can lose a part without such a trace.
+    let is_scalar = !matches!(field.after, Some(Value::Map(_) | Value::List(_)));
+    let is_older = |owner: &Owner<'_>| {
+        let times = owner.manager.time.zip(state.created);
+        times.is_some_and(|(written, imported)| written < imported)
+    };
+    let is_in_outputs = || {
+        let outputs = state.last_seen();
+        outputs.is_some_and(|outputs| field.path.follow(&outputs.body, Side::After) == field.after)
+    };
+    Ok(is_scalar && !owners.is_empty() && owners.iter().all(is_older) || is_in_outputs())
 }
 
 #[cfg(test)]
@@ -39,6 +50,15 @@ mod tests {
     fn excuses_an_older_field() {
         let scene = labelled().imported_at("2026-06-01T00:00:00Z");
         assert_eq!(scene.drift(), ["before-import"]);
+    }
+
+    #[test]
+    fn an_older_list_that_has_lost_an_item_is_real() {
+        let scene = Scene::new("Pod", "spec: {}", "spec: {args: [a, b]}")
+            .owned("kubectl-create", "spec/args")
+            .in_stack()
+            .imported_at("2026-06-01T00:00:00Z");
+        assert_eq!(scene.then_live("spec: {args: [a]}").drift(), ["real"]);
     }
 
     #[test]
