@@ -107,6 +107,14 @@ impl Cluster {
         }
     }
 
+    /// Like `read`, and the next `read` of an object that exists sees this same version of it.
+    pub(crate) fn read_ahead(&self, served: &Served, wanted: &[&ObjectId], visit: Visit<'_>) {
+        match self {
+            Self::Api(api) => api.read_ahead(served, wanted, visit),
+            Self::Dump(_) | Self::Unreachable(_) => self.read(served, wanted, visit),
+        }
+    }
+
     /// One piece of evidence. What a dump lacks is taken not to exist.
     pub(crate) fn get(&self, id: &ObjectId) -> Result<Option<Arc<LiveObject>>, Failure> {
         match (self, self.resolve(&id.kind)?) {

@@ -11,6 +11,7 @@ mod kubeconfig;
 mod pages;
 mod proxy;
 mod read;
+mod read_ahead;
 mod tls;
 mod transport;
 mod version;
@@ -30,11 +31,13 @@ use crate::value::Value;
 pub(crate) use connect::{Access, Credentials};
 use discovery::Discovery;
 pub(crate) use failure::Failure;
+use read_ahead::Kept;
 use transport::{Request, Transport};
 
 pub(crate) struct Api {
     transport: Transport,
     discovery: Discovery,
+    kept: Kept,
     state_secrets: &'static [StateSecret],
     openapi: Memo<String, Result<Arc<Value>, Failure>>,
     /// Such as `v1.34.3`.
@@ -71,6 +74,7 @@ impl Api {
         Ok(Self {
             transport,
             discovery: Discovery::default(),
+            kept: Kept::default(),
             state_secrets,
             openapi: Memo::default(),
             version,

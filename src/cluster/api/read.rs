@@ -9,8 +9,9 @@ use rayon::prelude::*;
 use super::discovery::{escape, root_of};
 use super::transport::{Allowance, PATIENCE};
 use super::{Api, Failure, Request};
-use crate::cluster::{Listing, Served, StateSecret, Visit};
+use crate::cluster::{Listing, Served, StateSecret};
 use crate::kubernetes::{LiveObject, ObjectId};
+use crate::model::Problem;
 
 const PAGE: usize = 500;
 /// What is listed by label is a tool's records, which can be a megabyte each.
@@ -28,7 +29,13 @@ const MOST_TIME_PER_WANTED: Duration = Duration::from_millis(100);
 const MOST_REQUESTS_BY_NAMESPACE: usize = 32;
 
 /// An object that is wanted, and its position among all that are.
-type Wanted<'a> = (usize, &'a ObjectId);
+pub(super) type Wanted<'a> = (usize, &'a ObjectId);
+
+/// None if the object is known not to exist.
+pub(super) type Fetched<'a> = Result<Option<LiveObject>, &'a Problem>;
+
+/// Takes a wanted object's position. Called from many threads.
+type Deliver<'a> = &'a (dyn Fn(usize, Fetched<'_>) + Sync);
 
 impl Served {
     pub(super) fn path_of(&self, id: &ObjectId) -> String {
@@ -115,10 +122,10 @@ impl Api {
         Ok(objects.into_values().collect())
     }
 
-    pub(in crate::cluster) fn read(&self, served: &Served, wanted: &[&ObjectId], visit: Visit<'_>) {
+    /// Delivers each wanted object once. They are sorted, distinct and of one kind.
+    pub(super) fn fetch(&self, served: &Served, mut wanted: Vec<Wanted<'_>>, deliver: Deliver<'_>) {
         let same_namespace =
             |left: &Wanted<'_>, right: &Wanted<'_>| left.1.namespace == right.1.namespace;
-        let mut wanted: Vec<Wanted<'_>> = wanted.iter().copied().enumerate().collect();
         let requests = wanted.chunk_by(same_namespace).map(|group| {
             if group.len() < served.fewest_to_list() {
                 group.len()
@@ -127,26 +134,21 @@ impl Api {
             }
         });
         if served.is_namespaced && requests.sum::<usize>() > MOST_REQUESTS_BY_NAMESPACE {
-            wanted = self.read_by_list(served, None, &wanted, visit);
+            wanted = self.read_by_list(served, None, &wanted, deliver);
         }
         let groups: Vec<&[Wanted<'_>]> = wanted.chunk_by(same_namespace).collect();
         groups.into_par_iter().with_max_len(1).for_each(|group| {
             let unread = if group.len() < served.fewest_to_list() {
                 group.to_vec()
             } else {
-                self.read_by_list(served, group[0].1.namespace.as_deref(), group, visit)
+                self.read_by_list(served, group[0].1.namespace.as_deref(), group, deliver)
             };
             unread
                 .into_par_iter()
                 .with_max_len(1)
-                .for_each(|(index, id)| {
-                    visit(
-                        index,
-                        self.get(served, id)
-                            .as_ref()
-                            .map(Option::as_ref)
-                            .map_err(|failure| &failure.problem),
-                    );
+                .for_each(|(index, id)| match self.get(served, id) {
+                    Ok(object) => deliver(index, Ok(object)),
+                    Err(failure) => deliver(index, Err(&failure.problem)),
                 });
         });
     }
@@ -176,7 +178,7 @@ impl Api {
         served: &Served,
         namespace: Option<&str>,
         wanted: &[Wanted<'a>],
-        visit: Visit<'_>,
+        deliver: Deliver<'_>,
     ) -> Vec<Wanted<'a>> {
         let mut unread: HashMap<_, _> = wanted
             .iter()
@@ -215,7 +217,7 @@ impl Api {
                         page.into_iter().filter_map(position).collect();
                     scope.spawn(move |_| {
                         for (index, object) in found {
-                            visit(index, Ok(Some(&object)));
+                            deliver(index, Ok(Some(object)));
                         }
                     });
                     budget > 0 && !unread.is_empty()
@@ -227,13 +229,13 @@ impl Api {
         match ended {
             Ok(true) => unread
                 .drain(..)
-                .for_each(|(index, _)| visit(index, Ok(None))),
+                .for_each(|(index, _)| deliver(index, Ok(None))),
             Ok(false) => {}
             Err(failure) => {
                 if let Some(failure) = self.lasting(failure, served, &unread) {
                     unread
                         .drain(..)
-                        .for_each(|(index, _)| visit(index, Err(&failure.problem)));
+                        .for_each(|(index, _)| deliver(index, Err(&failure.problem)));
                 }
             }
         }

@@ -20,7 +20,7 @@ pub(super) struct SyncedObject {
     pub application: Arc<Application>,
     /// The `managedFieldsManagers` whose fields are to be ignored.
     pub ignored_managers: Vec<Text>,
-    /// When Argo CD had last written the object, at the time that its record was read.
+    /// When Argo CD last wrote the object.
     pub synced_at: Option<Timestamp>,
 }
 

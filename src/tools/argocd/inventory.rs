@@ -95,14 +95,15 @@ pub(super) fn declare(
         .extend(warning_of_limit(&without_copy));
 }
 
-/// One record for each id, in their order.
+/// One record for each id, in their order. The comparison gets the same version of each object, or
+/// a sync in between would look like drift.
 fn read(cluster: &Cluster, kind: &Kind, ids: &[&ObjectId]) -> Vec<Result<Record, Problem>> {
     let records = Vec::from_iter(ids.iter().map(|_| OnceLock::new()));
     let visit = |index: usize, reading: Reading<'_>| {
         records[index].get_or_init(|| reading.map(Record::of).map_err(Clone::clone));
     };
     match cluster.resolve(kind) {
-        Ok(Some(served)) => cluster.read(&served, ids, &visit),
+        Ok(Some(served)) => cluster.read_ahead(&served, ids, &visit),
         Ok(None) => {}
         Err(failure) => (0..ids.len()).for_each(|index| visit(index, Err(&failure.problem))),
     }

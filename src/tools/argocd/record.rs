@@ -36,7 +36,7 @@ impl Record {
     }
 }
 
-pub(super) fn synced_at(live: &LiveObject) -> Option<Timestamp> {
+fn synced_at(live: &LiveObject) -> Option<Timestamp> {
     let own = live.managers.iter().filter(|manager| is_argo_cd(manager));
     own.filter_map(|manager| manager.time).max()
 }

@@ -104,6 +104,16 @@ fn edits_are_found_with_and_without_a_last_applied_copy() {
         .assert_findings(std::slice::from_ref(&deleted))
         .assert_warns("no last-applied copy");
     assert_passes_over(&report, "yet to sync");
+    // The record and the comparison come from one read, so no sync can fall between them.
+    let reads = || {
+        let requests = sandbox.requests().into_iter();
+        requests
+            .filter(|request| request.uri.ends_with("/deployments/web"))
+            .count()
+    };
+    let earlier = reads();
+    sandbox.check(SOURCE).report();
+    assert_eq!(reads(), earlier + 1);
 
     sandbox.sh("kubectl set image deployment/web main=web:2 proxy=proxy:2
          kubectl scale deployment web --replicas 1

@@ -1,14 +1,13 @@
 //! The rules that hold only for what Argo CD deploys.
 
 mod ignored_manager;
-mod synced_meanwhile;
 
 use super::deployer::SyncedObject;
 use crate::sift::{About, Answer, Drift, Rule, describe};
 
 type Test = fn(&SyncedObject, &Drift<'_>) -> Answer;
 
-pub(super) const RULES: &[Rule<Test>] = &[ignored_manager::RULE, synced_meanwhile::RULE];
+pub(super) const RULES: &[Rule<Test>] = &[ignored_manager::RULE];
 
 pub(super) fn all() -> Vec<&'static About> {
     describe(RULES).collect()
