@@ -11,6 +11,8 @@
 //!
 //! <https://kubernetes.io/docs/reference/using-api/server-side-apply/#field-management>
 
+use std::collections::HashSet;
+
 use super::absorbed;
 use crate::diff::Difference;
 use crate::kubernetes::{LiveObject, Manager, lists};
@@ -129,11 +131,12 @@ impl<'a> Seal<'a, '_> {
     fn edits(&self) -> Vec<Judged<'a>> {
         let now = self.pair.live;
         let mut edits: Vec<Judged<'a>> = Vec::new();
+        let mut places: HashSet<String> = HashSet::new();
         let mut add = |edit: Judged<'a>| {
-            if !edits
-                .iter()
-                .any(|earlier| earlier.difference.path.contains(&edit.difference.path))
-            {
+            let path = &edit.difference.path;
+            let spell = |length: usize| path.prefix(length).spell(str::to_owned);
+            if !(0..=path.len()).any(|length| places.contains(&spell(length))) {
+                places.insert(spell(path.len()));
                 edits.push(edit);
             }
         };
