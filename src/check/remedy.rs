@@ -5,10 +5,10 @@ use std::sync::Arc;
 use crate::forecast;
 use crate::kubernetes::{Manager, immutable};
 use crate::model::{
-    AsRead, Declared, DriftedObject, Finding, Outcome, Remedy, Subject, Verdict, Writer,
+    AsRead, Declared, Doubt, DriftedObject, Finding, Outcome, Remedy, Subject, Verdict, Writer,
 };
 use crate::sift::{Deployer, FILLED_IN, Judged, Pair, Role};
-use crate::value::{Side, Value};
+use crate::value::{FieldPath, Side, Value};
 
 const DEPLOYING: &str = "A deploy is writing this object. Check again when it has ended.";
 const FAILED: &str =
@@ -130,17 +130,13 @@ impl Remedies<'_> {
     }
 
     fn repair(&self, finding: &Finding, object: Option<Arc<DriftedObject>>) -> Remedy {
-        let is_controllers = |pair: Pair<'_>| {
-            let owners = pair.live.owners(&finding.path);
-            owners
-                .iter()
-                .any(|owner| pair.role(owner.manager) == Role::Controller)
-        };
         Remedy::Repair {
             restarts: self
                 .pair
                 .is_some_and(|pair| forecast::restarts_at(pair, pair.recorded, &finding.path)),
-            comes_back: object.is_some() && self.pair.is_some_and(is_controllers),
+            doubt: object
+                .as_ref()
+                .and_then(|_| doubt(self.pair?, &finding.path)),
             object,
         }
     }
@@ -173,4 +169,19 @@ impl Remedies<'_> {
             applies_server_side: entry.applies_server_side(),
         })
     }
+}
+
+fn doubt(pair: Pair<'_>, path: &FieldPath) -> Option<Doubt> {
+    let owners = pair.live.owners(path);
+    let roles = Vec::from_iter(owners.iter().map(|owner| pair.role(owner.manager)));
+    if roles.contains(&Role::Controller) {
+        return Some(Doubt::ComesBack);
+    }
+    // An order has no owner, so the deployer still owns a list that a person has reordered.
+    let is_list = matches!(
+        path.follow(&pair.live.body, Side::After),
+        Some(Value::List(_))
+    );
+    let is_deployers = !roles.is_empty() && roles.iter().all(|role| *role == Role::Deployer);
+    (is_deployers && !is_list).then_some(Doubt::WasDeployed)
 }

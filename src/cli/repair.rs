@@ -194,7 +194,7 @@ fn step<'a>(finding: &'a Finding, outcome: &Outcome) -> Step<'a> {
         finding,
         declined: Some(reason),
         restarts: false,
-        comes_back: false,
+        doubt: None,
     };
     match (
         finding.comparison,
@@ -206,15 +206,13 @@ fn step<'a>(finding: &'a Finding, outcome: &Outcome) -> Step<'a> {
             _,
             Verdict::Real,
             &Remedy::Repair {
-                restarts,
-                comes_back,
-                ..
+                restarts, doubt, ..
             },
         ) => Step {
             finding,
             declined: None,
             restarts,
-            comes_back,
+            doubt,
         },
         (_, Verdict::Real, Remedy::ByHand { advice, .. }) => declined(advice),
         (_, Verdict::Ignored, _) => declined("It is ignored. Take away the rule that ignores it."),

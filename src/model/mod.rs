@@ -19,6 +19,6 @@ pub(crate) use origin::{Origin, Place, Provider, Route};
 pub(crate) use outcome::Outcome;
 pub(crate) use plan::{Action, Desired, Hints, KeepMark, Plan, WhenExisting, WhenMissing};
 pub(crate) use problem::Problem;
-pub(crate) use remedy::{AsRead, DriftedObject, Remedy, Writer};
+pub(crate) use remedy::{AsRead, Doubt, DriftedObject, Remedy, Writer};
 pub(crate) use strategy::{Force, ServerSide, WriteStrategy};
 pub(crate) use surroundings::{NAMING_FIELDS, Surroundings};

@@ -12,8 +12,7 @@ pub(crate) enum Remedy {
         /// None unless this run is a repair, which spares a check the copies.
         object: Option<Arc<DriftedObject>>,
         restarts: bool,
-        /// Whether a controller made the drift, and so will make it again.
-        comes_back: bool,
+        doubt: Option<Doubt>,
     },
     ByHand {
         /// Why a repair declines it, and what to do instead.
@@ -21,6 +20,15 @@ pub(crate) enum Remedy {
         /// The words of a command that does that; empty if there is none.
         command: Vec<String>,
     },
+}
+
+/// Why a repair may not be what its user wants, going by who wrote the live value.
+#[derive(Clone, Copy)]
+pub(crate) enum Doubt {
+    /// A controller did, and will write it again.
+    ComesBack,
+    /// The deployer did, so the source may be a branch, or older than the last deploy.
+    WasDeployed,
 }
 
 impl Remedy {

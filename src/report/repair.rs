@@ -6,6 +6,7 @@ use super::causes::{self, Difference, Reported};
 use super::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 use super::words::counted;
 use super::{Comparison, Edit, Finding, Report, Resource, shell};
+use crate::model::Doubt;
 
 /// A finding that was selected, and what a repair does about it.
 pub(crate) struct Step<'a> {
@@ -13,7 +14,7 @@ pub(crate) struct Step<'a> {
     /// Why it is left alone, if it is.
     pub declined: Option<&'a str>,
     pub restarts: bool,
-    pub comes_back: bool,
+    pub doubt: Option<Doubt>,
 }
 
 /// An object that could not be written, or that has drifted all the same.
@@ -110,15 +111,19 @@ fn add_step(page: &mut Page, report: &Report, step: &Step<'_>) {
     if let Some(caution) = caution {
         page.line(&[(YELLOW.bold(), caution)]);
     }
-    if step.comes_back {
-        let name = finding
-            .changed_by
-            .as_ref()
-            .map_or("a controller", |by| &by.manager);
-        page.line(&[(
-            YELLOW.bold(),
-            &format!("      ! {name} wrote this, and will probably write it again"),
-        )]);
+    if let Some(doubt) = step.doubt {
+        let writer = finding.changed_by.as_ref().map(|by| by.manager.as_str());
+        let caution = match doubt {
+            Doubt::ComesBack => format!(
+                "{} wrote this, and will probably write it again",
+                writer.unwrap_or("a controller")
+            ),
+            Doubt::WasDeployed => format!(
+                "{} wrote this as a deploy does, so check that the source is the deployed one",
+                writer.unwrap_or("the deployer")
+            ),
+        };
+        page.line(&[(YELLOW.bold(), "      ! "), (YELLOW.bold(), &caution)]);
     }
 }
 

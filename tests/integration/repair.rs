@@ -209,6 +209,33 @@ fn it_says_when_a_controller_will_undo_it() {
 }
 
 #[test]
+fn it_warns_before_it_deploys_an_edited_source() {
+    const CAUTION: &str = "check that the source is the deployed one";
+    let sandbox = Sandbox::new();
+    let settings = |level: &str| {
+        let head = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings, namespace: $NS}";
+        sandbox.write("settings.yaml", format!("{head}\ndata: {{level: {level}}}"));
+    };
+    let plan = || {
+        sandbox
+            .driftsift("repair --manifests settings.yaml")
+            .run()
+            .stdout
+    };
+    settings("info");
+    sandbox.sh("kubectl apply -f settings.yaml");
+    settings("debug");
+    assert!(plan().contains(CAUTION), "{}", plan());
+
+    sandbox.sh("kubectl patch configmap settings -p 'data: {level: trace}'");
+    let plan = plan();
+    assert!(
+        plan.contains("is set back") && !plan.contains(CAUTION),
+        "{plan}"
+    );
+}
+
+#[test]
 fn an_immutable_field_is_declined_and_an_ignored_one_stays() {
     let sandbox = drifted_app();
     sandbox.sh(r#"kubectl patch configmap settings -p '{"immutable": true}'"#);
