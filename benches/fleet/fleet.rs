@@ -1,16 +1,13 @@
-//! Fills a cluster with Helm releases, and writes the same fleet out as every kind of source.
+//! Fills a cluster with Helm releases, and writes the same fleet out as manifests and as dumps.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use rayon::prelude::*;
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::support::sandbox::Sandbox;
-use crate::support::stack;
 
 pub(crate) const OBJECTS_PER_RELEASE: usize = 50;
 /// The fleet's kinds, and the paths that list them.
@@ -29,12 +26,12 @@ pub(crate) struct Fleet<'a> {
 }
 
 impl<'a> Fleet<'a> {
-    /// Writes `chart/`, `releases.yaml`, `manifests/` and `stack.json`. Then one Deployment in each
+    /// Writes `chart/`, `releases.yaml`, `manifests/` and the states. Then one Deployment in each
     /// namespace is edited by hand.
     pub(crate) fn deploy(sandbox: Sandbox<'a>, releases: usize) -> Self {
         let fleet = Self { sandbox, releases };
         fleet.install();
-        fleet.write_stack();
+        fleet.write_states();
         for release in fleet.edited_releases() {
             fleet.sandbox.sh(&format!(
                 "kubectl set image --namespace {} deployment/app{release}-3 server=example.com/hotfix",
@@ -107,41 +104,7 @@ impl<'a> Fleet<'a> {
         });
     }
 
-    /// A stack that has imported every object, indented as Pulumi indents it.
-    fn write_stack(&self) {
-        let identity = |object: &Value| {
-            let metadata = &object["metadata"];
-            format!(
-                "{} {} {}",
-                object["kind"], metadata["namespace"], metadata["name"]
-            )
-        };
-        let marked = |mut object: Value| {
-            if object["kind"] == "Secret" {
-                object["data"] = stack::secret(&object["data"]);
-            }
-            object
-        };
-        let live = self.live_objects().into_iter();
-        let mut live: HashMap<_, _> = live.map(|object| (identity(&object), object)).collect();
-        let mut resources = vec![stack::provider("default", &json!({"version": "4.32.0"}))];
-        for bytes in self.sandbox.files("manifests").values() {
-            let text = str::from_utf8(bytes).unwrap();
-            for declared in serde_saphyr::from_multiple::<Value>(text).unwrap() {
-                let deployed = live.remove(&identity(&declared)).unwrap();
-                let mut resource = stack::object("default", &marked(declared), &marked(deployed));
-                resource["importID"] = resource["id"].clone();
-                resources.push(resource);
-            }
-        }
-        let indent = serde_json::ser::PrettyFormatter::with_indent(b"    ");
-        let mut writer = serde_json::Serializer::with_formatter(self.create("stack.json"), indent);
-        stack::export(&json!({}), resources)
-            .serialize(&mut writer)
-            .unwrap();
-    }
-
-    fn live_objects(&self) -> Vec<Value> {
+    pub(crate) fn live_objects(&self) -> Vec<Value> {
         let mut objects = Vec::new();
         for (api_version, kind, path) in LISTS {
             let mut list = self.sandbox.plane.get(path).json();
@@ -154,11 +117,11 @@ impl<'a> Fleet<'a> {
         objects
     }
 
-    fn create(&self, name: &str) -> BufWriter<File> {
+    pub(crate) fn create(&self, name: &str) -> BufWriter<File> {
         BufWriter::new(File::create(self.sandbox.path(name)).unwrap())
     }
 }
 
-fn namespace(release: usize) -> String {
+pub(crate) fn namespace(release: usize) -> String {
     format!("fleet-{}", release / RELEASES_PER_NAMESPACE)
 }

@@ -15,6 +15,7 @@
 )]
 
 mod big_chart;
+mod deployers;
 mod fleet;
 mod growth;
 mod measure;
@@ -108,6 +109,12 @@ fn main() {
     heading("From a dump");
     race.against_dumps();
 
+    race.fleet.hand_to_argo_cd();
+    heading("Under Argo CD, on loopback");
+    race.against_applications(plane.address);
+    heading(&format!("Under Argo CD, with {} ms added", options.latency));
+    race.against_applications(far.address);
+
     heading("One large chart");
     measure_big_chart(&Sandbox::in_plane(&plane), options.runs.get());
 }
@@ -168,12 +175,15 @@ struct Race<'a> {
 impl Race<'_> {
     fn describe(&self) {
         let Fleet { sandbox, releases } = &self.fleet;
+        let megabytes = |name| sandbox.path(name).metadata().unwrap().len() / 1_000_000;
         println!(
-            "{releases} releases, {} objects, {} of them drifted; a stack export of {} MB.\n\
+            "{releases} releases, {} objects, {} of them drifted; \
+             a Pulumi export of {} MB, and a Terraform state of {} MB.\n\
              {} cores, {} build. The median time and highest memory of {} runs.",
             releases * OBJECTS_PER_RELEASE,
             self.fleet.drifted().len(),
-            sandbox.path("stack.json").metadata().unwrap().len() / 1_000_000,
+            megabytes("pulumi.json"),
+            megabytes("terraform-objects.json"),
             std::thread::available_parallelism().unwrap(),
             if cfg!(debug_assertions) {
                 "debug"
@@ -186,17 +196,13 @@ impl Race<'_> {
 
     /// Gives the floor.
     fn against_cluster(&self, server: SocketAddr) -> Cost {
-        let sandbox = &self.fleet.sandbox;
-        sandbox.edit_kubeconfig(|config| {
-            config["clusters"][0]["cluster"]["server"] = format!("https://{server}").into();
-        });
-        let drifted = self.fleet.drifted();
-
-        let floor = self.reference("floor: `curl` lists the five kinds", &self.download(server));
+        let (floor, drifted) = (self.connect(server), self.fleet.drifted());
         for source in [
             "--manifests manifests",
             "--all-releases",
-            "--stack stack.json",
+            "--stack pulumi.json",
+            "--stack terraform-objects.json",
+            "--stack terraform-releases.json",
         ] {
             self.driftsift(source, self.fleet.releases, &drifted, Some(floor));
         }
@@ -214,6 +220,19 @@ impl Race<'_> {
         let get = self.reference("floor: `kubectl get -f` of one release", get);
         self.driftsift("--release fleet-0/app0", 1, &drifted[..1], Some(get));
         floor
+    }
+
+    fn against_applications(&self, server: SocketAddr) {
+        let (floor, drifted) = (self.connect(server), self.fleet.drifted());
+        self.driftsift("--argocd", self.fleet.releases, &drifted, Some(floor));
+    }
+
+    /// Points the kubeconfig at the server, and measures the floor there.
+    fn connect(&self, server: SocketAddr) -> Cost {
+        self.fleet.sandbox.edit_kubeconfig(|config| {
+            config["clusters"][0]["cluster"]["server"] = format!("https://{server}").into();
+        });
+        self.reference("floor: `curl` lists the five kinds", &self.download(server))
     }
 
     fn against_dumps(&self) {
