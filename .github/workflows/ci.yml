@@ -32,6 +32,10 @@ jobs:
           save-if: ${{ github.ref == 'refs/heads/main' }}
       # The runner's conda installs the linters, the control plane and Helm.
       - run: .ci/run
+      - name: Run the cases on the oldest Kubernetes
+        run: cargo test --locked --test integration 'cases::'
+        env:
+          DRIFTSIFT_TEST_OLDEST_KUBERNETES: "1"
 
   image:
     runs-on: ubuntu-24.04

@@ -12,6 +12,7 @@ use serde::de::IgnoredAny;
 
 use crate::support::report::{Comparison, Expected, Finding, Report, Verdict};
 use crate::support::sandbox::Sandbox;
+use crate::support::tools::is_oldest_kubernetes;
 use crate::support::workspace::{CASES, Workspace};
 
 #[dir_test(dir: "$CARGO_MANIFEST_DIR/tests/cases", glob: "*/*.yaml")]
@@ -74,6 +75,7 @@ struct Case {
     #[serde(rename = "peer")]
     _peer: IgnoredAny,
     alone: bool,
+    needs_newer_kubernetes: bool,
     files: BTreeMap<String, String>,
     env: BTreeMap<String, String>,
     setup: Option<String>,
@@ -97,7 +99,9 @@ fn run(path: &Path) {
     let case = Case::read(path, "$NS");
     // Shown only if the test fails.
     println!("{}\n{}", path.display(), case.about);
-    if case.setup.is_some() {
+    if is_oldest_kubernetes() && !case.suits_oldest_kubernetes() {
+        println!("Left out: this Kubernetes cannot bring the situation about.");
+    } else if case.setup.is_some() {
         let _turn = case.alone.then(turn_for_fixed_names);
         let sandbox = prepare(path);
         let case = Case::read(path, &sandbox.namespace);
@@ -190,6 +194,11 @@ fn assert_repaired(sandbox: &Sandbox, case: &Case) {
 }
 
 impl Case {
+    fn suits_oldest_kubernetes(&self) -> bool {
+        let mut texts = self.files.values().chain(&self.setup);
+        !self.needs_newer_kubernetes && !texts.any(|text| text.contains("MutatingAdmissionPolicy"))
+    }
+
     fn read(path: &Path, namespace: &str) -> Self {
         let text = fs::read_to_string(path).unwrap().replace("$NS", namespace);
         let case: Self = serde_saphyr::from_str(&text).unwrap_or_else(|error| panic!("{error}"));

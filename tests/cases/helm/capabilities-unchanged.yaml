@@ -3,6 +3,7 @@ about: >-
   API that Helm's built-in list still has, and on whether this is an upgrade. Rendered as an upgrade
   against this cluster, it equals the record.
 source: https://github.com/pulumi/pulumi-kubernetes/issues/2631
+needs_newer_kubernetes: true
 files:
   chart/Chart.yaml: |
     apiVersion: v2

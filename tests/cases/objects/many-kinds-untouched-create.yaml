@@ -101,7 +101,7 @@ files:
     apiVersion: apps/v1
     kind: Deployment
     metadata: {name: d1}
-    spec: {selector: {matchLabels: {app: d1}}, replicas: 0, strategy: {type: Recreate, rollingUpdate: null}, template: {metadata: {labels: {app: d1}}, spec: {containers: [{name: c, image: "nginx:1.27", env: [{name: A, valueFrom: {resourceFieldRef: {resource: limits.cpu}}}, {name: B, value: null}, {name: C, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: 1024Ki}}}], livenessProbe: {grpc: {port: 1}}, lifecycle: {preStop: {httpGet: {port: 1}}, postStart: {sleep: {seconds: 1}}}, resources: {requests: {cpu: 0.0001, memory: 1e9}, limits: {nvidia.com/gpu: 0, memory: 1.1Gi}}, securityContext: {capabilities: {}}, resizePolicy: []}], serviceAccount: x, affinity: {nodeAffinity: {}}, dnsConfig: {options: [{name: a, value: ""}]}, imagePullSecrets: [{name: ""}], volumes: [{name: a, hostPath: {path: /a}}, {name: b, emptyDir: {sizeLimit: 0.5Gi, medium: ""}}, {name: e, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1024Mi}}}}}}, {name: p, projected: {sources: [{serviceAccountToken: {path: t}}, {downwardAPI: {items: [{path: l, fieldRef: {fieldPath: metadata.labels}}]}}]}}, {name: s, scaleIO: {gateway: g, system: s, volumeName: v, secretRef: {name: s}}}, {name: z, azureDisk: {diskName: a, diskURI: "https://a/b"}}, {name: i, iscsi: {targetPortal: "1.2.3.4:1", iqn: "iqn.2001-04.com.example:a"}}, {name: cs, csi: {driver: a.b, readOnly: false}}]}}}
+    spec: {selector: {matchLabels: {app: d1}}, replicas: 0, strategy: {type: Recreate, rollingUpdate: null}, template: {metadata: {labels: {app: d1}}, spec: {containers: [{name: c, image: "nginx:1.27", env: [{name: A, valueFrom: {resourceFieldRef: {resource: limits.cpu}}}, {name: B, value: null}, {name: C, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: 1024Ki}}}], livenessProbe: {grpc: {port: 1}}, lifecycle: {preStop: {httpGet: {port: 1}}}, resources: {requests: {cpu: 0.0001, memory: 1e9}, limits: {nvidia.com/gpu: 0, memory: 1.1Gi}}, securityContext: {capabilities: {}}, resizePolicy: []}], serviceAccount: x, affinity: {nodeAffinity: {}}, dnsConfig: {options: [{name: a, value: ""}]}, imagePullSecrets: [{name: ""}], volumes: [{name: a, hostPath: {path: /a}}, {name: b, emptyDir: {sizeLimit: 0.5Gi, medium: ""}}, {name: e, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1024Mi}}}}}}, {name: p, projected: {sources: [{serviceAccountToken: {path: t}}, {downwardAPI: {items: [{path: l, fieldRef: {fieldPath: metadata.labels}}]}}]}}, {name: s, scaleIO: {gateway: g, system: s, volumeName: v, secretRef: {name: s}}}, {name: z, azureDisk: {diskName: a, diskURI: "https://a/b"}}, {name: i, iscsi: {targetPortal: "1.2.3.4:1", iqn: "iqn.2001-04.com.example:a"}}, {name: cs, csi: {driver: a.b, readOnly: false}}]}}}
     ---
     apiVersion: apps/v1
     kind: Deployment
@@ -184,11 +184,6 @@ files:
     metadata: {name: l}
     spec: {acquireTime: "2024-01-01T01:00:00.000000+01:00"}
     ---
-    apiVersion: resource.k8s.io/v1
-    kind: ResourceClaimTemplate
-    metadata: {name: rct}
-    spec: {spec: {devices: {requests: [{name: a, exactly: {deviceClassName: x}}]}}}
-    ---
     apiVersion: storage.k8s.io/v1
     kind: CSIStorageCapacity
     metadata: {name: cap}
@@ -215,12 +210,7 @@ files:
     apiVersion: flowcontrol.apiserver.k8s.io/v1
     kind: PriorityLevelConfiguration
     metadata: {name: $NS}
-    spec: {type: Limited, limited: {nominalConcurrencyShares: 0, limitResponse: {type: Queue, queuing: {queues: 0}}}}
-    ---
-    apiVersion: admissionregistration.k8s.io/v1
-    kind: ValidatingAdmissionPolicy
-    metadata: {name: $NS}
-    spec: {matchConstraints: {resourceRules: [{apiGroups: [$NS.example.com], apiVersions: [v1], operations: [CREATE], resources: [x]}]}, validations: [{expression: "true"}]}
+    spec: {type: Limited, limited: {limitResponse: {type: Queue, queuing: {queues: 0}}}}
     ---
     apiVersion: apiextensions.k8s.io/v1
     kind: CustomResourceDefinition

@@ -18,6 +18,7 @@ use serde_json::{Value, json};
 use super::daemon::Daemon;
 use super::http::{self, Reply};
 use super::pki::Authority;
+use super::tools::is_oldest_kubernetes;
 
 /// The group that may get and list everything.
 pub(crate) const READERS: &str = "readers";
@@ -91,6 +92,12 @@ impl ControlPlane {
                  --listen-client-urls http://{etcd} --advertise-client-urls http://{etcd}"
             ),
         );
+        let mutating_policies = if is_oldest_kubernetes() {
+            ""
+        } else {
+            "--feature-gates MutatingAdmissionPolicy=true
+             --runtime-config admissionregistration.k8s.io/v1beta1=true"
+        };
         plane.launch(
             "kube-apiserver",
             &format!(
@@ -103,9 +110,7 @@ impl ControlPlane {
                  --service-account-issuer https://kubernetes.default.svc
                  --endpoint-reconciler-type none --service-cluster-ip-range 10.96.0.0/16
                  --audit-policy-file audit-policy.json --audit-log-path audit.log
-                 --audit-log-maxsize 4096
-                 --allow-privileged --feature-gates MutatingAdmissionPolicy=true
-                 --runtime-config admissionregistration.k8s.io/v1beta1=true",
+                 --audit-log-maxsize 4096 --allow-privileged {mutating_policies}",
                 api.port()
             ),
         );

@@ -27,7 +27,7 @@ struct Tool {
     download: Option<fn(&Tool) -> Download>,
 }
 
-const TOOLS: [Tool; 6] = [
+const TOOLS: [Tool; 4] = [
     Tool {
         name: "etcd",
         program: "etcd",
@@ -36,8 +36,6 @@ const TOOLS: [Tool; 6] = [
         conda_package: "etcd=3",
         download: Some(|_| etcd_download()),
     },
-    kubernetes_server("kube-apiserver"),
-    kubernetes_server("kube-controller-manager"),
     Tool {
         name: "kubectl",
         program: "kubectl",
@@ -104,14 +102,28 @@ const PROVIDERS: [&str; 3] = [
     "terraform-provider-kubectl=2.1",
 ];
 
-const fn kubernetes_server(name: &'static str) -> Tool {
-    Tool {
+/// Whether the control plane is the oldest Kubernetes that driftsift supports.
+pub(crate) fn is_oldest_kubernetes() -> bool {
+    env::var_os("DRIFTSIFT_TEST_OLDEST_KUBERNETES").is_some()
+}
+
+fn kubernetes_server(name: &'static str) -> Tool {
+    let usual = Tool {
         name,
         program: name,
         version_arguments: &["--version"],
         version_text: "v1.34.",
         conda_package: "kubernetes-server=1.34",
         download: Some(kubernetes_download),
+    };
+    if !is_oldest_kubernetes() {
+        return usual;
+    }
+    Tool {
+        version_text: "v1.29.",
+        conda_package: "kubernetes-server=1.29",
+        download: None,
+        ..usual
     }
 }
 
@@ -188,9 +200,14 @@ fn install_packages(prefix: &Path, packages: &[&str]) -> Result<String> {
 
 fn link_all() -> Result<PathBuf> {
     let (cache, _lock) = locked_cache()?;
-    let bin = cache.join("bin");
+    let bin = cache.join(if is_oldest_kubernetes() {
+        "bin-oldest"
+    } else {
+        "bin"
+    });
     fs::create_dir_all(&bin)?;
-    for tool in &TOOLS {
+    let servers = ["kube-apiserver", "kube-controller-manager"].map(kubernetes_server);
+    for tool in TOOLS.iter().chain(&servers) {
         let link = bin.join(tool.name);
         if !tool.fits(&link) {
             let program = tool.obtain(&cache)?;
