@@ -144,7 +144,8 @@ impl Api {
         Ok(apis)
     }
 
-    /// Every namespaced kind that can be listed, in its preferred version, and why there may be more.
+    /// Every namespaced kind that can be listed, in its preferred version,
+    /// and why there may be more.
     pub(in crate::cluster) fn namespaced_kinds(&self) -> (Vec<Served>, Vec<Problem>) {
         let versions = match self.api_versions() {
             Ok(versions) => versions,

@@ -25,15 +25,12 @@ impl Api {
             served.path_of(id),
             escape(manager)
         );
-        let content = content("application/apply-patch+yaml", id, declared);
-        self.admit(&Request {
-            method: Method::PATCH,
-            path: &path,
-            action: &served.action("patch", namespace),
-            is_metadata_only: false,
-            allowance: None,
-            content,
-        })
+        let content = (
+            "application/apply-patch+yaml",
+            &body::to_object(id, declared),
+        );
+        let action = served.action("patch", namespace);
+        self.admit(&Request::with(Method::PATCH, &path, &action, content))
     }
 
     /// The body that creating `declared` would give, under another name since the object exists.
@@ -49,10 +46,11 @@ impl Api {
             name: format!("{}-driftsift", stem.trim_end_matches(['-', '.'])).into(),
             ..id.clone()
         };
-        self.create_in_vain(served, &twin, declared)
+        self.try_create(served, &twin, declared)
     }
 
-    fn create_in_vain(
+    /// The body that the server would give this object, which does not exist.
+    pub(crate) fn try_create(
         &self,
         served: &Served,
         id: &ObjectId,
@@ -60,47 +58,24 @@ impl Api {
     ) -> Result<Value, Failure> {
         let namespace = id.namespace.as_deref();
         let path = format!("{}?{DRY_RUN}", served.path(namespace));
-        let content = content("application/json", id, declared);
-        self.admit(&Request {
-            method: Method::POST,
-            path: &path,
-            action: &served.action("create", namespace),
-            is_metadata_only: false,
-            allowance: None,
-            content,
-        })
+        let content = ("application/json", &body::to_object(id, declared));
+        let action = served.action("create", namespace);
+        self.admit(&Request::with(Method::POST, &path, &action, content))
     }
 
-    /// Whether the server would let the live object become this body.
+    /// The body that the server would leave if the live object were patched to this one.
     pub(crate) fn try_update(
         &self,
         served: &Served,
         live: &LiveObject,
         body: &Value,
-    ) -> Result<(), Failure> {
+    ) -> Result<Value, Failure> {
         let (id, namespace) = (&live.id, live.id.namespace.as_deref());
         let patch = merge::patch(&body::to_object(id, &live.body), &body::to_object(id, body));
         let path = format!("{}?{DRY_RUN}", served.path_of(id));
         let action = served.action("patch", namespace);
-        let request = Request {
-            method: Method::PATCH,
-            content: Some((
-                "application/merge-patch+json",
-                patch.expose().to_string().into_bytes(),
-            )),
-            ..Request::get(&path, &action)
-        };
-        self.admit(&request).map(drop)
-    }
-
-    /// Whether the server would create this object, which does not exist.
-    pub(crate) fn try_create(
-        &self,
-        served: &Served,
-        id: &ObjectId,
-        body: &Value,
-    ) -> Result<(), Failure> {
-        self.create_in_vain(served, id, body).map(drop)
+        let content = ("application/merge-patch+json", &patch);
+        self.admit(&Request::with(Method::PATCH, &path, &action, content))
     }
 
     fn admit(&self, request: &Request<'_>) -> Result<Value, Failure> {
@@ -108,18 +83,4 @@ impl Api {
             .send::<LiveObject>(request)
             .map(|admitted| admitted.body)
     }
-}
-
-fn content(
-    content_type: &'static str,
-    id: &ObjectId,
-    declared: &Value,
-) -> Option<(&'static str, Vec<u8>)> {
-    Some((
-        content_type,
-        body::to_object(id, declared)
-            .expose()
-            .to_string()
-            .into_bytes(),
-    ))
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::Result;
 use tempfile::NamedTempFile;
 
-use super::{Access, kubeconfig};
+use super::Access;
 use crate::model::Problem;
 
 impl Access {
@@ -16,14 +16,10 @@ impl Access {
     pub(crate) fn pass_to(&self, command: &mut Command) -> Result<Option<NamedTempFile>, Problem> {
         let mut pass = || -> Result<Option<NamedTempFile>> {
             let choice = self.context.as_deref().map(choose_context).transpose()?;
-            let files = self
-                .kubeconfig
-                .clone()
-                .map_or_else(kubeconfig::default_files, |file| vec![file]);
             let files = choice
                 .iter()
                 .map(|choice| choice.path().to_owned())
-                .chain(files);
+                .chain(self.files());
             let files: Vec<PathBuf> = files.map(std::path::absolute).collect::<Result<_, _>>()?;
             command.env("KUBECONFIG", std::env::join_paths(files)?);
             Ok(choice)

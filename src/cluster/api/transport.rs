@@ -14,6 +14,7 @@ use super::connect::describe;
 use super::failure::{Failure, Fault};
 use crate::input::STREAM_LIMIT;
 use crate::runtime::Runtime;
+use crate::value::Value;
 
 /// How long a server may say nothing. Two tries of this stay within 40 seconds.
 pub(super) const PATIENCE: Duration = Duration::from_secs(15);
@@ -53,6 +54,20 @@ impl<'a> Request<'a> {
             is_metadata_only: false,
             content: None,
             allowance: None,
+        }
+    }
+
+    /// A request that sends a value, under a content type.
+    pub(super) fn with(
+        method: Method,
+        path: &'a str,
+        action: &'a str,
+        (content_type, content): (&'static str, &Value),
+    ) -> Self {
+        Self {
+            method,
+            content: Some((content_type, content.expose().to_string().into_bytes())),
+            ..Self::get(path, action)
         }
     }
 }

@@ -16,7 +16,7 @@ impl Api {
             .send(&Request::get(&served.path_of(id), &action))
     }
 
-    /// Sends a JSON merge patch. With a `resourceVersion` in it, it fails if the object has moved on.
+    /// Sends a JSON merge patch. With a `resourceVersion` in it, it fails on a newer object.
     pub(crate) fn patch(
         &self,
         served: &Served,
@@ -52,13 +52,10 @@ impl Api {
         method: Method,
         path: &str,
         action: &str,
-        (content_type, content): (&'static str, &Value),
+        content: (&'static str, &Value),
     ) -> Result<Value, Failure> {
         let path = format!("{path}?fieldManager={}", Writer::REPAIR);
-        self.transport.send(&Request {
-            method,
-            content: Some((content_type, content.expose().to_string().into_bytes())),
-            ..Request::get(&path, action)
-        })
+        self.transport
+            .send(&Request::with(method, &path, action, content))
     }
 }
