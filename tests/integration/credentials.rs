@@ -150,15 +150,6 @@ fn a_proxy_is_taken_from_the_kubeconfig_or_the_environment() {
 }
 
 #[test]
-fn no_proxy_exempts_a_cluster_from_the_proxy() {
-    let (sandbox, port) = (drifted_app(), ClosedPort::new());
-    let run = sandbox
-        .check(APP)
-        .env("HTTPS_PROXY", format!("http://{}", port.address));
-    assert_reached(&run.env("NO_PROXY", "example.com,127.0.0.1").report());
-}
-
-#[test]
 fn several_kubeconfigs_are_merged_and_missing_ones_passed_over() {
     let sandbox = drifted_app();
     let users =

@@ -1,24 +1,27 @@
 //! kube's layers on a connection of our own, which has our [`tls`] and our [`proxy`].
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
+use http::{Request, header};
 use hyper_rustls::{FixedServerNameResolver, HttpsConnector, HttpsConnectorBuilder};
 use hyper_util::client::legacy::connect::proxy::{SocksV5, Tunnel};
 use hyper_util::client::legacy::connect::{Connect, HttpConnector};
 use hyper_util::client::proxy::matcher::Intercept;
 use hyper_util::rt::TokioExecutor;
-use kube::client::ConfigExt;
-use kube::client::middleware::AuthLayer;
+use kube::client::{Body, ConfigExt};
 use kube::{Client, Config};
 use rustls::ClientConfig;
-use tower::{BoxError, ServiceBuilder};
+use tower::ServiceBuilder;
 use tower_http::decompression::DecompressionLayer;
 
+use super::plugin::Plugin;
 use super::{proxy, tls};
 
 /// Runs the credential plugin, if there is one, and blocks until it ends.
-pub(super) fn build(config: Config) -> Result<Client> {
-    let authorization = config.auth_layer()?;
-    let tls = tls::client_config(&config, authorization.is_none())?;
+pub(super) fn build(mut config: Config) -> Result<Client> {
+    let plugin = Plugin::take_from(&mut config.auth_info)?.map(Arc::new);
+    let tls = tls::client_config(&config)?;
     let mut tcp = HttpConnector::new();
     tcp.enforce_http(false);
     // Nagle's algorithm would hold the first request after each TLS handshake back for 40 ms.
@@ -28,7 +31,7 @@ pub(super) fn build(config: Config) -> Result<Client> {
     let route = route.and_then(|url| proxy::route(url, &config.cluster_url));
     let parts = Parts {
         config,
-        authorization,
+        plugin,
         tls,
     };
     let Some(route) = route else {
@@ -47,7 +50,7 @@ pub(super) fn build(config: Config) -> Result<Client> {
 /// All of a client but the way to the server.
 struct Parts {
     config: Config,
-    authorization: Option<AuthLayer>,
+    plugin: Option<Arc<Plugin>>,
     tls: ClientConfig,
 }
 
@@ -62,12 +65,24 @@ impl Parts {
         let service = ServiceBuilder::new()
             .layer(config.base_uri_layer())
             .layer(DecompressionLayer::new().gzip(!config.disable_compression))
-            .option_layer(self.authorization)
+            .option_layer(config.auth_layer()?)
             .layer(config.extra_headers_layer()?)
-            .map_err(BoxError::from)
+            .filter_async(move |request| authorize(request, self.plugin.clone()))
             .service(http);
         Ok(Client::new(service, config.default_namespace))
     }
+}
+
+async fn authorize(
+    mut request: Request<Body>,
+    plugin: Option<Arc<Plugin>>,
+) -> Result<Request<Body>> {
+    if let Some(plugin) = plugin
+        && let Some(token) = plugin.authorization().await?
+    {
+        request.headers_mut().insert(header::AUTHORIZATION, token);
+    }
+    Ok(request)
 }
 
 /// `name` is the one to expect in the certificate, if that is not the URL's host.

@@ -1,16 +1,14 @@
 //! From a kubeconfig, or a pod's service account, to a client. It follows kubectl.
 
 use std::error::Error;
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use kube::config::ExecInteractiveMode;
 use kube::{Client, Config};
 use serde::Deserialize;
 
-use super::{context, kubeconfig, proxy, tls};
+use super::{context, kubeconfig, plugin, proxy, tls};
 use crate::model::Problem;
 use crate::runtime::Runtime;
 use crate::value::{Secrecy, Secrets, Value};
@@ -83,7 +81,8 @@ impl Credentials {
         let Some(entry) = kubeconfig.contexts.iter().find(|it| it.name == context) else {
             let names = Vec::from_iter(kubeconfig.contexts.iter().map(|it| it.name.as_str()));
             bail!(
-                "the kubeconfig has no context named {context}\nPass one of these with --context: {}",
+                "the kubeconfig has no context named {context}\nPass one of these with \
+                 --context: {}",
                 names.join(", ")
             );
         };
@@ -110,16 +109,10 @@ impl Credentials {
         let mut config = self.config;
         // On one machine, compressing takes longer than sending.
         config.disable_compression |= proxy::is_loopback(&config.cluster_url);
-        let is_attended = std::io::stdin().is_terminal();
-        let plugin = config.auth_info.exec.as_mut().map(|exec| {
-            if !is_attended {
-                exec.interactive_mode = Some(ExecInteractiveMode::Never);
-            }
-            exec.command.clone().unwrap_or_default()
-        });
-        let failure = match plugin {
-            Some(plugin) => Problem::new(
-                format!("the credential plugin {plugin} gave no credentials"),
+        let plugin = config.auth_info.exec.as_ref();
+        let failure = match plugin.and_then(|plugin| plugin.command.as_ref()) {
+            Some(command) => Problem::new(
+                format!("the credential plugin {command} gave no credentials"),
                 "Install it and log in, until `kubectl version` works here.",
             ),
             None => Problem::new(
@@ -128,7 +121,7 @@ impl Credentials {
             ),
         };
         // Building the client runs the plugin, and blocks. A person may be logging in meanwhile.
-        let patience = if is_attended {
+        let patience = if plugin::is_attended() {
             10 * PLUGIN_PATIENCE
         } else {
             PLUGIN_PATIENCE
@@ -172,11 +165,10 @@ pub(super) fn describe(error: &(dyn Error + 'static)) -> String {
         return advice;
     }
     match error.downcast_ref() {
-        // kube would print the plugin's standard output, where a token may be.
+        // kube would print the standard output of an auth-provider's command, which may be a token.
         Some(kube::client::AuthError::AuthExecRun { out, .. }) => {
             format!("{}: {}", out.status, String::from_utf8_lossy(&out.stderr))
         }
-        Some(kube::client::AuthError::AuthExecStart(error)) => error.to_string(),
         Some(_) => "its answer is no valid credential".to_owned(),
         None => error.source().map_or_else(|| error.to_string(), describe),
     }

@@ -18,7 +18,7 @@ pub(super) fn settings(kubeconfig: &Kubeconfig, context: &Context) -> Result<Con
     // Like kubectl, this takes a user who is not listed for an anonymous one.
     let users = kubeconfig.auth_infos.iter();
     let user = users
-        .filter(|entry| Some(&entry.name) == context.user.as_ref())
+        .filter(|entry| entry.name == context.user.as_deref().unwrap_or_default())
         .find_map(|entry| entry.auth_info.clone());
 
     let mut config = Config::new(server(cluster)?);
@@ -64,7 +64,8 @@ fn server(cluster: &Cluster) -> Result<Uri> {
 fn with_kubectl_precedence(mut user: AuthInfo) -> AuthInfo {
     let has_certificate =
         user.client_certificate.is_some() || user.client_certificate_data.is_some();
-    if has_certificate || user.token.is_some() || user.token_file.is_some() {
+    let has_token = user.token.is_some() || user.token_file.is_some();
+    if has_certificate || has_token || user.username.is_some() {
         user.exec = None;
     }
     let in_file = user.token_file.as_ref().map(std::fs::read_to_string);

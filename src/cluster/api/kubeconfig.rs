@@ -1,15 +1,16 @@
 //! Reads and merges kubeconfig files as kubectl does.
 //!
-//! kube parses them, but differs from Go in what it then makes of a value. So each file is first
-//! rewritten into a form on which the two agree.
+//! kube is stricter than Go about what a file may leave out, and differs in what it makes of an
+//! empty value. So each file is first rewritten into a form on which the two agree.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use kube::config::{Kubeconfig, KubeconfigError};
-use serde_json::Value;
+use kube::config::Kubeconfig;
+use serde::Deserialize;
+use serde_json::{Map, Value};
 
-use crate::input;
+use crate::input::{self, typed};
 
 /// The keys of a cluster or a user that name a file.
 const FILE_KEYS: [&str; 4] = [
@@ -49,76 +50,94 @@ pub(super) fn read(file: &Path) -> Result<Kubeconfig> {
 
 /// Relative paths in the text start at `folder`.
 pub(super) fn parse(text: &str, folder: &Path) -> Result<Kubeconfig> {
-    // kube's own message quotes the lines around the mistake, tokens included.
-    let parsed = Kubeconfig::from_yaml(text).map_err(|error| {
-        let place = match error {
-            KubeconfigError::Parse(error) => error.location(),
-            _ => None,
-        };
-        match (input::documents(text), place) {
-            (Err(syntax), _) => syntax,
-            (_, Some(place)) => anyhow!("line {}: it is no kubeconfig", place.line()),
-            _ => anyhow!("it is no kubeconfig"),
-        }
-    })?;
-    let mut config = serde_json::to_value(parsed)?;
-    drop_empty_strings(&mut config);
-    for context in settings_in(&mut config, "contexts", "context") {
-        if context["namespace"] == "" {
-            context["namespace"].take();
-        }
+    let mut merged = Kubeconfig::default();
+    for document in input::documents(text)? {
+        let mut config = document.value.expose();
+        let fields = config.as_object_mut();
+        let fields =
+            fields.with_context(|| format!("line {}: it is no kubeconfig", document.line))?;
+        rewrite(fields, folder);
+        // kube's own message would quote the lines around a mistake, tokens included.
+        let config = typed::deserialize(&Deserialize::deserialize(config)?, text)?;
+        merged = merged.merge(config)?;
     }
+    Ok(merged)
+}
+
+type Fields = Map<String, Value>;
+
+fn rewrite(config: &mut Fields, folder: &Path) {
+    drop_unset(config);
+    for_each_entry(config, "contexts", "context", |context| {
+        context.entry("cluster").or_insert("".into());
+    });
     for (list, key) in [("clusters", "cluster"), ("users", "user")] {
-        for settings in settings_in(&mut config, list, key) {
-            drop_empty_strings(settings);
+        for_each_entry(config, list, key, |settings| {
             unwrap_base64(settings);
             resolve_paths(settings, folder);
+            if let Some(provider) = fields_at(settings, "auth-provider") {
+                drop_unset(provider);
+            }
+            if let Some(plugin) = fields_at(settings, "exec") {
+                rewrite_plugin(plugin, folder);
+            }
+        });
+    }
+}
+
+/// Visits the settings of each entry in one of a kubeconfig's three lists.
+fn for_each_entry(config: &mut Fields, list: &str, key: &str, visit: impl Fn(&mut Fields)) {
+    for entry in items_at(config, list) {
+        drop_unset(entry);
+        entry.entry("name").or_insert("".into());
+        if let Some(settings) = fields_at(entry, key) {
+            drop_unset(settings);
+            visit(settings);
         }
     }
-    serde_json::from_value(config).map_err(|_| anyhow!("it is no kubeconfig"))
 }
 
-/// The settings of each entry in one of a kubeconfig's three lists.
-fn settings_in<'a>(
-    config: &'a mut Value,
-    list: &str,
-    key: &'a str,
-) -> impl Iterator<Item = &'a mut Value> {
-    let entries = config[list].as_array_mut().into_iter().flatten();
-    entries.filter_map(move |entry| entry.get_mut(key))
+fn fields_at<'a>(fields: &'a mut Fields, key: &str) -> Option<&'a mut Fields> {
+    fields.get_mut(key)?.as_object_mut()
 }
 
-/// Go cannot tell an empty string from an absent one, and many tools write them.
-fn drop_empty_strings(settings: &mut Value) {
-    if let Some(settings) = settings.as_object_mut() {
-        settings.retain(|_, value| value != "");
-    }
+fn items_at<'a>(fields: &'a mut Fields, key: &str) -> impl Iterator<Item = &'a mut Fields> {
+    let items = fields.get_mut(key).and_then(Value::as_array_mut);
+    items.into_iter().flatten().filter_map(Value::as_object_mut)
+}
+
+/// Go cannot tell a null or an empty string from an absent field, and many tools write them.
+fn drop_unset(fields: &mut Fields) {
+    fields.retain(|_, value| !value.is_null() && value != "");
 }
 
 /// Go's decoder skips the line breaks that the `base64` command writes.
-fn unwrap_base64(settings: &mut Value) {
-    for (key, value) in settings.as_object_mut().into_iter().flatten() {
+fn unwrap_base64(settings: &mut Fields) {
+    for (key, value) in settings {
         if let (true, Value::String(data)) = (key.ends_with("-data"), value) {
             data.retain(|character| !matches!(character, '\r' | '\n'));
         }
     }
 }
 
-fn resolve_paths(settings: &mut Value, folder: &Path) {
-    let resolve = |value: &mut Value| {
-        if let Value::String(path) = value {
+fn resolve_paths(settings: &mut Fields, folder: &Path) {
+    for key in FILE_KEYS {
+        if let Some(Value::String(path)) = settings.get_mut(key) {
             *path = folder.join(&*path).display().to_string();
         }
-    };
-    for key in FILE_KEYS {
-        if let Some(path) = settings.get_mut(key) {
-            resolve(path);
-        }
     }
+}
+
+fn rewrite_plugin(plugin: &mut Fields, folder: &Path) {
+    drop_unset(plugin);
     // A command with no separator in it is looked for on PATH.
-    let is_path = |command: &str| command.contains(std::path::is_separator);
-    let command = settings.pointer_mut("/exec/command");
-    if let Some(command) = command.filter(|command| command.as_str().is_some_and(is_path)) {
-        resolve(command);
+    if let Some(Value::String(command)) = plugin.get_mut("command")
+        && command.contains(std::path::is_separator)
+    {
+        *command = folder.join(&*command).display().to_string();
+    }
+    for variable in items_at(plugin, "env") {
+        drop_unset(variable);
+        variable.entry("value").or_insert("".into());
     }
 }

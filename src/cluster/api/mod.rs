@@ -1,4 +1,4 @@
-//! A live API server. Every request is a GET, save for the dry runs that the user asks for.
+//! A live API server. Every request is a GET, save for those in [`dry_run`] and [`write`].
 
 mod client;
 mod connect;
@@ -9,6 +9,7 @@ mod failure;
 mod hand_over;
 mod kubeconfig;
 mod pages;
+mod plugin;
 mod proxy;
 mod read;
 mod read_ahead;

@@ -32,14 +32,9 @@ pub(super) fn authorities(cluster: &Cluster) -> Result<Option<Vec<Vec<u8>>>> {
     Ok(certificates.map(|all| all.iter().map(|it| it.to_vec()).collect()))
 }
 
-/// `asks_plugin` is whether the client's certificate comes from the credential plugin. kube would
-/// otherwise run the plugin once more, only to see whether it gives one.
-pub(super) fn client_config(config: &Config, asks_plugin: bool) -> Result<ClientConfig> {
+pub(super) fn client_config(config: &Config) -> Result<ClientConfig> {
     let mut anonymous = config.clone();
-    anonymous.auth_info = AuthInfo {
-        exec: config.auth_info.exec.clone().filter(|_| asks_plugin),
-        ..AuthInfo::default()
-    };
+    anonymous.auth_info = AuthInfo::default();
     let mut tls = anonymous.rustls_client_config()?;
     if let Some(identity) = identity(&config.auth_info, &tls)? {
         tls.client_auth_cert_resolver = Arc::new(SingleCertAndKey::from(identity));

@@ -38,6 +38,40 @@ pub(super) const ACCEPTED: &[Form] = &[
         let Identity { certificate, key } = Authority::new().client("ana", "readers");
         it.use_plugin(json!({"clientCertificateData": certificate, "clientKeyData": key}));
     }),
+    ("a plugin that gives an X.509 v1 certificate and a token", |it| {
+        let Identity { certificate, key } = certificates::version_1();
+        it.use_plugin(json!({
+            "clientCertificateData": certificate, "clientKeyData": key, "token": TOKEN,
+        }));
+    }),
+    ("a plugin that answers in YAML", |it| {
+        it.use_plugin(json!({}));
+        let head = "apiVersion: client.authentication.k8s.io/v1\nkind: ExecCredential";
+        it.workspace.write("answer", format!("{head}\nstatus:\n  token: {TOKEN}\n"));
+    }),
+    ("a plugin that is told of the cluster", |it| {
+        it.use_plugin(json!({"token": TOKEN}));
+        it.user()["exec"]["provideClusterInfo"] = json!(true);
+        let script = r#"echo "$KUBERNETES_EXEC_INFO" | grep -q '"server":"https' && cat answer"#;
+        it.workspace.write_script("../login", script);
+    }),
+    ("a username beside exec", |it| {
+        it.use_plugin(json!({"token": "from-the-plugin"}));
+        it.add_to_user(json!({"username": "ana", "password": TOKEN}));
+    }),
+    ("a plugin with settings that are left blank", |it| {
+        it.use_plugin(json!({"token": "from-the-plugin"}));
+        it.user()["exec"]["args"] = json!(null);
+        it.user()["exec"]["env"] = json!([{"name": "PROFILE", "value": null}]);
+    }),
+    ("another user whose provider has no settings", |it| {
+        let provider = json!({"auth-provider": {"name": "gcp", "config": null}});
+        it.add_entry("users", json!({"name": "old", "user": provider}));
+    }),
+    ("other contexts with no cluster or no name", |it| {
+        it.add_entry("contexts", json!({"name": "old", "context": {"namespace": "shop"}}));
+        it.add_entry("contexts", json!({"context": {"cluster": "a"}}));
+    }),
     ("a token beside a tokenFile", |it| {
         it.workspace.write("../token", "from-the-file\n");
         it.user()["tokenFile"] = json!("token");
@@ -110,6 +144,13 @@ pub(super) const REFUSED: &[(Form, &str)] = &[
         "must start with https://",
     ),
     (("a token with a line break", |it| it.user()["token"] = json!("a\nb")), "line break"),
+    (("a plugin that gives nothing", |it| it.use_plugin(json!({}))), "no valid credential"),
+    (
+        ("a plugin whose token has a line break", |it| {
+            it.use_plugin(json!({"token": format!("{TOKEN}\n")}));
+        }),
+        "no valid credential",
+    ),
     (("no server", |it| it.cluster()["server"] = json!("")), "has no server"),
     (("a missing cluster", |it| it.context()["cluster"] = json!("gone")), "no cluster named gone"),
     (

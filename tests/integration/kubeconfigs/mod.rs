@@ -42,7 +42,7 @@ fn base64(text: &str) -> Value {
 }
 
 impl Scene {
-    fn new(form: fn(&mut Self)) -> Self {
+    fn new(form: impl FnOnce(&mut Self)) -> Self {
         let (authority, workspace) = (Authority::new(), Workspace::new().with_tools());
         let (server, proxy_login) = (StandIn::start(&authority.server()), Arc::default());
         let object = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}";
@@ -79,6 +79,10 @@ impl Scene {
 
     fn user(&mut self) -> &mut Value {
         &mut self.config["users"][0]["user"]
+    }
+
+    fn add_entry(&mut self, list: &str, entry: Value) {
+        self.config[list].as_array_mut().unwrap().push(entry);
     }
 
     fn add_to_user(&mut self, fields: Value) {
@@ -186,13 +190,33 @@ fn what_kubectl_refuses_is_refused_with_the_cause() {
 }
 
 #[test]
-fn a_plugin_that_gives_a_token_is_run_once() {
+fn a_plugin_is_run_once() {
+    let Identity { certificate, key } = Authority::new().client("ana", "readers");
+    for status in [
+        json!({"token": TOKEN, "expirationTimestamp": "2999-01-01T00:00:00Z"}),
+        json!({"clientCertificateData": certificate, "clientKeyData": key}),
+    ] {
+        let scene = Scene::new(|it| {
+            it.use_plugin(status);
+            it.cluster()["proxy-url"] = json!(format!("http://{}", it.proxy.address));
+        });
+        scene.driftsift().1.assert_exit(0);
+        assert_eq!(scene.workspace.read("runs"), "run\n");
+    }
+}
+
+#[test]
+fn a_plugin_is_run_again_when_its_token_expires() {
     let scene = Scene::new(|it| {
-        it.use_plugin(json!({"token": TOKEN, "expirationTimestamp": "2999-01-01T00:00:00Z"}));
-        it.cluster()["proxy-url"] = json!(format!("http://{}", it.proxy.address));
+        it.use_plugin(json!({"token": TOKEN}));
+        it.workspace.write("renewed", it.workspace.read("answer"));
+        it.use_plugin(json!({"token": "stale", "expirationTimestamp": "2001-01-01T00:00:00Z"}));
+        let script = "echo run >>runs; cat answer; cp renewed answer";
+        it.workspace.write_script("../login", script);
     });
-    scene.driftsift().1.assert_exit(0);
-    assert_eq!(scene.workspace.read("runs"), "run\n");
+    let visit = scene.driftsift().0.visit.unwrap();
+    assert_eq!(visit.identity, [format!("authorization: Bearer {TOKEN}")]);
+    assert_eq!(scene.workspace.read("runs"), "run\nrun\n");
 }
 
 #[test]
