@@ -24,7 +24,7 @@ pub(crate) struct Dump {
     /// By group and kind.
     kinds: HashMap<(Text, Text), Objects>,
     namespaces: HashSet<Text>,
-    /// A file whose command reported an error. What the dump lacks may then exist all the same.
+    /// A file whose command reported an error.
     incomplete: Option<String>,
     pub warnings: Vec<String>,
 }
@@ -123,15 +123,21 @@ impl Dump {
     /// None if the object can be called deleted.
     fn find(&self, id: &ObjectId) -> Result<Option<&LiveObject>, Problem> {
         self.covers(&id.kind, id.namespace.as_deref())?;
-        match (self.get(id), &self.incomplete) {
-            (None, Some(file)) => Err(Problem::new(
-                format!(
-                    "the command that wrote {file} reported an error, so the dump may be incomplete"
-                ),
-                "Fix that error, and make the dump again.",
-            )),
-            (object, _) => Ok(object.map(Arc::as_ref)),
+        match self.get(id) {
+            Some(object) => Ok(Some(object)),
+            None => self.incompleteness().map_or(Ok(None), Err),
         }
+    }
+
+    /// Why an object that the dump lacks may exist all the same, if it may.
+    pub(crate) fn incompleteness(&self) -> Option<Problem> {
+        let file = self.incomplete.as_ref()?;
+        Some(Problem::new(
+            format!(
+                "the command that wrote {file} reported an error, so the dump may be incomplete"
+            ),
+            "Fix that error, and make the dump again.",
+        ))
     }
 
     pub(super) fn get(&self, id: &ObjectId) -> Option<&Arc<LiveObject>> {

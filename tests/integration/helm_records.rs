@@ -123,6 +123,35 @@ fn a_dump_needs_no_secrets_if_its_records_are_config_maps() {
 }
 
 #[test]
+fn a_release_that_an_incomplete_dump_lacks_is_not_missing() {
+    let sandbox = installed_release("helm");
+    sandbox.sh("
+        echo 'Error from server (Timeout): the list was cut short' >live.json
+        kubectl get secrets,configmaps -o json --show-managed-fields >>live.json
+    ");
+    let check = |name| sandbox.check(&format!("--release $NS/{name} --live live.json"));
+    assert!(check("shop").report().unchecked.is_empty());
+    let report = check("other").report();
+    report.assert_findings(&[]).assert_unchecked("incomplete");
+}
+
+#[test]
+fn the_rollback_that_is_offered_names_the_context() {
+    let sandbox = installed_release("helm");
+    sandbox.write(
+        "chart/templates/bad.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: Not_Valid}}",
+    );
+    sandbox.try_sh("helm upgrade shop ./chart").assert_exit(1);
+    let outcome = sandbox.check("--release shop --format markdown").run();
+    let command = format!(
+        "helm rollback shop 1 -n {} --kube-context test",
+        sandbox.namespace
+    );
+    assert!(outcome.stdout.contains(&command), "{outcome}");
+}
+
+#[test]
 fn a_revision_that_failed_is_not_offered_to_roll_back_to() {
     let sandbox = installed_release("helm");
     sandbox.write(

@@ -98,7 +98,13 @@ fn search(
     namespace: Option<&str>,
     names: &[&str],
 ) -> Search {
-    let find = |driver| Search::from(storage::find(cluster, driver, namespace, names));
+    let find = |driver| {
+        let mut found = Search::from(storage::find(cluster, driver, namespace, names));
+        if let (Cluster::Dump(dump), None) = (cluster, &found.failure) {
+            found.failure = dump.incompleteness().map(Failure::from);
+        }
+        found
+    };
     if let Some(driver) = driver.or_else(Driver::from_environment) {
         return find(driver);
     }
@@ -112,7 +118,9 @@ fn search(
     };
     let failure = match cluster {
         // A dump holds the kind that its cluster keeps records in, and need not hold the other.
-        Cluster::Dump(_) if names.is_empty() && !config_maps.releases.is_empty() => None,
+        Cluster::Dump(_) if names.is_empty() && !config_maps.releases.is_empty() => {
+            config_maps.failure
+        }
         Cluster::Dump(_) => secrets.failure,
         _ => secrets.failure.or(config_maps
             .failure
@@ -192,7 +200,9 @@ fn warn_of_namesakes(handle: &ClusterHandle, found: &[Found]) -> Outcome {
             .find(|(other, held)| other == namespace && is_slip(held));
         if let Some((other, held)) = namesake.or(neighbour) {
             outcome.warn(format!(
-                "There is no release {name} in the namespace {namespace}. Did you mean {other}/{held}?" ));
+                "There is no release {name} in the namespace {namespace}. Did you mean \
+                 {other}/{held}?"
+            ));
         }
     }
     outcome
