@@ -11,9 +11,20 @@ use crate::runtime::Runtime;
 pub(crate) struct Program<'a> {
     runtime: &'a Runtime,
     path: PathBuf,
+    /// What to do if it cannot be started.
+    cure: &'static str,
 }
 
 impl<'a> Program<'a> {
+    /// The program at a path, or the one of a name that the system finds when it is run.
+    pub(crate) fn new(runtime: &'a Runtime, path: impl Into<PathBuf>, cure: &'static str) -> Self {
+        Self {
+            runtime,
+            path: path.into(),
+            cure,
+        }
+    }
+
     /// The first of these names that is on `PATH`.
     pub(crate) fn find(runtime: &'a Runtime, names: &[&str]) -> Option<Self> {
         let folders = std::env::var_os("PATH")?;
@@ -24,7 +35,8 @@ impl<'a> Program<'a> {
         })?;
         // A relative entry of PATH must still hold when the program runs in another folder.
         let path = std::path::absolute(path).ok()?;
-        Some(Self { runtime, path })
+        let cure = "Check that it is executable, and that the folder to run it in exists.";
+        Some(Self::new(runtime, path, cure))
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -39,10 +51,8 @@ impl<'a> Program<'a> {
     /// Runs one of its commands to the end, whatever its exit status.
     pub(crate) fn run(&self, command: Command, input: &[u8]) -> Result<Output, Problem> {
         self.runtime.run(command, input)?.map_err(|error| {
-            Problem::new(
-                format!("cannot run {}: {error}", self.path.display()),
-                "Check that it is executable, and that the folder to run it in exists.",
-            )
+            let cause = format!("cannot run {}: {error}", self.path.display());
+            Problem::new(cause, self.cure)
         })
     }
 

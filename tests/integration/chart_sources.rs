@@ -326,3 +326,35 @@ fn dependencies_are_fetched_without_touching_the_chart_folder() {
         );
     }
 }
+
+#[test]
+fn a_lock_holds_each_dependency_whose_range_admits_it() {
+    let sandbox = installed_release("helm");
+    let server = publish(&sandbox, None);
+    let listing = |versions: &[&str]| {
+        let entry = |(number, version)| {
+            let alias = format!("shop{number}");
+            json!({"name": "shop", "alias": alias, "version": version, "repository": server.url()})
+        };
+        let entries = Vec::from_iter(versions.iter().enumerate().map(entry));
+        json!({"apiVersion": "v2", "name": "parent", "version": "1.0.0", "dependencies": entries})
+    };
+    sandbox.write("parent/Chart.lock", listing(&["1.0.0"]));
+    sandbox.write(
+        "parent/templates/versions.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: shop}, data: {timeout:
+          '{{ range .Subcharts }}{{ .Chart.Version }};{{ end }}'} }",
+    );
+    for (wanted, fetched) in [
+        (&["^1.0.0"][..], "1.0.0;"),
+        (&["2.0.0"], "2.0.0;"),
+        (&["^1.0.0", "2.0.0"], "1.0.0;2.0.0;"),
+    ] {
+        sandbox.write("parent/Chart.yaml", listing(wanted));
+        let report = check(&sandbox, "chart: ./parent");
+        assert_eq!(
+            report.find(&change("ConfigMap/shop", "timeout")).after,
+            fetched
+        );
+    }
+}

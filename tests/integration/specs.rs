@@ -95,6 +95,17 @@ fn a_variable_is_filled_in_and_a_missing_one_is_refused() {
 }
 
 #[test]
+fn only_the_specs_own_dollar_escapes_a_variable() {
+    let sandbox = installed_release("helm");
+    write_spec(
+        &sandbox,
+        "chart: ./chart, values: {timeout: '${env:WORD}${env:WORD} $${env:WORD}'}",
+    );
+    let report = sandbox.check(SPEC).env("WORD", "a$").report();
+    assert_eq!(report.find(&timeout_change()[1]).after, "a$a$ ${env:WORD}");
+}
+
+#[test]
 fn an_ignored_value_keeps_what_is_deployed() {
     let sandbox = installed_release("helm");
     sandbox.sh("helm upgrade shop ./chart --set timeout=60s");
@@ -106,6 +117,49 @@ fn an_ignored_value_keeps_what_is_deployed() {
         .check(SPEC)
         .report()
         .assert_only(&[change("Release/shop", "timeout").ignored()]);
+}
+
+#[test]
+fn an_ignored_number_prints_as_it_did() {
+    for given in ["--set timeout=20261225", "--values number.yaml"] {
+        let sandbox = installed_release("helm");
+        sandbox.write("number.yaml", "timeout: 20261225");
+        sandbox.sh(&format!("helm upgrade shop ./chart {given}"));
+        write_spec(&sandbox, "chart: ./chart, ignoreChanges: [values.timeout]");
+        let report = sandbox.check(SPEC).report();
+        report.assert_only(&[change("Release/shop", "timeout").ignored()]);
+    }
+}
+
+#[test]
+fn reused_values_keep_the_new_charts_defaults_out() {
+    for helm in HELMS {
+        let sandbox = installed_release(helm);
+        write_chart(&sandbox, "chart", "1.0.0", "{{ toJson .Values | quote }}");
+        sandbox.write("chart/values.yaml", "{timeout: 30s, proxy: null}");
+        sandbox.sh(&format!("{helm} upgrade shop ./chart --set size=1"));
+        sandbox.write("chart/values.yaml", "{timeout: 45s, proxy: null, added: 1}");
+        write_spec(&sandbox, "chart: ./chart, reuseValues: true");
+        sandbox.check(SPEC).report().assert_clean();
+        sandbox.sh(&format!(
+            "{helm} upgrade shop ./chart --reuse-values
+             diff <({helm} get manifest shop) <({helm} get manifest shop --revision 2)"
+        ));
+    }
+}
+
+#[test]
+fn values_reach_helm_whatever_their_length_and_characters() {
+    let sandbox = installed_release("helm4");
+    write_chart(&sandbox, "chart", "1.0.0", "x{{ sha256sum .Values.text }}");
+    // As JSON, the first makes a line of just 4096 bytes.
+    let filler = "x".repeat(4096 - r#"{"text":""}"#.len());
+    for text in [&filler, r"a\x7fb\x85c\u2028 d"] {
+        sandbox.write("values.yaml", format!("text: \"{text}\"\n"));
+        sandbox.sh("helm4 upgrade shop ./chart --values values.yaml");
+        write_spec(&sandbox, "chart: ./chart, valueYamlFiles: [values.yaml]");
+        sandbox.check(SPEC).report().assert_clean();
+    }
 }
 
 #[test]
@@ -121,6 +175,19 @@ fn a_post_renderer_is_applied() {
         sandbox.sh("helm upgrade shop ./chart --post-renderer ./stamp");
         sandbox.check(SPEC).report().assert_clean();
     }
+}
+
+#[test]
+fn a_post_renderer_on_the_path_is_not_given_the_crds_folder() {
+    let sandbox = installed_release("helm");
+    sandbox.write_script("../bin/uncomment", "grep -v '^#'");
+    sandbox.write(
+        "chart/crds/bundle.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: bundle}}",
+    );
+    sandbox.sh("helm uninstall shop; helm install shop ./chart --post-renderer uncomment");
+    write_spec(&sandbox, "chart: ./chart, postrender: uncomment");
+    sandbox.check(SPEC).report().assert_clean();
 }
 
 #[test]
@@ -171,6 +238,20 @@ fn without_helm_changes_are_unchecked_and_drift_is_still_found() {
         .report();
     report.assert_findings(&[drift("ConfigMap/shop", "")]);
     report.assert_unchecked("helm");
+}
+
+#[test]
+fn a_helm_that_is_too_old_is_told_from_one_that_is_broken() {
+    let sandbox = installed_release("helm");
+    for (script, cause) in [
+        ("echo v3.12.3+g3a31588", "older than 3.13"),
+        ("echo no version is set >&2; exit 1", "no version is set"),
+        ("echo choose a version", "choose a version"),
+    ] {
+        sandbox.write_script("shim", script);
+        let check = sandbox.check(SPEC).env("HELM_BIN", sandbox.path("shim"));
+        check.report().assert_findings(&[]).assert_unchecked(cause);
+    }
 }
 
 #[test]
@@ -231,8 +312,8 @@ fn two_renders_show_what_is_volatile_and_hooks_are_no_change() {
         .check("--rendered shop=a.yaml")
         .report()
         .assert_only(&[timeout.clone(), edition]);
-    sandbox
-        .check("--rendered shop=a.yaml --rendered shop=b.yaml")
-        .report()
-        .assert_only(&[timeout]);
+    let both = sandbox.check("--rendered shop=a.yaml --rendered shop=b.yaml");
+    let report = both.report();
+    report.assert_only(&[timeout]);
+    assert_eq!(report.scope["objects"], 1, "the hook was not compared");
 }

@@ -10,9 +10,6 @@ use crate::report::yaml::scalar;
 use crate::tools::helm::set;
 use crate::value::{FieldPath, Step, Text, Value, WithSecrets};
 
-/// Go prints a float from here on as `1e+06`.
-const SMALLEST_WITH_EXPONENT: u64 = 1_000_000;
-
 /// The release's namespace, and the revision that counts.
 pub(crate) fn record_of(
     release: &ReleaseName,
@@ -84,7 +81,8 @@ pub(crate) fn render(releases: &[Adopted], redactor: &Redactor) -> String {
             .to_owned(),
         "# make `chart` a path (./charts/NAME) or an oci:// reference, or add repositoryOpts."
             .to_owned(),
-        "# Read the values before you commit this: a secret with an ordinary name is not recognised."
+        "# Read the values before you commit this: a secret with an ordinary name is not \
+         recognised."
             .to_owned(),
     ];
     let (mut entries, mut placeholders) = (Vec::new(), Vec::new());
@@ -228,26 +226,12 @@ impl Writer<'_> {
             (Some(serde_json::Value::String(text)), _) => {
                 scalar(&text.replace("${env:", "$${env:"))
             }
-            (Some(shown), &Value::Int(number))
-                if number.unsigned_abs() >= SMALLEST_WITH_EXPONENT
-                    && !self.is_rendered_as_float(number) =>
-            {
+            (Some(shown), &Value::Int(number)) if self.record.needs_integer(number) => {
                 self.integers.push(format!("{}={shown}", set::spell(path)));
                 shown.to_string()
             }
             (Some(shown), _) => shown.to_string(),
         }
-    }
-
-    fn is_rendered_as_float(&self, number: i64) -> bool {
-        let scientific = format!("{:e}", number as f64);
-        scientific
-            .split_once('e')
-            .is_some_and(|(digits, exponent)| {
-                self.record
-                    .manifest
-                    .contains(&format!("{digits}e+{exponent:0>2}"))
-            })
     }
 
     fn variable(&mut self, path: &FieldPath) -> String {

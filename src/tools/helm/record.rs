@@ -8,9 +8,11 @@ use serde_json::value::RawValue;
 use super::{ChartObject, parse_manifest};
 use crate::input::{self, MIB, read_limited};
 use crate::kubernetes::body::decode_base64;
-use crate::value::{Text, Value};
+use crate::value::{FieldPath, Label, Text, Value};
 
 const RECORD_LIMIT: usize = 64 * MIB;
+/// Go prints a float from here on as `1e+06`.
+const SMALLEST_WITH_EXPONENT: u64 = 1_000_000;
 
 #[derive(Deserialize)]
 pub(crate) struct Record {
@@ -28,7 +30,7 @@ pub(crate) struct Record {
     #[serde(default)]
     pub config: Value,
     #[serde(default)]
-    pub manifest: String,
+    manifest: String,
     hooks: Option<Vec<Hook>>,
     #[serde(default)]
     apply_method: Text,
@@ -64,6 +66,14 @@ struct File {
     name: Text,
     /// In base64.
     data: Option<String>,
+}
+
+impl File {
+    fn is_installed_from_crds(&self) -> bool {
+        let (_, ending) = self.name.rsplit_once('.').unwrap_or_default();
+        self.name.starts_with("crds/")
+            && matches!(&*ending.to_ascii_lowercase(), "yaml" | "yml" | "json")
+    }
 }
 
 #[derive(Deserialize)]
@@ -141,6 +151,40 @@ impl Record {
         super::values::as_helm_holds(parsed.unwrap_or_default())
     }
 
+    /// Whether a number in the values would print otherwise than it did, unless `--set` gave it.
+    /// A record keeps no types, so only the rendered text can tell.
+    pub(super) fn needs_integer(&self, number: i64) -> bool {
+        let scientific = format!("{:e}", number as f64);
+        let (digits, exponent) = scientific.split_once('e').unwrap_or_default();
+        number.unsigned_abs() >= SMALLEST_WITH_EXPONENT
+            && !self.shows(&format!("{digits}e+{exponent:0>2}"))
+    }
+
+    /// The places of the values that are seen to have been given as integers.
+    pub(super) fn integers(&self) -> Vec<FieldPath> {
+        let mut places = Vec::new();
+        let is_integer =
+            |number: i64| self.needs_integer(number) && self.shows(&number.to_string());
+        Label::default().walk(
+            &self.config,
+            &mut FieldPath::default(),
+            &mut |path, _, scalar| {
+                places.extend(
+                    scalar
+                        .as_int()
+                        .is_some_and(is_integer)
+                        .then(|| path.clone()),
+                );
+            },
+        );
+        places
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        let mut hooks = self.hooks.iter().flatten();
+        self.manifest.contains(text) || hooks.any(|hook| hook.manifest.contains(text))
+    }
+
     /// All that the revision rendered. A hook or a file that cannot be read fails no release.
     pub(super) fn objects(&self) -> Result<Vec<ChartObject>> {
         let unmanaged = self
@@ -164,7 +208,7 @@ impl Record {
             .files
             .iter()
             .flatten()
-            .filter(|file| file.name.starts_with("crds/"));
+            .filter(|file| file.is_installed_from_crds());
         hooks.chain(files.filter_map(|file| {
             let text = input::decode(decode_base64(file.data.as_ref()?)?).ok()?;
             Some(format!("# Source: {}/{}\n{text}", self.chart(), file.name))

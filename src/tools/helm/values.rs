@@ -12,6 +12,15 @@ pub(crate) fn merge(base: &mut Value, over: &Value) {
     }
 }
 
+/// Helm 4 does this to a chart's defaults, and not to the user's values.
+pub(super) fn drop_nulls(values: &mut Value) {
+    if let Value::Map(fields) = values {
+        let kept = std::mem::take(fields).into_iter();
+        *fields = kept.filter(|(_, value)| *value != Value::Null).collect();
+        fields.iter_mut().for_each(|(_, inner)| drop_nulls(inner));
+    }
+}
+
 /// Helm copies the top `global` over each subchart's own, so what it covers there has no effect.
 pub(super) fn drop_overridden_globals(values: &mut Value) {
     fn subtract(own: &mut Value, top: &Value) {

@@ -7,12 +7,13 @@ use anyhow::{Result, ensure};
 use super::Location;
 use super::files::Files;
 use super::helm::Helm;
-use super::perturb::{ANOTHER_REVISION, Lookups, Traits, perturb};
+use super::perturb::Traits;
+use super::variant::Variant;
 use crate::memo::Memo;
 use crate::model::Problem;
 use crate::scratch::cannot_write;
 use crate::source::Trust;
-use crate::tools::helm::values;
+use crate::tools::helm::{VersionRange, values};
 use crate::value::{Text, Value};
 
 pub(crate) struct Chart {
@@ -24,10 +25,10 @@ pub(crate) struct Chart {
     /// Where the user's own templates are, if the chart is a folder.
     pub folder: Option<PathBuf>,
     pub(super) traits: Traits,
-    /// What to give `helm`: the user's own chart, or a copy where that lacks dependencies.
-    pub(super) path: PathBuf,
+    /// The user's own chart, or a copy where that lacks dependencies.
+    path: PathBuf,
     files: Files,
-    perturbed: Memo<Lookups, Result<PathBuf, Problem>>,
+    copies: Memo<Variant, Result<PathBuf, Problem>>,
 }
 
 impl Chart {
@@ -52,12 +53,7 @@ impl Chart {
         }
         let describe = || -> Result<Self> {
             let metadata = files.yaml(Path::new("Chart.yaml"))?;
-            let text = |key| {
-                metadata
-                    .get(key)
-                    .and_then(Value::scalar_text)
-                    .unwrap_or_default()
-            };
+            let text = |key| text_at(&metadata, key);
             ensure!(!text("name").is_empty(), "its Chart.yaml has no name");
             Ok(Self {
                 name: text("name"),
@@ -71,44 +67,24 @@ impl Chart {
                 traits: Traits::of(files.templates()),
                 path,
                 files,
-                perturbed: Memo::default(),
+                copies: Memo::default(),
             })
         };
         describe().map_err(|error| unreadable(location, &error))
     }
 
-    /// A copy that renders as this chart would at another time and revision.
-    pub(super) fn perturbed(&self, lookups: Lookups, helm: &Helm) -> Result<PathBuf, Problem> {
-        self.perturbed.get(lookups, || {
+    /// What to give `helm` for a variant of this chart.
+    pub(super) fn path_of(&self, variant: Variant, helm: &Helm) -> Result<PathBuf, Problem> {
+        if variant == Variant::ORIGINAL {
+            return Ok(self.path.clone());
+        }
+        self.copies.get(variant, || {
             let folder = helm.scratch.new_folder()?;
-            let rewrite = |path: &Path, text: &str| {
-                let start = if is_executed(path) {
-                    ANOTHER_REVISION
-                } else {
-                    ""
-                };
-                start.to_owned() + &perturb(text.trim_start_matches('\u{feff}'), lookups)
-            };
+            let rewrite = |path: &Path, text: &str| variant.rewrite(path, text);
             self.files.write(&folder, rewrite).map_err(cannot_write)?;
             Ok(folder)
         })
     }
-}
-
-/// Whether Helm renders the file, as it does all under a chart's `templates` save for partials.
-fn is_executed(path: &Path) -> bool {
-    let parts: Vec<_> = path.iter().collect();
-    let subchart_depth = parts
-        .chunks(2)
-        .take_while(|pair| pair[0] == "charts")
-        .count();
-    let is_partial = parts
-        .last()
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
-    parts
-        .get(2 * subchart_depth)
-        .is_some_and(|folder| *folder == "templates")
-        && !is_partial
 }
 
 fn unreadable(location: &Location, error: &anyhow::Error) -> Problem {
@@ -138,13 +114,14 @@ impl Loader<'_> {
             .add_chart(&path, root, self.trust)
             .map_err(fail)?;
         if path.is_dir() {
-            for (name, dependency) in self.missing(location, root, &path).map_err(fail)? {
+            for dependency in self.missing(location, root, &path).map_err(fail)? {
                 self.added_dependencies += 1;
                 if self.added_dependencies > MOST_DEPENDENCIES {
                     return Err(fail(anyhow::anyhow!(
                         "its dependencies go round in a circle"
                     )));
                 }
+                let name = format!("dependency-{}", self.added_dependencies);
                 self.add(&dependency, &root.join("charts").join(name))?;
             }
         }
@@ -152,12 +129,7 @@ impl Loader<'_> {
     }
 
     /// Fetching these one by one needs no `helm repo add`, which `helm dependency build` does.
-    fn missing(
-        &self,
-        parent: &Location,
-        root: &Path,
-        folder: &Path,
-    ) -> Result<Vec<(String, Location)>> {
+    fn missing(&self, parent: &Location, root: &Path, folder: &Path) -> Result<Vec<Location>> {
         let mut present = Vec::new();
         for subchart in self.files.subcharts(root) {
             present.push(
@@ -176,18 +148,27 @@ impl Loader<'_> {
             if present.contains(&dependency.get("name").cloned()) {
                 continue;
             }
-            present.push(dependency.get("name").cloned());
+            // One chart may be listed in two versions, and a lock may be older than the list.
+            let range = VersionRange::parse(&text_at(dependency, "version"));
             let is_its_lock = |lock: &&Value| {
-                lock.get("name") == dependency.get("name") && !parent.updates_dependencies
+                let admits = |range: &VersionRange| range.admits(&text_at(lock, "version"));
+                lock.get("name") == dependency.get("name") && range.as_ref().is_none_or(admits)
             };
-            let location = parent.dependency(
-                locked.iter().find(is_its_lock).unwrap_or(dependency),
-                folder,
-            );
-            missing.push((format!("dependency-{}", missing.len()), location));
+            let lock = locked.iter().find(is_its_lock);
+            let lock = lock.filter(|_| !parent.updates_dependencies);
+            let location = parent.dependency(lock.unwrap_or(dependency), folder);
+            if !missing.contains(&location) {
+                missing.push(location);
+            }
         }
         Ok(missing)
     }
+}
+
+/// YAML reads a version such as `1.2` as a number.
+fn text_at(entry: &Value, key: &str) -> Text {
+    let text = entry.get(key).and_then(Value::scalar_text);
+    text.unwrap_or_default()
 }
 
 /// Charts of the first API version list them in files of their own.

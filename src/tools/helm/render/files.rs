@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use super::helmignore::HelmIgnore;
+use super::helmignore::{self, HelmIgnore};
 use crate::input::{self, MIB, STREAM_LIMIT, read_limited};
 use crate::source::Trust;
 use crate::value::Value;
@@ -16,7 +16,7 @@ const DEEPEST_SUBCHART: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Files {
-    pub by_path: BTreeMap<PathBuf, Vec<u8>>,
+    by_path: BTreeMap<PathBuf, Vec<u8>>,
     size: usize,
 }
 
@@ -148,6 +148,9 @@ impl Files {
             let path = folder.join(inside);
             std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
             match str::from_utf8(content) {
+                Ok(text) if inside == helmignore::FILE => {
+                    std::fs::write(path, helmignore::left_to_helm(text))?
+                }
                 Ok(text) => std::fs::write(path, rewrite(inside, text))?,
                 Err(_) => std::fs::write(path, content)?,
             }

@@ -7,25 +7,29 @@ use std::sync::OnceLock;
 use tokio::sync::Semaphore;
 
 use crate::model::Problem;
+use crate::program::Program;
 use crate::runtime::Runtime;
 use crate::scratch::Scratch;
 
+/// Before this version, `helm template` could not put a chart's questions to the cluster.
+const OLDEST: (u32, u32) = (3, 13);
+
 pub(super) struct Helm {
     /// The usual one first, and then those that may be of another major version.
-    programs: Vec<Program>,
-    runtime: Runtime,
+    binaries: Vec<Binary>,
     /// Rendering is bound by the processor, and each `helm` takes much memory.
     slots: Semaphore,
-
+    pub runtime: Runtime,
     pub scratch: Scratch,
 }
 
-pub(super) struct Program {
+/// A name under which Helm may be installed.
+pub(super) struct Binary {
     name: OsString,
     version: OnceLock<Result<(u32, u32), Problem>>,
 }
 
-impl Program {
+impl Binary {
     pub(super) fn command(&self, verb: &str) -> Command {
         let mut command = Command::new(&self.name);
         command.args(verb.split(' '));
@@ -49,94 +53,80 @@ impl Helm {
             Some(name) => vec![name],
             None => ["helm", "helm3", "helm4"].map(OsString::from).into(),
         };
+        let binary = |name| Binary {
+            name,
+            version: OnceLock::new(),
+        };
         Self {
-            programs: names
-                .into_iter()
-                .map(|name| Program {
-                    name,
-                    version: OnceLock::new(),
-                })
-                .collect(),
-            runtime,
+            binaries: names.into_iter().map(binary).collect(),
             slots: Semaphore::new(cores + 1),
-
+            runtime,
             scratch: Scratch::default(),
         }
     }
 
-    pub(super) fn usual(&self) -> &Program {
-        &self.programs[0]
+    /// The first Helm that works.
+    pub(super) fn usual(&self) -> &Binary {
+        let works = |binary: &&Binary| self.version(binary).is_ok();
+        let found = self.binaries.iter().find(works);
+        found.unwrap_or(&self.binaries[0])
     }
 
-    /// The Helm of this major version, or else the usual one. The two render some charts differently.
-    pub(super) fn nearest_to(&self, major: Option<u32>) -> &Program {
-        let fits = |program: &&Program| {
-            self.version(program)
-                .is_ok_and(|version| major.is_none_or(|major| major == version.0))
+    /// The Helm of this major version, or else the usual one. The two render some charts
+    /// differently.
+    pub(super) fn nearest_to(&self, major: Option<u32>) -> &Binary {
+        let fits = |binary: &&Binary| {
+            major.is_some_and(|major| self.version(binary).is_ok_and(|found| found.0 == major))
         };
-        self.programs.iter().find(fits).unwrap_or(self.usual())
+        let found = self.binaries.iter().find(fits);
+        found.unwrap_or_else(|| self.usual())
     }
 
-    /// Standard output, or else `failure` with the program's own message.
+    /// What a binary's command prints, or else `failure` with Helm's own message.
     pub(super) fn run(
         &self,
         command: Command,
         input: &[u8],
         failure: Problem,
     ) -> Result<String, Problem> {
-        let program = command.get_program().to_owned();
+        let cure = "Install Helm 3 or 4, or point HELM_BIN at it.";
+        let helm = Program::new(&self.runtime, command.get_program(), cure);
         let _slot = self.runtime.wait(self.slots.acquire())?;
-        let output = self.runtime.run(command, input)?.map_err(|error| {
-            if self.programs.iter().any(|helm| helm.name == program) {
-                Problem::new(
-                    format!("cannot run {}: {error}", program.display()),
-                    "Install Helm 3 or 4, or point HELM_BIN at it.",
-                )
-            } else {
-                failure.clone().quoting(&error.to_string())
-            }
-        })?;
-        if output.status.success() {
-            return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
-        }
-        let message = String::from_utf8_lossy(&output.stderr);
-        let is_noise = |line: &str| {
-            line.is_empty()
-                || line.starts_with("WARNING: Kubernetes configuration")
-                || line.starts_with("Use --debug")
-        };
-        let lines: Vec<&str> = message.lines().filter(|line| !is_noise(line)).collect();
-        Err(failure.quoting(lines.join("\n").trim_start_matches("Error: ")))
+        helm.read(command, input, failure).map_err(without_noise)
     }
 
-    /// The major and the minor version.
-    pub(super) fn version(&self, program: &Program) -> Result<(u32, u32), Problem> {
-        const OLDEST: (u32, u32) = (3, 13);
+    /// The major and the minor version. It fails for a Helm that is too old to use.
+    pub(super) fn version(&self, binary: &Binary) -> Result<(u32, u32), Problem> {
         let ask = || {
             let failure = Problem::new(
-                "this helm is older than 3.13",
-                "Install Helm 3.13 or later.",
+                "`helm version` failed",
+                "Check that it works here, or point HELM_BIN at another Helm.",
             );
-            let version = self.run(
-                program.command("version --short"),
-                &[],
-                Problem::new(
-                    "`helm version` failed",
-                    "Check that it works here, or point HELM_BIN at another Helm.",
-                ),
-            )?;
-            let mut numbers = version
-                .trim()
-                .trim_start_matches('v')
-                .split(['.', '+'])
-                .map(|number| number.parse().ok());
-            numbers
-                .next()
-                .flatten()
-                .zip(numbers.next().flatten())
-                .filter(|version| *version >= OLDEST)
-                .ok_or(failure)
+            let printed = self.run(binary.command("version --short"), &[], failure.clone())?;
+            let version = major_and_minor(&printed).ok_or_else(|| failure.quoting(&printed))?;
+            if version < OLDEST {
+                let oldest = format!("{}.{}", OLDEST.0, OLDEST.1);
+                return Err(Problem::new(
+                    format!("this helm is older than {oldest}"),
+                    format!("Install Helm {oldest} or later."),
+                ));
+            }
+            Ok(version)
         };
-        program.version.get_or_init(ask).clone()
+        binary.version.get_or_init(ask).clone()
     }
+}
+
+/// Helm prints `v3.19.0+g3d8990f`, and some distributions' builds print `v3.19+unreleased`.
+fn major_and_minor(printed: &str) -> Option<(u32, u32)> {
+    let mut numbers = printed.trim().trim_start_matches('v').split(['.', '+']);
+    Some((numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?))
+}
+
+fn without_noise(mut problem: Problem) -> Problem {
+    const NOISE: [&str; 2] = ["WARNING: Kubernetes configuration", "Use --debug"];
+    let message = problem.quote.take().unwrap_or_default();
+    let is_news = |line: &&str| !NOISE.iter().any(|noise| line.starts_with(noise));
+    let lines = Vec::from_iter(message.lines().filter(is_news));
+    problem.quoting(lines.join("\n").trim_start_matches("Error: "))
 }

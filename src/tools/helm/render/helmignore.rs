@@ -1,4 +1,5 @@
-//! The files that a chart keeps from Helm. <https://helm.sh/docs/chart_template_guide/helm_ignore_file/>
+//! The files that a chart keeps from Helm.
+//! <https://helm.sh/docs/chart_template_guide/helm_ignore_file/>
 
 use std::path::Path;
 
@@ -6,6 +7,8 @@ use anyhow::Result;
 use wildmatch::WildMatch;
 
 use crate::input;
+
+pub(super) const FILE: &str = ".helmignore";
 
 pub(super) struct HelmIgnore(Vec<Line>);
 
@@ -18,7 +21,7 @@ struct Line {
 
 impl HelmIgnore {
     pub(super) fn of(chart: &Path) -> Result<Self> {
-        let file = chart.join(".helmignore");
+        let file = chart.join(FILE);
         Ok(Self::parse(&if file.is_file() {
             input::read_text(&file)?
         } else {
@@ -26,13 +29,11 @@ impl HelmIgnore {
         }))
     }
 
-    /// Helm applies the file again to whatever we hand it, so a line that is not understood here,
-    /// such as a negation, costs only time.
     fn parse(text: &str) -> Self {
         let lines = text
             .lines()
             .map(str::trim)
-            .filter(|line| !line.is_empty() && !line.starts_with(['#', '!']));
+            .filter(|line| !line.is_empty() && !line.starts_with('#') && is_understood(line));
         let line = |line: &str| {
             let pattern = line.trim_end_matches('/');
             Line {
@@ -69,6 +70,18 @@ impl HelmIgnore {
     }
 }
 
+/// Negations, character classes and escapes are rare, and Helm's to apply.
+fn is_understood(line: &str) -> bool {
+    !line.trim().starts_with('!') && !line.contains(['[', '\\'])
+}
+
+/// The file as a copy of the chart needs it. The copy has its dependencies unpacked, and the lines
+/// that have been applied already would reach into those, as they do not into an archive.
+pub(super) fn left_to_helm(text: &str) -> String {
+    let lines = text.split_inclusive('\n');
+    lines.filter(|line| !is_understood(line)).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -83,5 +96,10 @@ mod tests {
                 && ignore.matches(Path::new("ci"), true)
         );
         assert!(!matches("charts/docs/a.md") && !matches("ci") && !matches(""));
+    }
+
+    #[test]
+    fn a_copy_keeps_only_the_lines_that_were_not_applied() {
+        assert_eq!(left_to_helm("ci/\n*.py[co]\n*.md"), "*.py[co]\n");
     }
 }

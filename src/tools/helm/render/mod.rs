@@ -7,6 +7,7 @@ mod helm;
 mod helmignore;
 pub(crate) mod perturb;
 mod template;
+mod variant;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -43,7 +44,7 @@ impl Renderer {
 
     /// Asks Helm for its version now, so that the first render need not wait for that.
     pub(crate) fn warm_up(&self) {
-        self.helm.nearest_to(None);
+        self.helm.usual();
     }
 
     /// The chart that a release's inputs name, fetched once however many releases use it.

@@ -6,13 +6,6 @@ use std::ops::Range;
 /// Some 27 years back, so that the year, month, day, weekday, hour, minute and second all differ.
 const ANOTHER_TIME: &str = "(now | dateModify `-240607h23m29s`)";
 
-/// Starts a template and prints nothing. However a chart reads the revision, it then gets another.
-pub(super) const ANOTHER_REVISION: &str = concat!(
-    r#"{{ if kindIs "map" . }}{{ if kindIs "map" .Release }}"#,
-    r#"{{ $_ := set .Release "Revision" 9974 }}"#,
-    "{{ end }}{{ end }}",
-);
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Lookups {
     /// As at the first install, when there was nothing to find.
@@ -26,6 +19,7 @@ pub(crate) struct Traits {
     pub looks_up: bool,
     pub asks_for_apis: bool,
     pub asks_for_version: bool,
+    pub reads_revision: bool,
     /// Whether it has output with so few possibilities that two renders often agree by chance.
     pub has_small_chances: bool,
     /// Whether it calls anything that is random, or reads the clock or the revision.
@@ -60,10 +54,10 @@ impl Traits {
                 "now" | "uuidv4" | "htpasswd" | "bcrypt" | "encryptAES" => {
                     self.may_be_volatile = true
                 }
-                word if word.starts_with("rand")
-                    || word.starts_with("gen")
-                    || word.ends_with(".Revision") =>
-                {
+                word if word.ends_with(".Revision") => {
+                    (self.reads_revision, self.may_be_volatile) = (true, true)
+                }
+                word if word.starts_with("rand") || word.starts_with("gen") => {
                     self.may_be_volatile = true
                 }
                 word if word.contains("KubeVersion") => self.asks_for_version = true,
@@ -137,20 +131,18 @@ mod tests {
 
     #[test]
     fn rewrites_the_clock_and_lookups() {
+        let text = r#"é {{ date "2006" now }} {{ (lookup "v1" "Secret" "" "").data }}"#;
         assert_eq!(
-            perturb(
-                r#"é {{ date "2006" now }} {{ (lookup "v1" "Secret" "" "").data }}"#,
-                Lookups::Emptied
-            ),
-            format!(
-                r#"é {{{{ date "2006" {ANOTHER_TIME} }}}} {{{{ (and dict "v1" "Secret" "" "").data }}}}"#
-            )
+            perturb(text, Lookups::Emptied),
+            text.replace("now", ANOTHER_TIME)
+                .replace("lookup", "and dict")
         );
     }
 
     #[test]
     fn leaves_text_strings_comments_and_values_alone() {
-        let text = r#"now {{ "now \" now }}" }} {{/* now */}} {{ `now` }} {{ .Values.now }} {{ $now }} {{ lookup }}"#;
+        let text = r#"now {{ "now \" now }}" }} {{/* now */}} {{ `now` }}
+            {{ .Values.now }} {{ $now }} {{ lookup }}"#;
         assert_eq!(perturb(text, Lookups::Kept), text);
     }
 }

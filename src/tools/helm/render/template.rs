@@ -4,16 +4,18 @@ use std::path::Path;
 use std::process::Command;
 
 use super::perturb::{Lookups, Traits, perturb};
+use super::variant::Variant;
 use super::{Chart, Renderer};
 use crate::cluster::{Access, Api};
 use crate::model::Problem;
+use crate::program::Program;
 use crate::scratch::cannot_write;
 use crate::tools::helm::manifest::split_off_unmanaged;
 use crate::tools::helm::{ChartObject, parse_manifest, set};
 use crate::value::{FieldPath, Side, Value};
 
-/// What Helm says when a kind is not served or an object is someone else's. The forecast has more to
-/// say about those than Helm does, so they must not cost it the render.
+/// What Helm says when a kind is not served or an object is someone else's. The forecast has more
+/// to say about those than Helm does, so they must not cost it the render.
 const FORESEEN_FAILURES: [&str; 2] = [
     "no matches for kind",
     "cannot be imported into the current release",
@@ -32,6 +34,8 @@ pub(crate) struct Request<'a> {
     pub namespace: &'a str,
     pub release: &'a str,
     pub values: &'a Value,
+    /// Whether those take the place of the chart's own defaults, and do not lie over them.
+    pub replaces_defaults: bool,
     /// The values to pass with `--set`, which alone makes integers.
     pub integers: &'a [FieldPath],
     pub post_renderer: Option<&'a str>,
@@ -39,6 +43,8 @@ pub(crate) struct Request<'a> {
     /// Where the post-renderer's path starts.
     pub folder: &'a Path,
     pub is_upgrade: bool,
+    /// The revision that the deploy will make.
+    pub revision: u32,
     /// The major version of the Helm that deployed it last.
     pub helm_major: Option<u32>,
     /// Whether the definitions in `crds/` are wanted too.
@@ -56,6 +62,16 @@ impl Request<'_> {
         traits
     }
 
+    /// Releases share the copy of a chart that does not care about their revisions.
+    fn variant(&self, perturbed: Option<Lookups>) -> Variant {
+        let revision = Some(self.revision).filter(|_| self.traits().reads_revision);
+        Variant {
+            revision: revision.unwrap_or(Variant::ORIGINAL.revision),
+            drops_defaults: self.replaces_defaults,
+            perturbed,
+        }
+    }
+
     fn failure(&self) -> Problem {
         let cause = format!(
             "helm cannot render the release {}/{}",
@@ -70,7 +86,7 @@ impl Request<'_> {
 
 impl Renderer {
     pub(crate) fn render(&self, request: Request<'_>) -> Result<Vec<ChartObject>, Problem> {
-        self.render_from(&request.chart.path, request)
+        self.render_variant(request.variant(None), request)
     }
 
     /// A render that differs from the deploy's only in what is volatile.
@@ -85,19 +101,21 @@ impl Renderer {
                 *text = perturb(text, lookups).into();
             }
         });
-        self.render_from(
-            &request.chart.perturbed(lookups, &self.helm)?,
-            Request {
-                values: &values,
-                ..request
-            },
-        )
+        let request = Request {
+            values: &values,
+            ..request
+        };
+        self.render_variant(request.variant(Some(lookups)), request)
     }
 
     /// Whether the only Helm at hand is of another major version than the one that deployed.
     pub(crate) fn has_another_helm(&self, request: Request<'_>) -> bool {
-        let version = self.helm.version(self.helm.nearest_to(request.helm_major));
+        let version = self.helm_version(request);
         version.is_ok_and(|(major, _)| request.helm_major.is_some_and(|deployed| deployed != major))
+    }
+
+    fn helm_version(&self, request: Request<'_>) -> Result<(u32, u32), Problem> {
+        self.helm.version(self.helm.nearest_to(request.helm_major))
     }
 
     /// Whether the chart asks about the cluster, and this render cannot answer it exactly.
@@ -110,8 +128,13 @@ impl Renderer {
         }
     }
 
-    fn render_from(&self, chart: &Path, request: Request<'_>) -> Result<Vec<ChartObject>, Problem> {
-        let values = request.values.expose().to_string();
+    fn render_variant(
+        &self,
+        variant: Variant,
+        request: Request<'_>,
+    ) -> Result<Vec<ChartObject>, Problem> {
+        let chart = &request.chart.path_of(variant, &self.helm)?;
+        let values = values_file(request.values);
         let run = |command: Command| self.helm.run(command, values.as_bytes(), request.failure());
         let traits = request.traits();
         // Asking the cluster makes a render several times as slow, so only charts that need it do.
@@ -119,18 +142,14 @@ impl Renderer {
             .target
             .filter(|_| traits.looks_up || traits.asks_for_apis);
         let offline = || self.offline(chart, request, asks).and_then(run);
+        let is_foreseen = |problem: &Problem| {
+            let words = problem.quote.as_deref().unwrap_or_default();
+            FORESEEN_FAILURES.iter().any(|it| words.contains(it))
+        };
         let text = match asks.filter(|_| !self.trust.is_untrusted) {
             None => offline()?,
             Some(target) => match run(self.online(chart, request, target.access)?) {
-                Err(problem)
-                    if problem.quote.as_ref().is_some_and(|words| {
-                        FORESEEN_FAILURES
-                            .iter()
-                            .any(|failure| words.contains(failure))
-                    }) =>
-                {
-                    offline()?
-                }
+                Err(problem) if is_foreseen(&problem) => offline()?,
                 result => result?,
             },
         };
@@ -144,9 +163,9 @@ impl Renderer {
 
     fn template(&self, chart: &Path, request: Request<'_>) -> Result<Command, Problem> {
         // Values go through standard input, so that no secret is written or is in an argument.
-        let program = self.helm.nearest_to(request.helm_major);
-        self.helm.version(program)?;
-        let mut command = program.command("template --values -");
+        let binary = self.helm.nearest_to(request.helm_major);
+        self.helm.version(binary)?;
+        let mut command = binary.command("template --values -");
         command.args(request.with_crds.then_some("--include-crds"));
         command
             .arg(format!("--namespace={}", request.namespace))
@@ -204,9 +223,7 @@ impl Renderer {
         let mut command = self.template(chart, request)?;
         command.args(["--dry-run=server", "--disable-openapi-validation"]);
         // Only with this does Helm 3 use the cluster's APIs; Helm 4 refuses it.
-        let version = self
-            .helm
-            .version(self.helm.nearest_to(request.helm_major))?;
+        let version = self.helm_version(request)?;
         command.args((version.0 == 3).then_some("--validate"));
         // Without this, an install fails on an object that exists already.
         command.args((!request.is_upgrade && version >= (3, 17)).then_some("--take-ownership"));
@@ -227,38 +244,63 @@ impl Renderer {
         Ok(command)
     }
 
-    /// A post-renderer that is no file is Helm's to find: on PATH (Helm 3) or as a plugin (Helm 4).
+    /// To Helm 4, a post-renderer that is no file is the name of a plugin.
     fn plugin<'a>(&self, request: Request<'a>) -> Option<&'a str> {
         request.post_renderer.filter(|name| {
-            !self.trust.is_untrusted && !name.contains('/') && !request.folder.join(name).is_file()
+            !self.trust.is_untrusted
+                && !is_path(name, request.folder)
+                && self.helm_version(request).is_ok_and(|(major, _)| major > 3)
         })
     }
 
-    /// Piping it ourselves makes one program work with both Helms.
+    /// Piping it ourselves makes one program work with both Helms. It also keeps the definitions
+    /// from `crds/` out of the pipe, as a deploy does and Helm 3's `template` does not.
     fn post_render(&self, text: String, request: Request<'_>) -> Result<String, Problem> {
-        let Some(program) = request
+        let Some(name) = request
             .post_renderer
             .filter(|_| self.plugin(request).is_none())
         else {
             return Ok(text);
         };
-        let failure = Problem::new(
-            format!("the post-renderer {program} failed"),
-            "Check that it is executable, reads manifests and prints them.",
-        );
+        let cure = "Check that it is executable, reads manifests and prints them.";
+        let failure = Problem::new(format!("the post-renderer {name} failed"), cure);
         self.trust
             .require("a post-renderer")
             .map_err(|error| failure.clone().quoting(&error.to_string()))?;
         let folder = std::path::absolute(request.folder.join(".")).map_err(cannot_write)?;
-        let mut command = Command::new(folder.join(program));
+        let path = if is_path(name, &folder) {
+            folder.join(name)
+        } else {
+            name.into()
+        };
+        let program = Program::new(&self.helm.runtime, path, cure);
+        let mut command = program.command();
         let arguments = request.post_renderer_arguments.iter();
         command
             .args(arguments.filter_map(Value::as_str))
             .current_dir(folder);
         let (managed, unmanaged) = split_off_unmanaged(&text);
-        Ok(format!(
-            "{}\n{unmanaged}",
-            self.helm.run(command, managed.as_bytes(), failure)?
-        ))
+        let rendered = program.read(command, managed.as_bytes(), failure)?;
+        Ok(format!("{rendered}\n{unmanaged}"))
     }
+}
+
+/// Helm reads this JSON as YAML, which refuses some characters and takes others for line breaks.
+fn values_file(values: &Value) -> String {
+    let mut text = String::new();
+    for character in values.expose().to_string().chars() {
+        match character {
+            '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}' => {
+                text += &format!("\\u{:04x}", u32::from(character))
+            }
+            _ => text.push(character),
+        }
+    }
+    // Helm 4 drops an unfinished last line whose length is a multiple of 4096 bytes.
+    text + "\n"
+}
+
+/// Whether a post-renderer is a file, and not a name to look up.
+fn is_path(post_renderer: &str, folder: &Path) -> bool {
+    post_renderer.contains('/') || folder.join(post_renderer).is_file()
 }

@@ -242,9 +242,11 @@ impl Reader<'_> {
     /// Replaces each `${env:NAME}`; `$${env:` stands for the text `${env:`.
     fn expand(&self, text: &str) -> Result<String> {
         let mut parts = text.split("${env:");
-        let mut expanded = parts.next().unwrap_or_default().to_owned();
+        let mut written = parts.next().unwrap_or_default();
+        let mut expanded = written.to_owned();
         for part in parts {
-            if expanded.ends_with('$') {
+            // Only the spec's own `$` escapes. A variable's value may end in one too.
+            if std::mem::replace(&mut written, part).ends_with('$') {
                 expanded += &format!("{{env:{part}");
                 continue;
             }

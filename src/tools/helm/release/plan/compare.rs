@@ -56,7 +56,9 @@ impl<'a> ComparedInputs<'a> {
         let old_defaults = last
             .record
             .map_or_else(Value::empty_map, Record::chart_defaults);
-        let new_defaults = chart.map_or(&old_defaults, |chart| &chart.defaults);
+        let new_defaults = chart
+            .filter(|_| last.record.is_none() || !intent.inputs.reuses_values())
+            .map_or(&old_defaults, |chart| &chart.defaults);
         // A record lacks the defaults of subcharts that Chart.yaml does not declare.
         let mut known_defaults = new_defaults.clone();
         values::merge(&mut known_defaults, &old_defaults);

@@ -71,7 +71,7 @@ pub(crate) trait Planner: Send + Sync {
         ignored: &[Pattern],
     ) -> ReleaseInputs;
 
-    /// `changes_objects` is none if nothing is recorded. `local` is the chart's path, if it has one.
+    /// `changes_objects` is none if nothing is recorded. `local` is a local chart's path.
     fn chart_need(
         &self,
         last: LastDeploy<'_>,
@@ -136,8 +136,9 @@ fn name_is_taken(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> Outcome {
         Difference::new(FieldPath::default(), None, Some(&Value::Null)),
         Judgement::REAL,
     );
-    forecast::fail(&mut created, "A release of this name is installed already, and the deploy does not take it over. Import it, \
-         or uninstall it.".to_owned());
+    let reason = "A release of this name is installed already, and the deploy does not take it \
+                  over. Import it, or uninstall it.";
+    forecast::fail(&mut created, reason.to_owned());
     check.findings(Comparison::Change, None, vec![created])
 }
 

@@ -11,7 +11,7 @@ use crate::tools::helm::release::objects::NextObjects;
 use crate::tools::helm::render::perturb::Lookups;
 use crate::tools::helm::render::{Chart, Request, Target};
 use crate::tools::helm::{ChartIntent, ChartObject, Record, ReleaseInputs, values};
-use crate::value::{Side, Value};
+use crate::value::{FieldPath, Side, Value};
 
 /// Output with few possibilities, such as `randInt 0 2`, can agree in two renders by chance.
 const AGAINST_SMALL_CHANCES: usize = 4;
@@ -22,20 +22,28 @@ pub(super) fn objects(
     chart: &Chart,
     inputs: &ReleaseInputs,
 ) -> Result<NextObjects, Problem> {
-    // Under `reuseValues` Helm keeps the deployed chart's defaults too.
+    // Under `reuseValues` Helm keeps the deployed chart's defaults, and ignores the new chart's.
     let reused = check.record().filter(|_| inputs.reuses_values());
     let mut values = reused.map_or_else(Value::empty_map, Record::chart_defaults);
+    if reused.is_some_and(|record| record.helm_major() > 3) {
+        values::drop_nulls(&mut values);
+    }
     values::merge(&mut values, &inputs.values);
+    let integers = integers(intent, inputs, check.record());
     let request = Request {
         chart,
         namespace: check.target_namespace(),
         release: &check.release.name,
         values: &values,
-        integers: &intent.integers,
+        replaces_defaults: reused.is_some(),
+        integers: &integers,
         post_renderer: inputs.post_renderer(),
         post_renderer_arguments: inputs.post_renderer_arguments(),
         folder: &intent.folder,
         is_upgrade: check.stored().is_some() || check.release.stack.is_some(),
+        revision: check
+            .stored()
+            .map_or(1, |stored| stored.history.last().revision.saturating_add(1)),
         helm_major: check.record().map(Record::helm_major),
         with_crds: false,
         target: check.handle.cluster.api().map(|api| Target {
@@ -72,6 +80,22 @@ pub(super) fn objects(
     Ok(next)
 }
 
+/// The places of the values that `--set` gives. One that only stands in for what the deploy will
+/// give, such as an ignored build number, is given as it was last time.
+fn integers(
+    intent: &ChartIntent,
+    inputs: &ReleaseInputs,
+    record: Option<&Record>,
+) -> Vec<FieldPath> {
+    let stated = intent.inputs.with_reused_values(record).values;
+    let stands_in = |place: &FieldPath| {
+        place.follow(&stated, Side::After) != place.follow(&inputs.values, Side::After)
+    };
+    let deployed = record.into_iter().flat_map(Record::integers);
+    let integers = intent.integers.iter().cloned();
+    integers.chain(deployed.filter(stands_in)).collect()
+}
+
 struct Renderings<'a> {
     check: &'a ReleaseCheck<'a>,
     request: Request<'a>,
@@ -102,22 +126,18 @@ impl Renderings<'_> {
             is_upgrade: false,
             ..self.request
         };
+        let render_more = || {
+            let renders = (0..more)
+                .into_par_iter()
+                .map(|_| renderer.render(self.request));
+            renders.collect::<Result<Vec<_>, _>>()
+        };
+        let render_first_install = || {
+            let render = || renderer.render_perturbed(as_install, Lookups::Emptied);
+            wants_first_install.then(render)?.ok()
+        };
         let ((more, first_install), control) = rayon::join(
-            || {
-                rayon::join(
-                    || {
-                        (0..more)
-                            .into_par_iter()
-                            .map(|_| renderer.render(self.request))
-                            .collect::<Result<Vec<_>, _>>()
-                    },
-                    || {
-                        wants_first_install
-                            .then(|| renderer.render_perturbed(as_install, Lookups::Emptied).ok())
-                            .flatten()
-                    },
-                )
-            },
+            || rayon::join(render_more, render_first_install),
             || self.control(record, next, wants_first_install),
         );
         next.rerenders.extend(more?);
@@ -131,7 +151,8 @@ impl Renderings<'_> {
         Ok(())
     }
 
-    /// Whether the deploy's render differs from the record anywhere that the other renders agree with it.
+    /// Whether the deploy's render differs from the record at a place where the others agree
+    /// with it.
     fn has_unexplained(&self, next: &NextObjects) -> bool {
         let index = |objects| Index::new(objects, self.request.namespace);
         let (old, new) = (index(self.check.recorded_objects()), index(&next.objects));
@@ -148,7 +169,7 @@ impl Renderings<'_> {
             diff(&recorded.body, &object.body, &|_| Vec::new())
                 .iter()
                 .any(|found| {
-                    // A long text may have a random part and an edit, which only the rules can tell apart.
+                    // A longer text may hold an edit beside a random part. Only the rules can tell.
                     let is_one_word = found
                         .after
                         .and_then(Value::as_str)
@@ -209,6 +230,8 @@ impl Renderings<'_> {
                 .renderer
                 .render(Request {
                     values: &record.config,
+                    replaces_defaults: false,
+                    integers: &[request.integers, &record.integers()].concat(),
                     ..request
                 })
                 .ok()?

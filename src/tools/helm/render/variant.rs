@@ -1,0 +1,64 @@
+//! What `helm template` has no flag for is written into a copy of the chart.
+
+use std::path::Path;
+
+use super::perturb::{Lookups, perturb};
+
+/// Far from any real revision, and odd, for the charts that alternate between two colours.
+const TO_ANOTHER_REVISION: u32 = 9973;
+
+/// How a copy of a chart renders differently from the chart itself.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Variant {
+    /// The revision that the deploy will make. Helm itself always renders the first.
+    pub revision: u32,
+    /// Whether the chart's `values.yaml` is left out.
+    pub drops_defaults: bool,
+    /// None for a copy that renders just as the deploy will.
+    pub perturbed: Option<Lookups>,
+}
+
+impl Variant {
+    pub(super) const ORIGINAL: Self = Self {
+        revision: 1,
+        drops_defaults: false,
+        perturbed: None,
+    };
+
+    pub(super) fn rewrite(self, path: &Path, text: &str) -> String {
+        if self.drops_defaults && path == "values.yaml" {
+            return String::new();
+        }
+        let text = text.trim_start_matches('\u{feff}');
+        let (text, revision) = match self.perturbed {
+            Some(lookups) => (
+                perturb(text, lookups),
+                self.revision.wrapping_add(TO_ANOTHER_REVISION),
+            ),
+            None => (text.to_owned(), self.revision),
+        };
+        if revision == Self::ORIGINAL.revision || !is_executed(path) {
+            return text;
+        }
+        // This prints nothing. However the chart reads the revision, it then gets ours.
+        const START: &str = r#"{{ if kindIs "map" . }}{{ if kindIs "map" .Release }}"#;
+        const END: &str = "{{ end }}{{ end }}";
+        format!(r#"{START}{{{{ $_ := set .Release "Revision" {revision} }}}}{END}{text}"#)
+    }
+}
+
+/// Whether Helm renders the file, as it does all under a chart's `templates` save for partials.
+fn is_executed(path: &Path) -> bool {
+    let parts: Vec<_> = path.iter().collect();
+    let subchart_depth = parts
+        .chunks(2)
+        .take_while(|pair| pair[0] == "charts")
+        .count();
+    let is_partial = parts
+        .last()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
+    parts
+        .get(2 * subchart_depth)
+        .is_some_and(|folder| *folder == "templates")
+        && !is_partial
+}
