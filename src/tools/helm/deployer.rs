@@ -59,6 +59,8 @@ pub(crate) struct ReleaseObject {
     pub earlier: Vec<Value>,
     pub renders: Renders,
     pub is_from_crds: bool,
+    /// Whether the next upgrade puts the whole object in place of the live one.
+    pub is_forced: bool,
 }
 
 impl ReleaseObject {
@@ -69,6 +71,7 @@ impl ReleaseObject {
             earlier: Vec::new(),
             renders: Renders::default(),
             is_from_crds: false,
+            is_forced: false,
         }
     }
 }
@@ -149,7 +152,7 @@ impl Deployer for ReleaseObject {
             .time
             .zip(self.revision.last_write)
             .is_some_and(|(written, last)| written > last);
-        // `kubectl patch --field-manager helm` makes an Update, and a server-side revision never does.
+        // `kubectl patch --field-manager helm` makes an Update, and no server-side revision does.
         let applies_as_well =
             |other: &Manager| other.name == owner.manager.name && other.applies_server_side();
         let is_impostor = self.revision.is_server_side
@@ -176,7 +179,9 @@ impl Deployer for ReleaseObject {
 
     fn strategy(&self, pair: Pair<'_>) -> WriteStrategy {
         let kind = &pair.declared.id.kind;
-        if self.revision.upgrades_server_side {
+        if self.is_forced {
+            WriteStrategy::Whole
+        } else if self.revision.upgrades_server_side {
             WriteStrategy::ServerSide(ServerSide {
                 forces: if pair.declared.origin.forces_conflicts {
                     Force::Everybody

@@ -1,5 +1,5 @@
-//! What a deploy hands to Helm. Reports name its parts as Pulumi's `helm.sh/v3:Release` does, whichever
-//! source they came from, and this file alone knows those names.
+//! What a deploy hands to Helm. Reports name its parts as Pulumi's `helm.sh/v3:Release` does,
+//! whichever source they came from, and this file alone knows those names.
 
 use super::{Record, VersionRange, values};
 use crate::value::{FieldPath, Map, Pattern, Text, Value};
@@ -155,6 +155,11 @@ impl ReleaseInputs {
     /// The name is Pulumi's, for Helm's `--no-hooks`.
     pub(super) fn skips_hooks(&self) -> bool {
         self.flag("disableWebhooks")
+    }
+
+    /// Helm 3's `--force`, and Helm 4's `--force-replace`.
+    pub(super) fn forces_replacement(&self) -> bool {
+        self.flag("forceUpdate")
     }
 
     pub(super) fn takes_ownership(&self) -> bool {

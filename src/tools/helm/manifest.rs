@@ -38,16 +38,16 @@ impl ChartObject {
             events.any(|event| {
                 event
                     .split_once('-')
-                    .is_some_and(|(_, rest)| rest == operation)
+                    .is_some_and(|(_, rest)| rest.eq_ignore_ascii_case(operation))
             })
         })
     }
 
-    /// Whether it is a definition from `crds/`, which Helm applies at install and never again.
+    /// Whether it is from `crds/`, which Helm applies at install and never again. That is nearly
+    /// always a definition, but Helm takes any kind from there.
     /// <https://helm.sh/docs/chart_best_practices/custom_resource_definitions/>
     pub(super) fn is_from_crds(&self) -> bool {
-        self.id.kind.is("CustomResourceDefinition")
-            && !self.template.contains("/templates/")
+        !self.template.contains("/templates/")
             && self.template.split('/').any(|folder| folder == "crds")
     }
 

@@ -33,7 +33,8 @@ impl VersionRange {
 
     /// Whether it can mean more than one version.
     pub(crate) fn is_open(&self) -> bool {
-        !matches!(&self.0[..], [all] if matches!(all[..], [Condition { operator: "=", given: 3, .. }]))
+        let is_exact = |only: &Condition| only.operator == "=" && only.given == 3;
+        !matches!(&self.0[..], [all] if matches!(&all[..], [only] if is_exact(only)))
     }
 
     pub(crate) fn admits(&self, version: &str) -> bool {

@@ -36,7 +36,7 @@ pub(crate) struct Facts<'a> {
     /// The two sets again, with `values` merged over the chart's defaults.
     pub merged: Option<(&'a Value, &'a Value)>,
     pub deployed_chart: Option<&'a str>,
-    /// Whether the desired chart is a local one that has the deployed one's name.
+    /// Whether the desired chart is the deployed one, wherever it now lies.
     pub is_same_chart: bool,
     pub is_imported: bool,
     pub keeps_earlier_values: bool,

@@ -5,7 +5,7 @@ use crate::sift::{Answer, Rule};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "reused-values",
-    "Helm kept this value from an earlier revision when Pulumi upgraded the release.",
+    "Helm kept this value from an earlier revision when the release was last deployed.",
     applies,
 );
 

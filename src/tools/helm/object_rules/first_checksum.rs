@@ -1,14 +1,15 @@
 //! A chart that keeps a generated password with `lookup` often hashes the Secret's template for its
 //! pods. At install there was nothing to look up, so the hash was of a second set of random
-//! passwords, and the first upgrade corrects it. <https://github.com/databus23/helm-diff/issues/263>
+//! passwords, and the first upgrade corrects it.
+//! <https://github.com/databus23/helm-diff/issues/263>
 
 use super::Change;
 use crate::sift::{Answer, Rule};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "first-checksum",
-    "The checksum is of data that the chart looks up and that has not changed. At install there was \
-     nothing to look up yet, so the recorded one is random.",
+    "The checksum is of data that the chart looks up and that has not changed. At install there \
+     was nothing to look up yet, so the recorded one is random.",
     applies,
 );
 

@@ -57,6 +57,10 @@ impl Release {
         self.inputs().is_some_and(ReleaseInputs::skips_crds)
     }
 
+    pub(super) fn forces_replacement(&self) -> bool {
+        self.inputs().is_some_and(ReleaseInputs::forces_replacement)
+    }
+
     pub(super) fn takes_ownership(&self) -> bool {
         self.inputs().is_some_and(ReleaseInputs::takes_ownership)
     }

@@ -10,10 +10,10 @@ use crate::tools::helm::deployer::{ReleaseObject, Revision};
 use crate::tools::helm::{ChartObject, Release};
 use crate::value::Value;
 
-const NOT_APPLIED: &str = "It is from the chart's crds/, which Helm applies only at install. No upgrade \
-                           will mend this: apply the definition yourself.";
+const NOT_APPLIED: &str = "It is from the chart's crds/, which Helm applies only at install. No \
+                           upgrade will mend this: apply the definition yourself.";
 
-/// Takes them out of both lists. The desired chart's count if they are known, and else the record's.
+/// Takes them out of both lists, and declares the desired chart's, or else the record's.
 pub(super) fn declare(
     release: &Release,
     revision: &Arc<Revision>,
@@ -33,9 +33,14 @@ pub(super) fn declare(
     if release.skips_crds() {
         return Vec::new();
     }
-    let declare = |definition: ChartObject| {
+    let declare = |mut definition: ChartObject| {
+        let namespace = &revision.target_namespace;
+        definition
+            .id
+            .namespace
+            .get_or_insert_with(|| namespace.clone());
         let origin = origin_of(&definition, release, folder);
-        // An install creates those that are missing and leaves the rest, so there is nothing to compare.
+        // An install creates those that are missing and leaves the rest, so nothing is compared.
         let (action, body) = if is_install {
             (Action::Create, None)
         } else {

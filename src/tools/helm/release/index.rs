@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::kubernetes::Kind;
 use crate::tools::helm::ChartObject;
 use crate::tools::manifests::{Key, key_of};
 use crate::value::Value;
@@ -43,30 +44,27 @@ impl<'a> Index<'a> {
         Some(self.get(object)?.body.clone())
     }
 
-    /// Where this manifest has an object of `theirs` under another name: the one from the same
-    /// template and of the same kind, counting only those that the two do not share.
-    pub(super) fn renamed(&self, object: &ChartObject, theirs: &Self) -> Option<usize> {
-        let unshared = |ours: &Self, others: &Self| -> Vec<usize> {
-            let is_like = |other: &ChartObject| {
-                other.template == object.template && other.id.kind == object.id.kind
-            };
-            (0..ours.objects.len())
-                .filter(|&at| {
-                    is_like(&ours.objects[at]) && others.position(&ours.objects[at]).is_none()
-                })
-                .collect()
+    /// The objects that `other` has under another name: for each position here, the one there.
+    /// Those that the two do not share are paired in order, within one template and one kind.
+    pub(super) fn renamed_in(&self, other: &Self) -> HashMap<usize, usize> {
+        let theirs = other.unshared_with(self);
+        let pair = |(source, ours): (_, Vec<usize>)| {
+            let partners = theirs.get(&source).into_iter().flatten();
+            ours.into_iter().zip(partners.copied())
         };
-        let rank = unshared(theirs, self)
-            .iter()
-            .position(|&at| theirs.objects[at].id == object.id)?;
-        unshared(self, theirs).get(rank).copied()
+        let ours = self.unshared_with(other);
+        ours.into_iter().flat_map(pair).collect()
     }
 
-    pub(super) fn counterpart(&self, object: &ChartObject, theirs: &Self) -> Option<Value> {
-        let position = self
-            .position(object)
-            .or_else(|| self.renamed(object, theirs));
-        position.map(|position| self.objects[position].body.clone())
+    fn unshared_with(&self, other: &Self) -> HashMap<(&'a str, &'a Kind), Vec<usize>> {
+        let mut unshared: HashMap<_, Vec<usize>> = HashMap::new();
+        for (at, object) in self.objects.iter().enumerate() {
+            if self.counts(at) && other.position(object).is_none() {
+                let source = (object.template.as_str(), &object.id.kind);
+                unshared.entry(source).or_default().push(at);
+            }
+        }
+        unshared
     }
 }
 

@@ -22,10 +22,10 @@ pub(super) struct NextObjects {
     /// As the first install rendered them, when lookups found nothing.
     pub without_lookups: Option<Vec<ChartObject>>,
     pub control: Option<(ControlPurpose, Vec<ChartObject>)>,
-    /// Whether the render would have them if the chart does. Other tools' renders may leave them out.
+    /// Whether the render has them if the chart does. Other tools' renders may leave them out.
     pub has_hooks: bool,
     pub has_crds: bool,
-    /// Whether a Helm that treats nulls differently than the deployed one's rendered a chart with some.
+    /// Whether the chart has null defaults, and another major version of Helm deployed it.
     pub may_differ_by_helm: bool,
     pub chart_folder: Option<PathBuf>,
     pub note: Option<&'static str>,
@@ -76,6 +76,7 @@ pub(super) fn declare(
             later: bodies(later),
             earlier: bodies(earlier),
             renders: renders.unwrap_or_default(),
+            is_forced: release.forces_replacement(),
             ..ReleaseObject::of(&revision)
         };
         let (is_hook, origin) = (object.is_hook(), origin_of(&object, release, folder));

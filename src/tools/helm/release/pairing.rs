@@ -1,5 +1,7 @@
 //! Pairs the objects in Helm's record with those that the next deploy would leave.
 
+use std::collections::HashMap;
+
 use super::index::Index;
 use super::objects::NextObjects;
 use crate::diff::diff;
@@ -26,10 +28,26 @@ pub(super) struct Pairing<'a> {
     is_install: bool,
     old: &'a Index<'a>,
     new: Index<'a>,
-    rerenders: Vec<Index<'a>>,
+    rerenders: Vec<Rerender<'a>>,
     control: Option<(ControlPurpose, Index<'a>)>,
     /// Only if nothing that is looked up has changed, so that a checksum of it cannot have either.
     without_lookups: Option<Index<'a>>,
+}
+
+/// A render that differs from the deploy's only in what is volatile, which a name may be.
+struct Rerender<'a> {
+    index: Index<'a>,
+    /// For each object of the deploy's render that has another name here, its position here.
+    renamed: HashMap<usize, usize>,
+}
+
+impl Rerender<'_> {
+    fn body(&self, object: &ChartObject, deploys: &Index<'_>) -> Option<Value> {
+        self.index.body(object).or_else(|| {
+            let at = self.renamed.get(&deploys.position(object)?)?;
+            Some(self.index.objects[*at].body.clone())
+        })
+    }
 }
 
 impl<'a> Pairing<'a> {
@@ -40,43 +58,26 @@ impl<'a> Pairing<'a> {
         is_install: bool,
     ) -> Self {
         let index = |objects: &'a Vec<ChartObject>| Index::new(objects, old.namespace);
-        let rerenders: Vec<Index<'a>> = next.rerenders.iter().map(index).collect();
-        let is_as_recorded = |emptied: &Index<'_>| {
-            let holds_data = |object: &&ChartObject| {
-                object.id.kind.is("Secret") || object.id.kind.is("ConfigMap")
-            };
-            next.objects.iter().filter(holds_data).all(|object| {
-                let recorded = old
-                    .get(object)
-                    .map_or(&Value::Null, |recorded| &recorded.body);
-                // What a lookup changes is the same in every render but the one without lookups.
-                diff(recorded, &object.body, &|_| Vec::new())
-                    .iter()
-                    .all(|change| {
-                        let agrees = |render: &Index<'_>| {
-                            render.get(object).is_some_and(|other| {
-                                change.path.follow(&other.body, Side::After) == change.after
-                            })
-                        };
-                        agrees(emptied) || !rerenders.iter().all(agrees)
-                    })
-            })
+        let new = index(&next.objects);
+        let rerender = |index: Index<'a>| Rerender {
+            renamed: new.renamed_in(&index),
+            index,
         };
+        let rerenders = Vec::from_iter(next.rerenders.iter().map(index).map(rerender));
+        let without_lookups = next.without_lookups.as_ref().map(index);
+        let without_lookups =
+            without_lookups.filter(|emptied| !lookups_change_data(old, &new, &rerenders, emptied));
         Self {
             release,
             next,
             is_install,
             old,
-            new: index(&next.objects),
+            new,
             control: next
                 .control
                 .as_ref()
                 .map(|(purpose, objects)| (*purpose, index(objects))),
-            without_lookups: next
-                .without_lookups
-                .as_ref()
-                .map(index)
-                .filter(is_as_recorded),
+            without_lookups,
             rerenders,
         }
     }
@@ -89,21 +90,18 @@ impl<'a> Pairing<'a> {
             (self.next.is_unchanged && self.is_deployed(object)).then(|| self.unchanged(object))
         };
         let mut plans: Vec<Option<Planned>> = old.objects.iter().map(unchanged).collect();
-        let mut created = Vec::new();
+        let (mut created, renamed) = (Vec::new(), new.renamed_in(old));
         let counting = new
             .objects
             .iter()
             .enumerate()
             .filter(|(at, _)| new.counts(*at));
-        for (_, object) in counting.filter(|(_, object)| self.is_deployed(object)) {
-            let has_volatile_name = || {
-                self.rerenders
-                    .iter()
-                    .any(|again| again.renamed(object, new).is_some())
-            };
+        for (position, object) in counting.filter(|(_, object)| self.is_deployed(object)) {
+            let mut rerenders = self.rerenders.iter();
+            let has_volatile_name = rerenders.any(|again| again.renamed.contains_key(&position));
             if let Some(at) = old.position(object) {
                 plans[at] = Some(self.updated(&old.objects[at], object));
-            } else if let Some(at) = old.renamed(object, new).filter(|_| has_volatile_name()) {
+            } else if let Some(&at) = renamed.get(&position).filter(|_| has_volatile_name) {
                 // The new one is created beside the old, so no field of that can refuse to change.
                 let (plan, renders) = plans[at].insert(self.plan(
                     object,
@@ -216,7 +214,7 @@ impl<'a> Pairing<'a> {
             again: self
                 .rerenders
                 .iter()
-                .map(|again| again.counterpart(object, &self.new))
+                .map(|again| again.body(object, &self.new))
                 .collect(),
             control: self.control.as_ref().map(|(purpose, index)| ControlRender {
                 purpose: *purpose,
@@ -231,6 +229,31 @@ impl<'a> Pairing<'a> {
         };
         (plan, renders)
     }
+}
+
+/// Whether a Secret or a ConfigMap differs from the record because of what a lookup found. Such a
+/// difference is the same in every render but `emptied`, whose lookups found nothing.
+fn lookups_change_data(
+    old: &Index<'_>,
+    new: &Index<'_>,
+    rerenders: &[Rerender<'_>],
+    emptied: &Index<'_>,
+) -> bool {
+    let holds_data =
+        |object: &&ChartObject| object.id.kind.is("Secret") || object.id.kind.is("ConfigMap");
+    new.objects.iter().filter(holds_data).any(|object| {
+        let recorded = old.get(object).map_or(&Value::Null, |old| &old.body);
+        let changes = diff(recorded, &object.body, &|_| Vec::new());
+        changes.iter().any(|change| {
+            let agrees = |render: &Index<'_>| {
+                let other = render.get(object);
+                other.is_some_and(|other| {
+                    change.path.follow(&other.body, Side::After) == change.after
+                })
+            };
+            !agrees(emptied) && rerenders.iter().all(|again| agrees(&again.index))
+        })
+    })
 }
 
 fn has_keep_mark(object: &ChartObject) -> bool {

@@ -26,17 +26,13 @@ pub(super) fn restore(found: &mut Found, cluster: &Cluster, secrets: &Secrets) {
     let deployed = records
         .iter()
         .find(|record| Some(record.revision) == revision);
-    // A later revision may have new ones, and without the tool's own nothing tells them apart.
-    for record in &records {
+    // If the tool's own revision is gone, any value that the stack lacks may be one of them.
+    if let Some(record) = deployed.or(records.first()) {
         for place in places_unknown_to(&found.release, record) {
-            let value = place
-                .follow(&record.config, Side::After)
-                .unwrap_or(&Value::Null);
-            if deployed.is_none_or(|deployed| deployed.revision == record.revision) {
-                secrets.add_confidential(value);
-                let path = FieldPath::of(&["values"]).join(place.steps());
-                found.release.origin.secret_paths.push(path);
-            }
+            let value = place.follow(&record.config, Side::After);
+            secrets.add_confidential(value.unwrap_or(&Value::Null));
+            let path = FieldPath::of(&["values"]).join(place.steps());
+            found.release.origin.secret_paths.push(path);
         }
     }
     let Some(deployed) = deployed else { return };
