@@ -51,9 +51,6 @@ impl Concealment {
 
     /// What the finding's values are called.
     pub(crate) fn label(&self) -> Label<'_> {
-        Label {
-            name: &self.name,
-            naming: self.naming,
-        }
+        Label::new(&self.name, self.naming)
     }
 }

@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::MASK;
 use super::reason::{self, Reason};
-use crate::value::secrets::text::offset_of;
+use crate::value::secrets::text::{offset_of, span_of};
 
 /// Stands for a secret that the old text did not have, so that a reader sees which one changed.
 const NEW_MASK: &str = "[new secret]";
@@ -161,13 +161,10 @@ impl<'a> Masked<'a> {
         if has_unpaired_line {
             found = others.iter().map(|line| line.trim()).collect();
         }
-        let span = |part: &str| {
-            let start = offset_of(part, other.text);
-            Span {
-                range: start..start + part.len(),
-                reason: reason::REPLACES,
-                is_named: false,
-            }
+        let span = |part: &str| Span {
+            range: span_of(part, other.text),
+            reason: reason::REPLACES,
+            is_named: false,
         };
         found.into_iter().map(span).collect()
     }

@@ -46,8 +46,8 @@ impl Redactor {
     /// often holds a user or a host that objects are named after, too.
     pub(crate) fn name(&self, text: &str) -> String {
         let mut spans = spans_of(&self.known, text, Reach::Names);
-        spans.extend(text::url_passwords(text).map(|range| Span {
-            range,
+        spans.extend(text::url_passwords(text).map(|password| Span {
+            range: text::span_of(password, text),
             reason: reason::of_naming(Naming::Plain),
             is_named: false,
         }));

@@ -121,7 +121,6 @@ impl<'a> Scrub<'a> {
             _ if reach == Reach::Revealed => None,
             _ if text::is_digest(label.name, &text) => Some(reason::DIGEST),
             naming if label.hides(&text) => Some(reason::of_naming(naming)),
-
             _ => holds_a_credential().then(|| reason::of_naming(Naming::Plain)),
         };
         own.or_else(|| {

@@ -82,6 +82,18 @@ fn structure_inside_a_text_is_read_as_structure() {
 }
 
 #[test]
+fn a_word_of_a_sentence_is_not_hidden_elsewhere() {
+    let secrets = Secrets::default();
+    secrets.add_named(&yaml(
+        "['# If the store is password protected', 'login a password walrus']",
+    ));
+    assert_eq!(
+        Redactor::new(&secrets, true).text("protected-mode walrus"),
+        "protected-mode [secret]"
+    );
+}
+
+#[test]
 fn json_stays_json() {
     let shown = redactor().text(r#"{"pin": 1234, "tokens": ["a", "b"], "password": "c", "n": 1}"#);
     assert_eq!(

@@ -52,12 +52,22 @@ pub(super) fn is_value_field(key: &str) -> bool {
 pub(crate) struct Label<'a> {
     pub name: &'a str,
     pub naming: Naming,
+    /// For a container's `args`, its `command`, which they continue.
+    command: &'a [Value],
 }
 
 impl<'a> Label<'a> {
     pub(crate) fn named(name: &'a str) -> Self {
-        let naming = Naming::of(name);
-        Self { name, naming }
+        Self::new(name, Naming::of(name))
+    }
+
+    pub(crate) fn new(name: &'a str, naming: Naming) -> Self {
+        let command = &[];
+        Self {
+            name,
+            naming,
+            command,
+        }
     }
 
     /// The label of a place in `root`, and whether `root` has that place.
@@ -97,16 +107,21 @@ impl<'a> Label<'a> {
             _ if is_value_field(key) => return self.value_field(map),
             _ if key == "key" && refers_to_a_key(map) => Naming::Plain,
             _ if key == "key" && names::has_secret_key(self.name) => Naming::Credential,
-            _ => Naming::of(key).max(self.handed_down(key)),
+            _ => Naming::of_key(key).max(self.handed_down(key)),
         };
-        Self { name: key, naming }
+        let mut label = Self::new(key, naming);
+        if key == "args" {
+            label.command = map.items_at(&["command"]);
+        }
+        label
     }
 
     fn value_field(self, map: &'a Value) -> Self {
         let beside = map
             .entries_at(&[])
             .filter(|(key, _)| is_name_field(key))
-            .filter_map(|(_, name)| name.as_str().map(Self::named))
+            .filter_map(|(_, name)| name.as_str())
+            .map(|name| Self::new(name, Naming::of_key(name)))
             .max_by_key(|label| label.naming);
         beside.map_or(self, |beside| Self {
             naming: beside.naming.max(self.handed_down(beside.name)),
@@ -127,31 +142,32 @@ impl<'a> Label<'a> {
 
     /// The label of an item of `list`. It may be the argument of a flag, as in `[--password, …]`.
     pub(crate) fn item(self, list: &'a Value, position: usize) -> Self {
-        const WORDS_TO_THE_PROGRAM: usize = 8;
-        let items = list.items_at(&[]);
-        let word_at = |at: usize| items.get(at)?.as_str();
-        let (Some(previous), Some(own)) =
-            (position.checked_sub(1).and_then(word_at), word_at(position))
-        else {
+        let items = list.items_at(&[]).get(..=position).unwrap_or_default();
+        let own = items.last().and_then(Value::as_str);
+        let Some(own) = own.filter(|_| self.naming != Naming::Schema) else {
             return self;
         };
-        let is_short_flag = |flag: &str| {
-            (position.saturating_sub(WORDS_TO_THE_PROGRAM)..position)
-                .filter_map(word_at)
-                .any(|program| text::takes_password_after(program, flag))
+        let latest = self
+            .command
+            .iter()
+            .chain(items)
+            .rev()
+            .take(text::MOST_WORDS);
+        let mut words = Vec::from_iter(latest.map(|word| word.as_str().unwrap_or_default()));
+        words.reverse();
+        let [.., previous, _] = words[..] else {
+            return self;
         };
-        let is_flag = previous.starts_with('-') && !previous.contains(['=', ' ']);
-        let is_attached = own.len() > 2 && own.starts_with("-p") && is_short_flag("-p");
+        // A word that has a value of its own, or reads a variable, says nothing of the next.
+        let is_a_name = !previous.contains(['=', ' ', '$']);
         let (name, naming) = match Naming::of(previous) {
-            _ if self.naming == Naming::Schema || own.starts_with("--") => return self,
-            _ if is_attached => ("-p", Naming::Password),
-            _ if is_flag && is_short_flag(previous) => (previous, Naming::Password),
-            naming if is_flag => (previous, naming),
-            Naming::Password if !previous.contains(['=', ' ', ':']) => (previous, Naming::Hint),
+            _ if text::ends_in_a_password(&words) => ("password", Naming::Password),
+            _ if own.starts_with("--") || !is_a_name => return self,
+            naming if previous.starts_with('-') => (previous, naming),
+            Naming::Password if !previous.contains(':') => (previous, Naming::Hint),
             _ => return self,
         };
-        let naming = naming.max(self.naming);
-        Self { name, naming }
+        Self::new(name, naming.max(self.naming))
     }
 
     /// Whether a scalar with this label is a credential.
@@ -277,6 +293,11 @@ mod tests {
             "manifest: {kind: Secret, metadata: {name: y9}, data: {colour: x9}}",
             "args: [--token, x9, --password, --port, y9]",
             "command: [redis-cli, -a, x9, ping]",
+            "{command: [/usr/bin/redis-cli], args: [-a, x9, ping]}",
+            "{command: [app, --token], args: [x9, y9]}",
+            "command: [rabbitmqctl, add_user, app, x9]",
+            "data: {userlist.txt: x9, users.yaml: y9}",
+            "env: [{name: SFTP_USERS, value: x9}, {name: ADMIN_USERS, value: y9}]",
         ] {
             assert_eq!(hidden(document), ["x9"], "{document}");
         }
@@ -291,6 +312,8 @@ mod tests {
             "matchExpressions: [{key: zone, operator: In, values: [a1]}]",
             "data: [{secretKey: password, remoteRef: {key: prod/db1}}]",
             "auth: {database: shop_2}",
+            "{command: [mysql], args: [-p$(PASSWORD), -P, y9]}",
+            "command: [docker, run, -p, y9, --user, app]",
             "openAPIV3Schema: {properties: {password: {description: A text}}}",
         ] {
             assert!(hidden(document).is_empty(), "{document}");

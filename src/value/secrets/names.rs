@@ -23,9 +23,10 @@ pub(crate) enum Naming {
     SecretData,
 }
 
-const PASSWORDS: &str = "password passwd passphrase passcode pwd bindpw rootpw adminpw masterauth";
+const PASSWORDS: &str = "password passwd passphrase passcode pwd bindpw rootpw adminpw masterauth \
+                         rocommunity rwcommunity";
 const CREDENTIALS: &str = "secret token credential kubeconfig connectionstring dockerconfigjson \
-                           dockercfg webhookurl";
+                           dockercfg webhookurl mnemonic";
 /// These are too short to be looked for at the end of a longer word.
 const SHORT_CREDENTIALS: &str = "dsn salt pepper pin psk jwt cred cookie authorization";
 /// After these, `pass` is no password.
@@ -51,7 +52,8 @@ const DESCRIPTIONS: &str = "\
     annotation ttl timeout lifetime lifespan duration interval period expiry expiration expire \
     age validity rotation second minute hour day length size count limit enabled disabled \
     required optional level version image tag repository registry resource replica item region \
-    role realm regex pattern command encryption authentication sh py js lua html sql tpl tmpl";
+    role realm regex pattern command encryption authentication serializer deserializer converter \
+    samesite stdin sh py js lua html sql tpl tmpl";
 /// Words that do the same from before.
 const LEADS: &str = "existing pull max min num external sealed automount";
 
@@ -66,7 +68,8 @@ fn ends_in(list: &str, word: &str) -> bool {
 /// A quick test that spares nearly all names and texts a closer look.
 pub(super) fn may_name_a_credential(text: &str) -> bool {
     const STEMS: &str = "pass pw secret token key cred auth dsn salt pepper pin psk jwt cookie \
-                         kubeconfig dockerc connection webhook identified secure sig";
+                         kubeconfig dockerc connection webhook identified secure sig community \
+                         mnemonic phrase _pat hmac";
     static MATCHER: LazyLock<AhoCorasick> = LazyLock::new(|| {
         AhoCorasick::builder()
             .ascii_case_insensitive(true)
@@ -124,7 +127,9 @@ fn naming_of_word(previous: &str, word: &str) -> Naming {
         .strip_suffix("pass")
         .is_some_and(|start| !has(NO_PASSES, if start.is_empty() { previous } else { start }));
     match (previous, word) {
-        ("pass", "word" | "phrase") | (_, "pw") => Naming::Password,
+        ("pass", "word" | "phrase") | ("seed", "phrase") | ("snmp", "community") | (_, "pw") => {
+            Naming::Password
+        }
         _ if is_pass || ends_in(PASSWORDS, word) => Naming::Password,
         ("secure", "json" | "setting") | (_, "sig" | "signature") => Naming::Hint,
         ("connection", "string") | ("webhook", "url") | ("secret", "id") => Naming::Credential,
@@ -139,6 +144,22 @@ fn naming_of_word(previous: &str, word: &str) -> Naming {
 }
 
 impl Naming {
+    /// For the key of a map or the name of a variable, which may be that of a list of accounts.
+    pub(super) fn of_key(key: &str) -> Self {
+        const ACCOUNTS: &[&str] = &[
+            "userlist.txt",
+            "users.txt",
+            "users.conf",
+            "users.properties",
+            "SFTP_USERS",
+        ];
+        if ACCOUNTS.iter().any(|name| key.ends_with(name)) {
+            Self::Password
+        } else {
+            Self::of(key)
+        }
+    }
+
     pub(crate) fn of(name: &str) -> Self {
         if !may_name_a_credential(name) {
             return Self::Plain;
@@ -151,7 +172,7 @@ impl Naming {
                 _ if previous == "existing" || word.starts_with("existing") => return Self::Plain,
                 _ if has(LEADS, previous) && word != "password" => Self::Plain,
                 Self::Plain if has("key username", word) || has(DESCRIPTIONS, word) => Self::Plain,
-                Self::Plain if word == "auth" && is_last => naming.max(Self::Hint),
+                Self::Plain if has("auth pat hmac", word) && is_last => naming.max(Self::Hint),
                 Self::Plain if naming == Self::Credential => Self::Hint,
                 // As a first word, `pass` is mostly a verb.
                 Self::Password if word == "pass" && position == 0 && !is_last => Self::Hint,
@@ -179,7 +200,8 @@ mod tests {
                      routing_key DB_PASSWORD_PROD API_KEYS FERNET_KEY STRIPE_KEY APIKey PGPASSWORD \
                      GITHUB_TOKEN_RO JWT_SECRET_V2 PRIVATE_KEY_PEM HTTP_Passwd SECRET_KEY_BASE \
                      client-key-data VAULT_SECRET_ID REDIS_AUTH example.com/token passwordHash \
-                     TOKEN_ENDPOINT_PASSWORD externalPassword .dockerconfigjson";
+                     TOKEN_ENDPOINT_PASSWORD externalPassword .dockerconfigjson .pgpass GH_PAT \
+                     SNMP_COMMUNITY SEED_PHRASE WEBHOOK_HMAC";
         for name in names.split(' ') {
             assert!(names_a_credential(name), "{name}");
         }
@@ -191,7 +213,8 @@ mod tests {
                      imagePullSecrets PASSWORD_FILE token_url secretKeyRef max_tokens proxy_pass \
                      adminPasswordKey existingSecretPasswordKey PASSWORD_MIN_LENGTH publicKey \
                      ssl-passthrough external-secrets secret.example.com/reload tokenizer \
-                     reset-password.sh AUTH_BACKEND keycloak matchLabelKeys mapping";
+                     reset-password.sh AUTH_BACKEND keycloak matchLabelKeys mapping LOG_PATH \
+                     hmac-sha256 community spring.kafka.key-serializer";
         for name in names.split(' ') {
             assert!(!names_a_credential(name), "{name}");
         }

@@ -18,7 +18,7 @@ pub(super) fn is_switch(text: &str) -> bool {
     const SWITCHES: &[&str] = &[
         "", "true", "false", "yes", "no", "on", "off", "null", "nil", "none", "~", "{}", "[]",
     ];
-    let text = text.trim();
+    let text = text.trim().trim_end_matches(';');
     SWITCHES.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
@@ -76,7 +76,7 @@ pub(super) fn is_object_name(text: &str) -> bool {
 /// The path of a file. Base64 may start with a slash too, but has capitals.
 pub(super) fn is_path(text: &str) -> bool {
     text.strip_prefix('/')
-        .is_some_and(|rest| rest.contains('/') && is_lower_case_name(rest, b"-._/"))
+        .is_some_and(|rest| rest.contains(['/', '.']) && is_lower_case_name(rest, b"-._/"))
 }
 
 /// The key of a label, such as `kubernetes.io/hostname`.
@@ -108,8 +108,26 @@ pub(crate) fn is_address(text: &str, is_expected: bool) -> bool {
             && (is_expected || has_scheme || is_in_domain)
 }
 
+/// Whether a word of a script may hold a credential itself, and is not worked out when that runs.
+pub(super) fn is_literal(word: &str) -> bool {
+    // In `${NAME:-default}`, the default may be one.
+    let is_expansion =
+        word.starts_with("$(") || word.starts_with("${") && !word.contains(['-', '=']);
+    word.contains(char::is_alphanumeric) && !is_expansion && !is_reference(word)
+}
+
 /// A variable or a template that stands for the value, such as `$(DB_PASSWORD)`.
 pub(super) fn is_reference(text: &str) -> bool {
+    /// How a shell, Kubernetes, Grafana, Caddy, Fluentd and ERB read a variable.
+    const LOOKUPS: &[(&str, &str)] = &[
+        ("${", "}"),
+        ("${", ":-}"),
+        ("$(", ")"),
+        ("$__env{", "}"),
+        ("{env.", "}"),
+        ("#{ENV['", "']}"),
+        ("<%= ENV[\"", "\"] %>"),
+    ];
     let between = |open: &str, close: &str| text.strip_prefix(open)?.strip_suffix(close);
     let is_variable = |name: &str| {
         name.starts_with(|c: char| c.is_ascii_uppercase())
@@ -122,11 +140,12 @@ pub(super) fn is_reference(text: &str) -> bool {
         name.chars()
             .all(|c| c.is_alphanumeric() || "_.".contains(c))
     };
-    let reads_a_file = text.starts_with("$(cat ") || text.starts_with("$(< ");
+    // In `"$(cat "$FILE")"`, the value seems to end at the second quote.
+    let reads_a_file = (text.strip_prefix("$(cat ").or(text.strip_prefix("$(<")))
+        .is_some_and(|file| !file.trim().trim_end_matches(')').contains([')', ' ']));
     reads_a_file
-        || between("${", "}")
-            .or(between("$(", ")"))
-            .is_some_and(is_name)
+        || between("$__file{", "}").is_some_and(is_path)
+        || (LOOKUPS.iter()).any(|(open, close)| between(open, close).is_some_and(is_name))
         || between("{{", "}}")
             .is_some_and(|inside| is_name(inside.trim()) && !looks_generated(inside))
         || text

@@ -32,7 +32,7 @@ pub(super) fn find(text: &str) -> Vec<Found> {
                 if name.label.hides(value) {
                     found.push(Found {
                         span: start..done,
-                        naming: name.label.naming,
+                        naming: name.certainty(),
                     });
                 }
             }

@@ -4,6 +4,7 @@
 //! before it shows a syntax in which it cannot.
 
 use super::offset_of;
+use crate::value::secrets::ordinary;
 
 pub(super) const BLANKS: [char; 2] = [' ', '\t'];
 pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];
@@ -110,9 +111,13 @@ pub(super) fn block(text: &str, column: usize, has_items: bool) -> &str {
 
 /// The lines of a here-document, if the text starts with `<<EOT`.
 pub(super) fn here_document(text: &str) -> Option<&str> {
-    let end = line(text.strip_prefix("<<")?).trim_matches(['-', '~', '<', '"', '\'', ' ']);
-    let body = text.split_once('\n').filter(|_| !end.is_empty())?.1;
-    let last = ahead(body, LOOKAHEAD)
+    let opening = text.strip_prefix("<<")?;
+    let opening = opening.trim_start_matches(['-', '~', '<', '"', '\'', ' ']);
+    let end = opening.split(|c| !is_name_character(c)).next()?;
+    let (_, body) = ahead(text, LOOKAHEAD)
+        .split_once('\n')
+        .filter(|_| !end.is_empty())?;
+    let last = body
         .lines()
         .find(|line| line.trim().trim_end_matches(';') == end)?;
     Some(body[..offset_of(last, body)].trim())
@@ -123,6 +128,33 @@ pub(super) fn element<'a>(text: &'a str, name: &str) -> &'a str {
     let end = ahead(text, LOOKAHEAD).find(&format!("</{name}"));
     let end = end.or_else(|| text.find(['<', '\n']));
     text[..end.unwrap_or(text.len())].trim()
+}
+
+/// A start that is a whole value and no secret, so that what follows it is something else: the
+/// variable in `PASSWORD=$OTHER psql …`, or the switch in `TokenRequest=true,…`.
+fn plain_start(text: &str) -> Option<&str> {
+    const LONGEST: usize = 200;
+    let start = ahead(text, LONGEST);
+    let end = if start.starts_with("$(") {
+        start.find(')')? + 1
+    } else {
+        start.find([' ', ';', ','])?
+    };
+    let (value, rest) = text.split_at(end);
+    let is_switch = matches!(value, "true" | "false") && rest.starts_with(',');
+    (is_switch || ordinary::is_reference(value) && rest.starts_with([' ', ';'])).then_some(value)
+}
+
+/// The quoted arguments that a call starts with, from inside the first to inside the last.
+pub(super) fn quoted_arguments(text: &str) -> Option<&str> {
+    let first = quoted(text)?;
+    let next = |argument: &&str| {
+        let rest = &text[offset_of(argument, text) + argument.len()..];
+        let rest = rest.strip_prefix(QUOTES)?.strip_prefix(',')?;
+        quoted(rest.trim_start_matches(BLANKS))
+    };
+    let last = std::iter::successors(Some(first), next).last()?;
+    Some(&text[offset_of(first, text)..offset_of(last, text) + last.len()])
 }
 
 /// What the text around a name says about the end of its value.
@@ -138,6 +170,9 @@ pub(super) struct Syntax {
 impl Syntax {
     /// A value without quotes of its own.
     pub(super) fn bare(self, text: &str) -> &str {
+        if let Some(value) = plain_start(text) {
+            return value;
+        }
         let mut is_escaped = false;
         let mut characters = text.char_indices();
         let end = characters.find(|&(at, character)| {

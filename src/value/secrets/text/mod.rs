@@ -1,9 +1,11 @@
 //! Credentials inside free text: a configuration file, a script, a URL or a message.
 
 mod assignments;
+mod commands;
 mod extent;
 mod name;
 mod shapes;
+mod shell;
 #[cfg(test)]
 mod tests;
 
@@ -11,8 +13,9 @@ use std::ops::Range;
 
 use super::{Label, Naming};
 
-pub(super) use shapes::takes_password_after;
+pub(super) use commands::ends_in_a_password;
 pub(crate) use shapes::{is_digest, url_passwords};
+pub(super) use shell::MOST_WORDS;
 
 pub(crate) struct Found {
     pub span: Range<usize>,
@@ -28,8 +31,9 @@ pub(crate) fn credentials(label: Label<'_>, text: &str) -> Vec<Found> {
     } else {
         assignments::find(text)
     };
-    found.extend(shapes::find(text).map(|span| Found {
-        span,
+    let nameless = shapes::find(text).chain(commands::find(text));
+    found.extend(nameless.map(|secret| Found {
+        span: span_of(secret, text),
         naming: Naming::Plain,
     }));
     found
@@ -39,10 +43,13 @@ pub(crate) fn credentials(label: Label<'_>, text: &str) -> Vec<Found> {
 pub(crate) fn runs(text: &str, test: impl Fn(char) -> bool) -> impl Iterator<Item = Range<usize>> {
     text.split(move |character| !test(character))
         .filter(|run| !run.is_empty())
-        .map(|run| {
-            let start = offset_of(run, text);
-            start..start + run.len()
-        })
+        .map(|run| span_of(run, text))
+}
+
+/// Where a slice of `text` lies.
+pub(crate) fn span_of(part: &str, text: &str) -> Range<usize> {
+    let start = offset_of(part, text);
+    start..start + part.len()
 }
 
 /// Where a slice of `text` starts.

@@ -12,6 +12,7 @@ use crate::value::secrets::{Label, Naming, names, ordinary};
 const SIGNS: &[&str] = &["==", ":=", ":-", "=>", "->", "?=", "+=", "=", ":"];
 /// These separate a name from a value, but also one word of a sentence from the next.
 const PAUSES: [char; 4] = [',', '|', '(', ';'];
+const KUBECTL_VERBS: &str = "get describe delete patch label annotate";
 /// How far apart the name and the value of `{name: …, value: …}` may be.
 pub(super) const PAIR_LENGTH: usize = 600;
 
@@ -41,6 +42,24 @@ pub(super) struct Name<'a> {
 impl<'a> Name<'a> {
     fn is_flag(&self) -> bool {
         self.word.starts_with('-')
+    }
+
+    /// What the name says of a value that is an ordinary word. After `If the password`, such a word
+    /// is hidden to be safe, but it must not then be taken for a password all over the report.
+    pub(super) fn certainty(&self) -> Naming {
+        const OF_A_SENTENCE: &str = "the an is are your this that if";
+        let is_english = |word: &str| {
+            OF_A_SENTENCE
+                .split(' ')
+                .any(|it| it.eq_ignore_ascii_case(word))
+        };
+        let (sign, value) = self.sign();
+        let is_bare = sign.is_none() && !self.is_flag() && !value.starts_with(QUOTES);
+        if is_bare && self.before.split(' ').any(is_english) {
+            self.label.naming.min(Naming::Credential)
+        } else {
+            self.label.naming
+        }
     }
 
     /// The line before the name, without the `ns:` of an XML element.
@@ -155,7 +174,10 @@ impl<'a> Name<'a> {
         let is_english = ordinary::is_word(self.word);
         let starts_line = self.is_first_on_its_line() && self.after.starts_with(BLANKS);
         let has_content = rest.contains(char::is_alphanumeric) || rest.starts_with('{');
-        if rest.starts_with("--") || !has_content {
+        let is_listed_header =
+            self.after.starts_with(',') && names::last_word_is(self.word, "authorization cookie");
+        let ends_command = ["--", "&& ", "|| "].iter().any(|it| rest.starts_with(it));
+        if ends_command || is_listed_header || !has_content {
             false
         } else if self.after.starts_with('(') {
             is_quoted
@@ -180,11 +202,12 @@ impl<'a> Name<'a> {
         let next = words.find(|word| !matches!(word.trim_end_matches(':'), "is" | "to" | "was"));
         let next = next.unwrap_or_default();
         let next = next.trim_matches(|c| QUOTES.contains(&c) || ",;:)]".contains(c));
-        // Kubernetes and its tools say `secret "db-2" not found`.
+        // Kubernetes and its tools say `secret "db-2" not found`, and scripts `get secret db-2`.
+        let is_an_object =
+            next.split('/').all(ordinary::is_object_name) && (is_quoted || next.contains('/'));
         let names_an_object = ordinary::is_word(self.word)
             && names::last_word_is(self.word, "secret")
-            && next.split('/').all(ordinary::is_object_name)
-            && (is_quoted || next.contains('/'));
+            && (is_an_object || names::last_word_is(self.before, KUBECTL_VERBS));
         let is_a_pair = next.split_once('=').is_some_and(|(key, _)| is_prose(key));
         !is_prose(next) && !names_an_object && !is_a_pair
     }
@@ -200,6 +223,12 @@ impl<'a> Name<'a> {
             .is_some_and(|next| !next.starts_with(char::is_alphanumeric));
         if closes_the_quote {
             return None;
+        }
+        // In `db.auth("app", "…")`, the password is not the first argument.
+        if let Some(arguments) =
+            extent::quoted_arguments(value).filter(|_| self.after.starts_with('('))
+        {
+            return Some(Target::Text(arguments));
         }
         if let Some(text) = extent::quoted(value).or_else(|| extent::here_document(value)) {
             return Some(Target::Text(text));

@@ -1,11 +1,10 @@
 //! Text that is secret by its shape, though no name says so.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use super::extent::{self, Syntax};
+use super::extent::{self, QUOTES, Syntax};
 use super::offset_of;
 use crate::value::secrets::ordinary;
 
@@ -39,52 +38,32 @@ const TOKENS: &[(usize, &str)] = &[
     ),
 ];
 
-/// Programs that take a password after a flag whose name does not say so.
-const PASSWORD_FLAGS: &[(&str, &str)] = &[
-    ("mysql", "-p"),
-    ("mysqladmin", "-p"),
-    ("mysqldump", "-p"),
-    ("mariadb", "-p"),
-    ("mongo", "-p"),
-    ("mongosh", "-p"),
-    ("sshpass", "-p"),
-    ("redis-cli", "-a"),
-    ("valkey-cli", "-a"),
-    ("curl", "-u --user"),
-];
-
-pub(crate) fn takes_password_after(program: &str, flag: &str) -> bool {
-    let name = program.rsplit('/').next().unwrap_or(program);
-    (PASSWORD_FLAGS.iter())
-        .any(|(known, flags)| *known == name && flags.split(' ').any(|known| known == flag))
-}
-
 /// What a landmark in a text announces.
 #[derive(Clone, Copy)]
 enum Shape {
     Token { shortest: usize },
     PrivateKey,
-    Command { flags: &'static str },
+    Webhook,
+    JaasUser,
 }
 
 static LANDMARKS: LazyLock<(AhoCorasick, Vec<Shape>)> = LazyLock::new(|| {
     let tokens = TOKENS.iter().flat_map(|&(shortest, starts)| {
         (starts.split('|')).map(move |start| (start, Shape::Token { shortest }))
     });
-    let commands = PASSWORD_FLAGS
-        .iter()
-        .map(|&(program, flags)| (program, Shape::Command { flags }));
-    let (landmarks, shapes): (Vec<&str>, _) = tokens
-        .chain(commands)
-        .chain([("-----BEGIN ", Shape::PrivateKey)])
-        .unzip();
+    let others = [
+        ("-----BEGIN ", Shape::PrivateKey),
+        ("hook", Shape::Webhook),
+        ("user_", Shape::JaasUser),
+    ];
+    let (landmarks, shapes): (Vec<&str>, _) = tokens.chain(others).unzip();
     let matcher = AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostLongest)
         .build(landmarks);
     (matcher.expect("the landmarks are few and short"), shapes)
 });
 
-pub(super) fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn find(text: &str) -> impl Iterator<Item = &str> {
     let (matcher, shapes) = &*LANDMARKS;
     let mut done = 0;
     let announced = matcher.find_iter(text).filter_map(move |landmark| {
@@ -93,16 +72,18 @@ pub(super) fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
         let secret = match shapes[landmark.pattern()] {
             _ if landmark.start() < done => None,
             Shape::PrivateKey => private_key(rest),
+            Shape::Webhook => webhook_path(before, rest),
             _ if is_in_word => None,
             Shape::Token { shortest } => token(rest, shortest),
-            Shape::Command { flags } => flags.split(' ').find_map(|flag| argument(rest, flag)),
+            Shape::JaasUser => jaas_password(before, rest),
         }?;
         done = offset_of(secret, text) + secret.len();
-        Some(done - secret.len()..done)
+        Some(secret)
     });
     announced
         .chain(logins(text, true))
         .chain(data_source_passwords(text))
+        .chain(pgpass_passwords(text))
 }
 
 fn token(rest: &str, shortest: usize) -> Option<&str> {
@@ -113,7 +94,7 @@ fn token(rest: &str, shortest: usize) -> Option<&str> {
     let is_words = token
         .split(['-', '_', '.', ','])
         .all(|word| word.is_empty() || ordinary::is_word(word));
-    (token.len() >= shortest && !is_words && !ordinary::is_reference(token)).then_some(token)
+    (token.len() >= shortest && !is_words && ordinary::is_literal(token)).then_some(token)
 }
 
 fn private_key(rest: &str) -> Option<&str> {
@@ -122,48 +103,54 @@ fn private_key(rest: &str) -> Option<&str> {
     label.contains("PRIVATE KEY").then(|| body[..end()].trim())
 }
 
-/// The argument of `flag` in the command line that `rest` continues.
-fn argument<'a>(rest: &'a str, flag: &str) -> Option<&'a str> {
-    const LONGEST_COMMAND: usize = 500;
-    let command = extent::line(extent::ahead(rest, LONGEST_COMMAND));
-    let command = command
-        .split(['|', ';'])
-        .next()
-        .filter(|_| rest.starts_with(' '))?;
-    let word = command
-        .split(' ')
-        .find(|word| *word == flag || flag.len() == 2 && word.starts_with(flag))?;
-    let value = rest[offset_of(word, rest) + flag.len()..].trim_start_matches(' ');
-    let value = extent::quoted(value).unwrap_or_else(|| {
-        let line = Syntax::default().bare(value);
-        line.split([' ', '"']).next().unwrap_or(line)
-    });
-    (!value.is_empty() && !value.starts_with('-') && !ordinary::is_reference(value))
-        .then_some(value)
+/// The random part of an address such as `https://chat.example.com/hooks/…`, and what follows it.
+fn webhook_path<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
+    const LONGEST_ADDRESS: usize = 300;
+    const SHORTEST_RANDOM: usize = 16;
+    let ends_address = |c: char| c.is_whitespace() || "\"'<\\".contains(c);
+    let mut starts = extent::behind(before, LONGEST_ADDRESS).rsplit(ends_address);
+    starts.next().filter(|start| start.contains("://"))?;
+    let mut ends = extent::ahead(rest, LONGEST_ADDRESS).split(ends_address);
+    let (_, path) = ends.next()?.split_once('/')?;
+    let is_random = |step: &&str| {
+        step.len() >= SHORTEST_RANDOM
+            && step.contains(char::is_numeric)
+            && !step.contains(['.', '$', '{'])
+            && !step
+                .split(['-', '_'])
+                .any(|it| it.len() > 4 && ordinary::is_word(it))
+    };
+    let random = path.split('/').find(is_random)?;
+    Some(&path[offset_of(random, path)..])
 }
 
-pub(crate) fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
+/// Kafka and ZooKeeper list their users as `user_alice="password"`.
+fn jaas_password<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
+    const LONGEST_LIST: usize = 2000;
+    let entry = extent::ahead(rest, LONGEST_LIST).trim_start_matches(extent::is_name_character);
+    let password = extent::quoted(entry.strip_prefix('=')?)?;
+    let is_in_a_module = extent::behind(before, LONGEST_LIST).contains("LoginModule");
+    (is_in_a_module && !ordinary::is_reference(password)).then_some(password)
+}
+
+pub(crate) fn url_passwords(text: &str) -> impl Iterator<Item = &str> {
     logins(text, false)
 }
 
 /// The passwords in `scheme://user:password@host` and, with `bare_too`, in `user:password@host`.
-fn logins(text: &str, bare_too: bool) -> impl Iterator<Item = Range<usize>> {
+fn logins(text: &str, bare_too: bool) -> impl Iterator<Item = &str> {
     let searched = if text.contains('@') { text } else { "" };
     let words = searched.split(|c: char| c.is_whitespace() || c == '"');
     words.flat_map(move |word| {
         // One word may list several addresses.
         let mut parts = word.split("://");
         let bare = parts.next().filter(|_| bare_too).and_then(bare_password);
-        let passwords = bare.into_iter().chain(parts.filter_map(password));
-        passwords.map(|password| {
-            let start = offset_of(password, text);
-            start..start + password.len()
-        })
+        bare.into_iter().chain(parts.filter_map(password))
     })
 }
 
 /// Go's `user:password@tcp(host)` escapes nothing, so its password may span several words.
-fn data_source_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
+fn data_source_passwords(text: &str) -> impl Iterator<Item = &str> {
     const LONGEST_LOGIN: usize = 200;
     let ends = text
         .match_indices('@')
@@ -173,9 +160,39 @@ fn data_source_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
             .rsplit('\n')
             .next()?;
         let (_, start) = line.rsplit(' ').find_map(|word| word.split_once(':'))?;
-        let start = offset_of(start, text);
-        let password = &text[start..end];
-        (!password.starts_with(' ') && password.contains(' ')).then_some(start..end)
+        let password = &text[offset_of(start, text)..end];
+        (!password.starts_with(' ') && password.contains(' ')).then_some(password)
+    })
+}
+
+/// PostgreSQL's `host:port:database:user:password`, wherever such a line stands.
+fn pgpass_passwords(text: &str) -> impl Iterator<Item = &str> {
+    const LONGEST_PASSWORD: usize = 200;
+    let has_the_colons = text.matches(':').nth(3).is_some();
+    let searched = if has_the_colons { text } else { "" };
+    let words = searched.split(|c: char| c.is_whitespace() || QUOTES.contains(&c));
+    words.filter_map(move |word| {
+        let mut fields = word.splitn(5, ':');
+        let [_, port, database, user, start] = std::array::from_fn(|_| fields.next());
+        let (start, port, database, user) = (start?, port?, database?, user?);
+        let is_port = port == "*"
+            || port.len() >= 4 && ordinary::is_port(port)
+            || port.starts_with('$') && port.to_lowercase().contains("port");
+        // An IPv6 address has such fields too, and so has a line of /etc/shadow.
+        let is_number = |field: &str| field.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if !is_port || is_number(database) && is_number(user) {
+            return None;
+        }
+        let opening = text[..offset_of(word, text)].chars().next_back();
+        let syntax = Syntax {
+            quote: opening.filter(|it| QUOTES.contains(it)),
+            ..Syntax::default()
+        };
+        let rest = extent::ahead(
+            &text[offset_of(start, text)..],
+            LONGEST_PASSWORD.max(start.len()),
+        );
+        Some(syntax.bare(rest)).filter(|password| ordinary::is_literal(password))
     })
 }
 

@@ -40,6 +40,7 @@ fn any_separator_will_do() {
         "gitlab_rails['db_password'] = '«x»'",
         "$config['token']['prod'] = '«x»';",
         "client.setPassword(\"«x»\")",
+        "db.changeUserPassword('«app', 'x»', 1)",
         "psql -c \"CREATE USER app WITH PASSWORD '«it''s»'\"",
         "CREATE USER 'app'@'%' IDENTIFIED BY '«x»';",
         "machine example.com login app password «swordfish»",
@@ -124,10 +125,88 @@ fn a_shape_needs_no_name() {
         "use ghp_«A1b2C3d4e5»",
         "admin:$2y$«05$abcdefgh»",
         "-----BEGIN PGP PRIVATE KEY BLOCK-----\n«x»\n-----END PGP PRIVATE KEY BLOCK-----",
-        "mysqladmin ping -uroot -p«x» -h db",
-        "redis-cli -a «x» ping",
-        "curl --user «a:x» https://«0123456789abcdef»@h/1",
+        "https://«0123456789abcdef»@h/1",
+        "# reports\ndb:5432:shop:app:«a b:c»\n*:*:*:reader:«y»",
+        "echo \"$HOST:$PORT:*:app:«x»\" > \"$FILE\"",
+        "url: https://chat.example.com/hooks/«k3xw9d8fjq7r5t1m2zb6»\nport: 1",
+        "https://h/webhook/«5f0c2a9e-71bd-4c3e-9a55-0d6e8b1f2c47/test»",
+        "PlainLoginModule required user_ana=\"«x»\"\n  user_bo=\"«y»\";",
     ]);
+}
+
+#[test]
+fn a_command_says_where_its_password_is() {
+    assert_finds(&[
+        "mysqladmin ping -uroot -p«x» -h db",
+        "sh -c \"mysql -p'«a b»' shop\" && mkdir -p data",
+        "sh -c 'mysql -p«x»' 'shop'",
+        "mysql -h db \\\n  -u root \\\n  -p«x» \\\n  shop",
+        "redis-cli -a «x» ping; ls -a data",
+        "curl --user a:«x» -su a:«y» --proxy-user=a:«z» -u «a1b2»: https://h",
+        "helm registry login -u ci -p «x» ghcr.io",
+        "mysql -p«${ROOT:-x}» shop",
+        "PASSWORD=«$(cat /run/x || echo y)»",
+        "sqlcmd -U sa -P «x» -d shop",
+        "rabbitmqctl -n node add_user app «x» | tee log",
+        "mc alias set local http://minio:9000 admin «x» && mc mb local/shop",
+        "kubectl create secret generic db --from-literal=colour=«x» -n shop",
+        "user default off\nuser app on >«x» ~* &* +@all",
+        "redis-cli ACL SETUSER app ON '>«x»' allkeys",
+        "redis-cli acl setuser app on \\>«x» \\<«y»",
+        "user app on >«a|b;c» ~*",
+        &format!("user app on #«{}» ~*", "c3".repeat(32)),
+    ]);
+}
+
+#[test]
+fn a_password_may_be_a_commands_input() {
+    assert_finds(&[
+        "echo app:«x» | chpasswd && run",
+        "echo 'root:«a b»'|sudo /usr/sbin/chpasswd",
+        "printf '%s' «x» | base64 -d | docker login --password-stdin ghcr.io",
+        "docker login --password-stdin <<< '«x»'",
+        "echo \"«db:5432:*:app:x»\">~/.pgpass\nchmod 600 ~/.pgpass",
+        "echo -n «x» | tee /run/api-token",
+        "cat <<'EOF' > ~/.pgpass\n«db:5432:*:app:x»\nEOF\nrun",
+        "cat > ~/.pgpass <<EOF\n«db:5432:*:app:x»\nEOF\nrun",
+    ]);
+}
+
+#[test]
+fn the_rest_of_a_script_stays() {
+    assert_finds(&[
+        "mysql -h db && mkdir -p data2",
+        "apk add curl && adduser -u 1001 app",
+        "curl -u \"$USER:$API_PASS\" https://h",
+        "PGPASSWORD=$DB_PASSWORD psql -h db2",
+        "TOKEN=$(cat /run/x) PASSWORD=«x»",
+        "kubectl get secret db-2 -n shop",
+        "echo \"app:$APP_PASS\" | chpasswd",
+        "echo app:x:1001:0::/home:/bin/sh >> /etc/passwd",
+        "echo ready2 > /tmp/state; cat <<EOF > app.conf\nport 1\nEOF",
+        "user nginx; # runs as user app, logs >here",
+        "--feature-gates=LegacyToken=true,Sidecars2=true",
+        "add_header Access-Control-Allow-Headers 'Authorization,X-CSRFToken';",
+        "password = $__env{DB_PASSWORD}\ntoken \"#{ENV['TOKEN']}\"",
+        "https://alerts.example.com/webhook/team-payments-critical-2",
+        "server_tokens off;",
+        "export PASSWORD=\"$(cat \"$FILE\")\" TOKEN=\"${OTHER:-}\"",
+        "mysql -p$(kubectl get pod) -H \"Bearer $(whoami --now)\"",
+        "<user from_env=\"ADMIN\"></user>",
+        "user_agent=\"probe2\"",
+        "usage: user add <name>",
+        "db:5432:*:app:$DB_PASS",
+        "2001:4860:4860:0:0:0:0:8888 00:11:22:33:44:55 arn:aws:iam::1:role/a *:*:*:*:*",
+        "daemon:*:19000:0:99999:7:::",
+        "PATH=$A:$B:/opt/bin:/usr/bin:/bin",
+    ]);
+}
+
+#[test]
+fn a_command_is_not_followed_to_the_end_of_a_long_line() {
+    for words in ["user app ", "echo x | "] {
+        assert!(shell::pipeline(&words.repeat(1000)).len() <= 2 * MOST_WORDS);
+    }
 }
 
 #[test]
@@ -156,7 +235,8 @@ fn no_text_makes_it_panic_or_point_outside() {
     const PARTS: &[&str] = &[
         "password", "token", "name", "value", "key", "--", "-", " ", "  ", "\n", "\r\n", ":", "=",
         "\"", "'", "\\", "<", ">", "</", "/>", "{", "}", "[", "]", ",", "é", "x", "@", "://", "|",
-        "<<", "mysql -p", "$", "(", "#",
+        "<<", "mysql -p", "$", "(", "#", ")", ";", "&", "echo ", "chpasswd", "user ", "curl -u",
+        "hook", "h:*:d:u:",
     ];
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..20_000 {
