@@ -23,11 +23,16 @@ pub(crate) struct Sighting {
     pub path: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub since: Option<Timestamp>,
+    /// The name of the object in the cluster that deploys the resource, if one does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    application: Option<String>,
 }
 
 impl Sighting {
     pub(crate) fn of(report: &Report, finding: &Finding) -> Self {
+        let application = (finding.declared_by.as_ref()).and_then(|by| by.text("application"));
         Self {
+            application: application.map(str::to_owned),
             target: report.target.clone(),
             id: finding.id.clone(),
             resource: finding.resource.clone(),
@@ -42,9 +47,13 @@ impl Sighting {
 
     /// Whether this run looked where the finding was, so that its absence means it is gone.
     pub(crate) fn was_looked_for(&self, page: &Page) -> bool {
-        // An unread release hides objects that the report cannot list.
+        // An unread release or application hides objects that the report cannot list.
         let may_hide = |resources: &[Resource]| {
-            let hides = |it: &Resource| *it == self.resource || it.is_release();
+            let hides = |it: &Resource| {
+                *it == self.resource
+                    || it.is_release()
+                    || self.application.as_ref() == Some(&it.name)
+            };
             resources.is_empty() || resources.iter().any(hides)
         };
         let reports = page.reports.iter().filter(|it| it.target == self.target);

@@ -102,6 +102,33 @@ fn a_run_that_could_not_look_or_decide_neither_closes_nor_forgets() {
 }
 
 #[test]
+fn only_the_findings_of_an_unread_application_are_kept() {
+    let job = Job::nightly();
+    let mut report = drifted(&["web", "api"]);
+    for (at, application) in ["shop", "billing"].into_iter().enumerate() {
+        report["findings"][at]["declaredBy"] =
+            json!({"tool": "argocd", "application": application});
+    }
+    job.publish(&on_day(1, report));
+    let mut report = blind();
+    report["unchecked"][0]["resources"] = json!([{
+        "apiVersion": "argoproj.io/v1alpha1", "kind": "Application",
+        "namespace": "argocd", "name": "shop",
+    }]);
+    job.publish(&on_day(2, report));
+    assert!(
+        job.issue()
+            .1
+            .contains("1 finding that this run could not check again")
+    );
+    let notice = job.comments().concat();
+    assert!(
+        notice.contains("shop/api") && !notice.contains("shop/web"),
+        "{notice}"
+    );
+}
+
+#[test]
 fn an_undeployed_change_opens_it() {
     let job = Job::nightly();
     let mut report = drifted(&["web"]);
