@@ -39,7 +39,10 @@ pub(crate) fn apply(report: &mut Report, baseline: &Report) {
 fn is_same(earlier: &Finding, now: &Finding) -> bool {
     let has_become_real = earlier.verdict == Verdict::Unknown && now.verdict == Verdict::Real;
     let is_newly_at_stake = now.is_in_the_way() && !earlier.is_in_the_way();
+    // A finding about a whole object has no values, and its body may be withheld.
+    let bodies = earlier.object.as_ref().zip(now.object.as_ref());
     earlier.edit == now.edit
+        && bodies.is_none_or(|(earlier, now)| earlier == now)
         && !has_become_real
         && !is_newly_at_stake
         && has_same_values(earlier, now)

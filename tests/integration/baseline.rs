@@ -123,3 +123,23 @@ fn a_masked_value_comes_back_once_it_is_written_again() {
         .assert_exit(1)
         .find(&drift("Deployment/web", "env"));
 }
+
+#[test]
+fn a_created_object_comes_back_when_its_body_changes() {
+    let workspace = Workspace::new();
+    let object = |name: &str, mode: &str| {
+        let metadata = format!("metadata: {{name: {name}, namespace: shop}}");
+        format!("{{apiVersion: v1, kind: ConfigMap, {metadata}, data: {{mode: {mode}}}}}")
+    };
+    let branch = "-f old.yaml -f new.yaml --base-manifests old.yaml --live old.yaml";
+    workspace.write("old.yaml", object("old", "safe"));
+    workspace.write("new.yaml", object("new", "safe"));
+    workspace.write(
+        "baseline.json",
+        workspace.check(branch).report().outcome.stdout,
+    );
+    let gate = format!("{branch} --baseline baseline.json --fail-on change");
+    workspace.check(&gate).run().assert_exit(0);
+    workspace.write("new.yaml", object("new", "wild"));
+    workspace.check(&gate).run().assert_exit(1);
+}
