@@ -42,3 +42,5 @@ jobs:
         uses: github/codeql-action/upload-sarif@v4.37.6
         with:
           sarif_file: drift.sarif
+          # A folder without the sources, or the action hashes them and warns of each result.
+          checkout_path: ${{ github.workspace }}/.github

@@ -7,7 +7,7 @@ use super::{Comparison, Finding, Report, SourceLine, Verdict, printable};
 
 /// Code scanning refuses a run with more.
 const MOST_RESULTS: usize = 25_000;
-/// Code scanning wants a file for every result, and a Helm record has none.
+/// Code scanning wants a file for every result, and a record in the cluster has none.
 const NO_FILE: &str = "driftsift.yaml";
 const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -116,7 +116,8 @@ fn result(finding: &Finding) -> Option<Value> {
             "physicalLocation": location(finding.source.as_ref()),
             "logicalLocations": [{"fullyQualifiedName": printable(&finding.resource.to_string())}],
         }],
-        // The only fingerprint that GitHub reads. The id outlives edits to the line.
+        // The only fingerprint that GitHub reads. Left out, it would be a hash of the file's text
+        // from this line on, which findings share, an edit changes, and a secret may be part of.
         "partialFingerprints": {"primaryLocationLineHash": finding.id},
     }))
 }
@@ -136,10 +137,8 @@ fn location(source: Option<&SourceLine>) -> Value {
     let file = source.map_or(NO_FILE, |source| source.file.trim_start_matches("./"));
     let scheme = if file.starts_with('/') { "file://" } else { "" };
     let line = source.and_then(|source| source.line).unwrap_or(1).max(1);
-    json!({
-        "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(file, NOT_IN_A_PATH))},
-        "region": {"startLine": line},
-    })
+    let uri = format!("{scheme}{}", utf8_percent_encode(file, NOT_IN_A_PATH));
+    json!({"artifactLocation": {"uri": uri}, "region": {"startLine": line}})
 }
 
 #[cfg(test)]
@@ -148,7 +147,9 @@ mod tests {
 
     fn run_of(findings: &[Value]) -> Value {
         let unchecked = [json!({"reason": "no answer"})];
-        let report = json!({"schemaVersion": 1, "target": "eu", "findings": findings, "unchecked": unchecked});
+        let report = json!({
+            "schemaVersion": 1, "target": "eu", "findings": findings, "unchecked": unchecked,
+        });
         let text = render(&serde_json::from_value(report).unwrap());
         assert!(!text.contains("##["));
         serde_json::from_str::<Value>(&text).unwrap()["runs"][0].take()
