@@ -1,25 +1,40 @@
 //! Which lines of a file a review comment can stand on.
 
+use std::ops::Range;
+
 /// Lines that follow one another in the pull request's version of a file.
 struct Hunk<'a> {
     first_line: usize,
     lines: Vec<&'a str>,
 }
 
-/// The number that `line` has in the pull request's head, if the patch shows it.
-///
-/// A `pull_request` run checks the test merge, where the base branch may have moved the line. So
-/// given the file as it was checked, each hunk is first looked up in it.
-pub(super) fn line_in_diff(patch: &str, checked: Option<&str>, line: usize) -> Option<usize> {
-    let checked: Option<Vec<&str>> = checked.map(|text| text.lines().collect());
-    hunks(patch).iter().find_map(|hunk| {
-        let first_line = match &checked {
-            Some(checked) => hunk.first_line_in(checked)?,
-            None => hunk.first_line,
+/// The lines of one file that its patch shows.
+pub(super) struct ShownLines {
+    /// Each hunk's lines in the file as it was checked, and its first in the pull request's head.
+    hunks: Vec<(Range<usize>, usize)>,
+}
+
+impl ShownLines {
+    /// A `pull_request` run checks the test merge, where the base branch may have moved a line. So
+    /// given the file as it was checked, each hunk is looked up in it.
+    pub(super) fn of(patch: &str, checked: Option<&str>) -> Self {
+        let checked: Option<Vec<&str>> = checked.map(|text| text.lines().collect());
+        let locate = |hunk: &Hunk| {
+            let first_line = match &checked {
+                Some(checked) => hunk.first_line_in(checked)?,
+                None => hunk.first_line,
+            };
+            Some((first_line..first_line + hunk.lines.len(), hunk.first_line))
         };
-        let offset = line.checked_sub(first_line)?;
-        (offset < hunk.lines.len()).then_some(hunk.first_line + offset)
-    })
+        let hunks = hunks(patch).iter().filter_map(locate).collect();
+        Self { hunks }
+    }
+
+    /// The number that a line has in the pull request's head, if it is shown.
+    pub(super) fn in_head(&self, line: usize) -> Option<usize> {
+        let (lines, first_line) = self.hunks.iter().find(|(lines, _)| lines.contains(&line))?;
+        Some(first_line + (line - lines.start))
+    }
 }
 
 impl Hunk<'_> {
@@ -59,14 +74,13 @@ mod tests {
 
     #[test]
     fn added_and_context_lines_are_in_the_diff() {
-        let lines = (0..12).filter_map(|line| line_in_diff(PATCH, None, line));
+        let lines = (0..12).filter_map(|line| ShownLines::of(PATCH, None).in_head(line));
         assert_eq!(Vec::from_iter(lines), [2, 3, 9]);
     }
 
     #[test]
     fn a_line_that_the_base_branch_moved_is_mapped_back() {
-        let merged = Some("from base\nfrom base\na\nb\nc\n");
-        assert_eq!(line_in_diff(PATCH, merged, 5), Some(3));
-        assert_eq!(line_in_diff(PATCH, merged, 3), None);
+        let shown = ShownLines::of(PATCH, Some("from base\nfrom base\na\nb\nc\n"));
+        assert_eq!((shown.in_head(5), shown.in_head(3)), (Some(3), None));
     }
 }

@@ -1,6 +1,6 @@
 //! Review comments: one on each line of the diff that declares a field with a finding.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::time::Duration;
 
@@ -8,9 +8,10 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::patch::ShownLines;
 use super::pull_request::PullRequest;
 use super::voice::{Post, Voice};
-use super::{BODY_LIMIT, hidden, patch};
+use super::{BODY_LIMIT, hidden};
 use crate::input;
 use crate::report::markdown::{Page, Sighting};
 use crate::report::{Finding, Report};
@@ -142,14 +143,16 @@ fn write_notes(
         dangers.min()
     });
 
-    let mut notes = Vec::new();
-    for ((file, line), findings) in by_line {
-        let changed = files.iter().find(|changed| changed.filename == file);
-        let Some(patch) = changed.and_then(|changed| changed.patch.as_ref()) else {
-            continue;
-        };
+    let shown_lines = |file: &str| {
+        let changed = files.iter().find(|changed| changed.filename == file)?;
+        let patch = changed.patch.as_ref()?;
         let checked = merged_checkout.and_then(|root| input::read_text(&root.join(file)).ok());
-        let Some(line) = patch::line_in_diff(patch, checked.as_deref(), line) else {
+        Some(ShownLines::of(patch, checked.as_deref()))
+    };
+    let (mut notes, mut by_file) = (Vec::new(), HashMap::new());
+    for ((file, line), findings) in by_line {
+        let lines = by_file.entry(file).or_insert_with(|| shown_lines(file));
+        let Some(line) = lines.as_ref().and_then(|lines| lines.in_head(line)) else {
             continue;
         };
         let sightings =
