@@ -3,12 +3,12 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use schemars::schema_for;
+use schemars::{Schema, schema_for};
 
 use super::output;
 use crate::config::Config;
 use crate::report::Report;
-use crate::tools::helm::spec::Spec;
+use crate::tools::{declared_by, helm::spec::Spec};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  driftsift schema config > driftsift.schema.json")]
@@ -32,8 +32,17 @@ pub(super) fn run(args: SchemaArgs) -> Result<ExitCode> {
     let schema = match args.format {
         Format::Config => schema_for!(Config),
         Format::Spec => schema_for!(Spec),
-        Format::Report => schema_for!(Report),
+        Format::Report => of_report(),
     };
     output::emit(&format!("{:#}\n", schema.as_value()))?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn of_report() -> Schema {
+    let mut schema = schema_for!(Report);
+    let properties = &mut schema.ensure_object()["$defs"]["DeclaredBy"]["properties"];
+    for (key, property) in declared_by::keys() {
+        properties[key] = property;
+    }
+    schema
 }

@@ -10,7 +10,6 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::json;
 
 pub(crate) use crate::model::{Comparison, Edit, Verdict};
 
@@ -166,7 +165,7 @@ pub(crate) struct Resource {
     pub kind: String,
     pub namespace: Option<String>,
     pub name: String,
-    /// The context that the configuration maps this resource's Pulumi provider to.
+    /// The context of its cluster, if that is one of the configuration's `clusters`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cluster: Option<String>,
 }
@@ -203,7 +202,6 @@ pub(crate) struct SourceLine {
 
 /// The tool that deploys a resource, and what that tool calls it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[schemars(transform = describe_details)]
 pub(crate) struct DeclaredBy {
     /// Such as `pulumi`, `helm` or `manifests`. Later releases add others.
     pub tool: String,
@@ -214,47 +212,6 @@ pub(crate) struct DeclaredBy {
 impl DeclaredBy {
     pub(crate) fn text(&self, key: &str) -> Option<&str> {
         self.details.get(key)?.as_str()
-    }
-}
-
-fn describe_details(schema: &mut schemars::Schema) {
-    let details = [
-        (
-            "application",
-            json!("string"),
-            "The Argo CD Application that deploys it.",
-        ),
-        (
-            "kustomization",
-            json!("string"),
-            "The folder that it is built from.",
-        ),
-        ("urn", json!("string"), "The resource in its stack."),
-        (
-            "address",
-            json!("string"),
-            "The resource in its Terraform state.",
-        ),
-        (
-            "namespace",
-            json!("string"),
-            "The namespace of its release.",
-        ),
-        ("release", json!("string"), "The name of its release."),
-        (
-            "revision",
-            json!(["integer", "null"]),
-            "The revision that is deployed. Null if none has succeeded.",
-        ),
-        (
-            "serverSide",
-            json!("boolean"),
-            "Whether that revision was applied server-side.",
-        ),
-    ];
-    let properties = &mut schema.ensure_object()["properties"];
-    for (key, types, description) in details {
-        properties[key] = json!({"description": description, "type": types});
     }
 }
 
@@ -292,6 +249,8 @@ fn known_words<'de, D: Deserializer<'de>, T: DeserializeOwned>(
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]

@@ -2,6 +2,7 @@
 //! writes. Nothing outside this folder names a tool.
 
 pub(crate) mod argocd;
+pub(crate) mod declared_by;
 pub(crate) mod flux;
 pub(crate) mod helm;
 pub(crate) mod helmfile;
