@@ -104,8 +104,8 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
     } = args;
     ensure!(
         bare.is_empty(),
-        "an argument has no flag before it\nName each source with its own flag, such as --manifests \
-         PATH, --release NAMESPACE/NAME, --spec FILE or --stack FILE."
+        "an argument has no flag before it\nName each source with its own flag, such as \
+         --manifests PATH, --release NAMESPACE/NAME, --spec FILE or --stack FILE."
     );
     let fails_never = options.fail_on.contains(&FailOn::Never);
     ensure!(

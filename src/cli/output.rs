@@ -70,7 +70,8 @@ fn is_open_as(path: &Path, stream: impl std::os::fd::AsFd) -> bool {
         .as_fd()
         .try_clone_to_owned()
         .and_then(|open| File::from(open).metadata());
-    matches!((path.metadata().map(identity), open.map(identity)), (Ok(named), Ok(open)) if named == open)
+    let [named, open] = [path.metadata(), open].map(|metadata| metadata.ok().map(identity));
+    named.is_some() && named == open
 }
 
 #[cfg(not(unix))]

@@ -63,7 +63,7 @@ pub(super) fn run(args: RbacArgs) -> Result<ExitCode> {
         output::warn(&format!(
             "the roles may be incomplete: {}\n{}",
             redactor.reason(problem),
-            problem.cure
+            redactor.name(&problem.cure)
         ));
     }
     Ok(if rights.problems.is_empty() {

@@ -237,18 +237,10 @@ impl Page {
                     (PLAIN, line),
                 ]);
             }
-            let mut named: Vec<String> = entry
-                .resources
-                .iter()
-                .take(MOST_NAMED)
-                .map(ToString::to_string)
-                .collect();
-            named
-                .extend((entry.resources.len() > MOST_NAMED).then(|| {
-                    format!("and {} more", thousands(entry.resources.len() - MOST_NAMED))
-                }));
+            let names = entry.resources.iter().map(phrase::resource);
+            let named = first_of(names, MOST_NAMED, ", ");
             if !named.is_empty() {
-                self.line(&[(DIM, "    affects: "), (PLAIN, &named.join(", "))]);
+                self.line(&[(DIM, "    affects: "), (PLAIN, &named.to_string())]);
             }
             self.line(&[(DIM, "    to fix: "), (PLAIN, &entry.cure)]);
         }

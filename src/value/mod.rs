@@ -53,7 +53,6 @@ impl Value {
             .try_fold(self, |value, key| value.as_map_mut()?.get_mut(key))
     }
 
-    /// The string at `keys`, unless it is empty.
     /// Makes the maps on the way, in place of whatever else is there.
     pub(crate) fn set_at(&mut self, keys: &[&str], value: Self) {
         let Some((key, rest)) = keys.split_first() else {
@@ -68,6 +67,7 @@ impl Value {
         *self = Self::Map(map);
     }
 
+    /// The string at `keys`, unless it is empty.
     pub(crate) fn str_at(&self, keys: &[&str]) -> Option<&str> {
         self.at(keys)?.as_str().filter(|text| !text.is_empty())
     }

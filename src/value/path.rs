@@ -68,8 +68,8 @@ impl Item {
     fn position_by_key(&self, items: &[Value]) -> Option<usize> {
         const LONGEST_SCAN: usize = 32;
         let is_it = |item: &Value| self.has_key(|name| item.get(name)?.scalar_text());
-        // A scan for each item of a long list is quadratic. In the two lists that were compared, and
-        // in their copies, the later of the known positions that has the key is the last that does.
+        // A scan for each item of a long list is quadratic. In the two lists that were compared,
+        // and in their copies, the last item with the key is at one of the known positions.
         let known = [self.before, self.after].into_iter().flatten();
         let known =
             known.filter(|&at| items.len() > LONGEST_SCAN && items.get(at).is_some_and(is_it));

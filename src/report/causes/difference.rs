@@ -166,7 +166,7 @@ impl<'a> Difference<'a> {
             && is_text(&self.after)
     }
 
-    /// Whether it is the annotation by which a chart restarts pods when their configuration changes.
+    /// Whether it is the annotation by which a chart restarts pods for a changed configuration.
     pub(super) fn is_checksum(&self) -> bool {
         let key = self
             .path

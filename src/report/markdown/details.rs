@@ -44,7 +44,7 @@ pub(super) fn sections<'a>(
     ]
 }
 
-/// The same, unfolded. It holds no line number and no relative time, so it stays the same from run to run.
+/// The same, unfolded. It has no line number and no relative time, so a later run need not edit it.
 pub(super) fn note(page: &Page, causes: &[Cause]) -> String {
     let details = causes.iter().map(|cause| match cause.topic {
         // There is no row here to ask the question.

@@ -41,7 +41,7 @@ pub(super) fn of(report: &Report, finding: &Finding) -> Option<Vec<String>> {
     Some(lines.into_iter().flatten().collect())
 }
 
-/// A report quotes every key that holds one of these, and there an escape means the character itself.
+/// A report quotes every key that holds one of these, and in quotes an escape is no wildcard.
 fn without_wildcards(path: &str) -> String {
     path.replace('*', r"\u002a").replace('?', r"\u003f")
 }

@@ -17,7 +17,7 @@ pub(super) fn section(page: &Page, causes: &[Cause], limit: usize) -> Section {
     let authors = Vec::from_iter(causes.iter().map(author));
     let with_author = authors.iter().filter(|author| !author.is_empty()).count();
     let has_column_of_authors = 2 * with_author >= causes.len();
-    // A column that says the same in every row, or is mostly empty, only takes room from the values.
+    // A column that is the same in every row, or mostly empty, only takes room from the values.
     let is_change = |cause: &Cause| cause.first().label() == Comparison::Change.word();
     let columns = [
         ("", !causes.iter().all(is_change)),
