@@ -10,7 +10,8 @@ mod restart;
 mod written;
 
 use crate::diff::Difference;
-use crate::model::{Action, Declared, Fate, Verdict};
+use crate::kubernetes::immutable;
+use crate::model::{Action, Declared, Fate, Verdict, WriteStrategy};
 use crate::sift::{FOREIGN_WRITES, Judged, Judgement, PATCHED, Pair};
 use crate::value::{Side, Value};
 
@@ -39,6 +40,7 @@ pub(crate) fn foresee<'a>(pair: Pair<'a>, sifted: &mut Sifted<'a>, idle_patches:
         for one in &mut sifted.changes {
             foresee_change(pair, action, desired, one, &sifted.drift);
         }
+        surprises.extend(foresee_replacement(pair, action, desired));
     }
     for surprise in surprises {
         if is_idle(pair.declared)
@@ -146,6 +148,21 @@ fn foresee_drift<'a>(
         }
     }
     Some(change)
+}
+
+/// A deploy that sends the object whole leaves out what the cluster assigned to it, and fails on
+/// that even if nothing has changed.
+fn foresee_replacement<'a>(pair: Pair<'a>, action: Action, desired: &Value) -> Option<Judged<'a>> {
+    let path = immutable::assigned_for_good(&pair.live.id.kind)?;
+    let assigned = path.follow(&pair.live.body, Side::After)?;
+    let is_dropped = action == Action::Update
+        && matches!(pair.deployer.strategy(pair), WriteStrategy::Whole)
+        && path.follow(desired, Side::After).is_none();
+    is_dropped.then(|| {
+        let mut change = Judged::new(Difference::new(path, Some(assigned), None), Judgement::REAL);
+        fail(&mut change, refusal::OF_REPLACEMENT.to_owned());
+        change
+    })
 }
 
 fn foresee_change(

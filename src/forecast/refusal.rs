@@ -4,6 +4,9 @@ use crate::kubernetes::{Kind, LiveObject, ObjectId, Quantity, immutable};
 use crate::sift::{Pair, Role};
 use crate::value::{FieldPath, Side, Value};
 
+pub(super) const OF_REPLACEMENT: &str = "The deploy replaces the whole object, and Kubernetes does not \
+                                         let this assigned field go. Deploy without forcing it.";
+
 /// The reason for which the server refuses to change the live object at `path`, if it does.
 pub(super) fn at(pair: Pair<'_>, desired: &Value, path: &FieldPath) -> Option<String> {
     let is_updated = !pair.declared.plan.as_ref()?.replaces_if_refused;

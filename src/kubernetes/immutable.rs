@@ -2,7 +2,7 @@
 //! `Validate…Update` in <https://github.com/kubernetes/kubernetes/tree/master/pkg/apis>, and
 //! `tests/integration/refusals.rs` holds them against a real server.
 
-use super::LiveObject;
+use super::{Kind, LiveObject};
 use crate::value::{FieldPath, Side, Value};
 
 /// The kinds, and a place that cannot change with all that is inside it.
@@ -101,6 +101,17 @@ pub(crate) fn is_frozen(live: &LiveObject, path: &FieldPath, desired: &Value) ->
 /// Whether the server carries the live value over into an update that leaves the field out.
 pub(crate) fn outlives_removal(live: &LiveObject, path: &FieldPath) -> bool {
     live.id.kind.is("Service") && path.is(&["spec", "clusterIP"])
+}
+
+/// The field that the cluster fills in for a kind, and that no later update may leave out.
+pub(crate) fn assigned_for_good(kind: &Kind) -> Option<FieldPath> {
+    let fields = [
+        ("Job", "selector"),
+        ("PersistentVolumeClaim", "volumeName"),
+        ("Pod", "nodeName"),
+    ];
+    let (_, field) = fields.into_iter().find(|(name, _)| kind.is(name))?;
+    Some(FieldPath::of(&["spec", field]))
 }
 
 pub(crate) fn is_size_of_claim(path: &FieldPath) -> bool {
