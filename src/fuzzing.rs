@@ -70,11 +70,7 @@ fn path(pattern: &str, key: &str) {
 fn record(bytes: &[u8]) {
     use base64::prelude::{BASE64_STANDARD, Engine};
     if let Ok(record) = Record::decode(&BASE64_STANDARD.encode(bytes)) {
-        let _ = (
-            record.time(),
-            record.chart_defaults(),
-            parse_manifest(&record.manifest),
-        );
+        let _ = (record.time(), record.chart_defaults(), record.objects());
     }
 }
 

@@ -186,7 +186,7 @@ impl Record {
     }
 
     /// All that the revision rendered. A hook or a file that cannot be read fails no release.
-    pub(super) fn objects(&self) -> Result<Vec<ChartObject>> {
+    pub(crate) fn objects(&self) -> Result<Vec<ChartObject>> {
         let unmanaged = self
             .unmanaged_manifests()
             .flat_map(|text| parse_manifest(&text).unwrap_or_default());
