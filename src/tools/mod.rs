@@ -21,7 +21,7 @@ use crate::cluster::{Clusters, StateSecret};
 use crate::input::name_of;
 use crate::sift::About;
 use crate::source::{Declarations, Expansion, SourceContext};
-use crate::value::WithSecrets;
+use crate::value::{Secrets, WithSecrets};
 
 use helm::Release;
 pub(crate) use selection::Selection;
@@ -51,18 +51,26 @@ pub(crate) const OWNERSHIP_MARKS: &[&str] = &[
 
 trait Tool {
     /// The selected sources that are this tool's, as a report names them.
-    fn describe(&self, selection: &Selection) -> Vec<String>;
+    fn describe(&self, _selection: &Selection) -> Vec<String> {
+        Vec::new()
+    }
 
     /// Whether one of them says what a deploy would do.
-    fn has_plan(&self, selection: &Selection) -> bool;
+    fn has_plan(&self, _selection: &Selection) -> bool {
+        false
+    }
 
-    /// Reads them.
+    /// Reads them, and notes the secrets that they mark. The data of Kubernetes' own Secrets is
+    /// noted later, when they are compared.
     fn load(
         &self,
-        selection: &Selection,
-        context: &SourceContext<'_>,
-        shared: &mut Shared,
-    ) -> WithSecrets<Result<Declarations>>;
+        _selection: &Selection,
+        _context: &SourceContext<'_>,
+        _shared: &mut Shared,
+        _secrets: &Secrets,
+    ) -> Result<Declarations> {
+        Ok(Declarations::from_files(Vec::new()))
+    }
 
     /// Has its say in what all the sources declare, once that is known.
     fn amend(&self, _expansion: &mut Expansion, _clusters: &Clusters) {}
@@ -94,10 +102,7 @@ pub(crate) fn load(
             releases: Vec::new(),
         };
         for tool in TOOLS {
-            found.add(
-                tool.load(selection, context, &mut shared)
-                    .hand_over(secrets)?,
-            );
+            found.add(tool.load(selection, context, &mut shared, secrets)?);
         }
         found.outcome.sources = selection.descriptions();
         found.outcome.has_plan |= selection.has_plan();

@@ -23,7 +23,7 @@ use crate::cluster::Clusters;
 use crate::model::Provider;
 use crate::sift::About;
 use crate::source::{Declarations, Deferred, Expansion, SourceContext};
-use crate::value::{Text, WithSecrets};
+use crate::value::{Secrets, Text, WithSecrets};
 
 pub(super) const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 const GROUP: &str = "argoproj.io";
@@ -43,22 +43,19 @@ impl Tool for ArgoCd {
         )
     }
 
-    fn has_plan(&self, _: &Selection) -> bool {
-        false
-    }
-
     fn load(
         &self,
         selection: &Selection,
         _: &SourceContext<'_>,
         _: &mut Shared,
-    ) -> WithSecrets<Result<Declarations>> {
+        _: &Secrets,
+    ) -> Result<Declarations> {
         let mut found = Declarations::from_files(Vec::new());
         if selection.argocd {
             let namespace = selection.namespace.as_deref().map(Text::from);
             found.deferred.push(Box::new(Applications { namespace }));
         }
-        WithSecrets::gather(|_| Ok(found))
+        Ok(found)
     }
 
     /// An Application that some source declares is one object. What it deploys is not that source's.

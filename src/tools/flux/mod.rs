@@ -8,14 +8,12 @@ pub(crate) mod selector;
 
 use std::collections::{BTreeMap, HashSet};
 
-use anyhow::Result;
-
-use super::{Selection, Shared, Tool, json_pointer};
+use super::{Tool, json_pointer};
 use crate::cluster::{ClusterHandle, Clusters, Listing};
 use crate::kubernetes::Kind;
 use crate::model::{Declared, Desired, Outcome};
-use crate::source::{Declarations, Expansion, SourceContext};
-use crate::value::{Text, Value, WithSecrets};
+use crate::source::Expansion;
+use crate::value::{Text, Value};
 use ignore::IgnoreRule;
 
 const HELM_GROUP: &str = "helm.toolkit.fluxcd.io";
@@ -34,23 +32,6 @@ type HelmReleases = BTreeMap<Text, Vec<IgnoreRule>>;
 
 /// No flag selects Flux. It only has a say in what other sources declare.
 impl Tool for Flux {
-    fn describe(&self, _: &Selection) -> Vec<String> {
-        Vec::new()
-    }
-
-    fn has_plan(&self, _: &Selection) -> bool {
-        false
-    }
-
-    fn load(
-        &self,
-        _: &Selection,
-        _: &SourceContext<'_>,
-        _: &mut Shared,
-    ) -> WithSecrets<Result<Declarations>> {
-        WithSecrets::gather(|_| Ok(Declarations::from_files(Vec::new())))
-    }
-
     fn amend(&self, expansion: &mut Expansion, clusters: &Clusters) {
         let Expansion {
             objects,

@@ -26,7 +26,7 @@ use crate::input;
 use crate::input::{in_file, name_of};
 use crate::sift::About;
 use crate::source::{Declarations, SourceContext};
-use crate::value::{Secrets, Text, WithSecrets};
+use crate::value::{Secrets, Text};
 
 pub(crate) use inputs::ReleaseInputs;
 pub(crate) use manifest::{ChartObject, parse_manifest};
@@ -79,9 +79,10 @@ impl Tool for Helm {
         selection: &Selection,
         context: &SourceContext<'_>,
         shared: &mut Shared,
-    ) -> WithSecrets<Result<Declarations>> {
+        secrets: &Secrets,
+    ) -> Result<Declarations> {
         let releases = std::mem::take(&mut shared.releases);
-        WithSecrets::gather(|secrets| load(selection, context, releases, secrets))
+        load(selection, context, releases, secrets)
     }
 
     fn rules(&self) -> Vec<&'static About> {

@@ -23,7 +23,7 @@ use crate::input::name_of;
 use crate::model::{Outcome, Problem, Provider, Subject};
 use crate::source::{Declarations, SourceContext};
 use crate::tools::helm::{Intent, Release, parse_manifest};
-use crate::value::{Secrets, WithSecrets};
+use crate::value::Secrets;
 use call::Call;
 use cli::{Cli, Listed};
 use lines::Lines;
@@ -50,18 +50,16 @@ impl Tool for Helmfile {
         selection: &Selection,
         context: &SourceContext<'_>,
         shared: &mut Shared,
-    ) -> WithSecrets<Result<Declarations>> {
-        WithSecrets::gather(|secrets| {
-            let mut found = Declarations::from_files(Vec::from_iter(selection.helmfile.clone()));
-            if let Some(file) = &selection.helmfile {
-                context.trust.require("a helmfile, which is code,")?;
-                let cli = Cli::new(file, selection.environment.as_deref(), context, secrets)?;
-                shared
-                    .releases
-                    .extend(read(file, &cli, secrets, &mut found.outcome)?);
-            }
-            Ok(found)
-        })
+        secrets: &Secrets,
+    ) -> Result<Declarations> {
+        let mut found = Declarations::from_files(Vec::from_iter(selection.helmfile.clone()));
+        if let Some(file) = &selection.helmfile {
+            context.trust.require("a helmfile, which is code,")?;
+            let cli = Cli::new(file, selection.environment.as_deref(), context, secrets)?;
+            let releases = read(file, &cli, secrets, &mut found.outcome)?;
+            shared.releases.extend(releases);
+        }
+        Ok(found)
     }
 }
 

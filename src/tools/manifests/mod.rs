@@ -19,7 +19,7 @@ use super::{Selection, Shared, Tool, describe_files};
 use crate::input::{is_stdin, name_of};
 use crate::model::{Action, Desired, Origin, Plan};
 use crate::source::{Declarations, ManagedObject, SourceContext};
-use crate::value::WithSecrets;
+use crate::value::Secrets;
 
 use base::GitBase;
 pub(crate) use deployer::{Applier, last_write_by_annotation};
@@ -51,70 +51,69 @@ impl Tool for Manifests {
         selection: &Selection,
         context: &SourceContext<'_>,
         _: &mut Shared,
-    ) -> WithSecrets<Result<Declarations>> {
-        // The data of Secrets is noted when they are compared, and manifests mark nothing else.
-        WithSecrets::gather(|_| load(selection, context))
-    }
-}
-
-fn load(selection: &Selection, context: &SourceContext<'_>) -> Result<Declarations> {
-    let mut found = Declarations::from_files(Vec::new());
-    let has_base_files = !selection.base_manifests.is_empty();
-    let mut git = match (&selection.base_ref, &selection.default_base_ref) {
-        (Some(reference), _) => Some(GitBase::new(reference, false, context)),
-        (None, Some(reference)) if !has_base_files => Some(GitBase::new(reference, true, context)),
-        _ => None,
-    };
-    let (mut head, mut base, mut without_base) = (Objects::new(), Objects::new(), Objects::new());
-    for path in &selection.manifests {
-        // A branch may remove a path, or every object in it.
-        let is_removed = git.is_some() && !path.exists() && !is_stdin(path);
-        let mut reading = if is_removed {
-            Reading::default()
-        } else {
-            read_path(path, context.trust, context)?
+        _: &Secrets,
+    ) -> Result<Declarations> {
+        let mut found = Declarations::from_files(Vec::new());
+        let has_base_files = !selection.base_manifests.is_empty();
+        let mut git = match (&selection.base_ref, &selection.default_base_ref) {
+            (Some(reference), _) => Some(GitBase::new(reference, false, context)),
+            (None, Some(reference)) if !has_base_files => {
+                Some(GitBase::new(reference, true, context))
+            }
+            _ => None,
         };
-        let from_git = git
-            .as_mut()
-            .map(|git| git.read(path, &mut reading))
-            .transpose()?
-            .flatten();
-        let has_base = has_base_files || from_git.is_some();
-        if !has_base_files && from_git.as_ref().is_none_or(|earlier| earlier.count == 0) {
-            require_manifests(path, &reading)?;
+        let (mut head, mut base, mut without_base) =
+            (Objects::new(), Objects::new(), Objects::new());
+        for path in &selection.manifests {
+            // A branch may remove a path, or every object in it.
+            let is_removed = git.is_some() && !path.exists() && !is_stdin(path);
+            let mut reading = if is_removed {
+                Reading::default()
+            } else {
+                read_path(path, context.trust, context)?
+            };
+            let from_git = git
+                .as_mut()
+                .map(|git| git.read(path, &mut reading))
+                .transpose()?
+                .flatten();
+            let has_base = has_base_files || from_git.is_some();
+            if !has_base_files && from_git.as_ref().is_none_or(|earlier| earlier.count == 0) {
+                require_manifests(path, &reading)?;
+            }
+            found.outcome.has_plan |= has_base;
+            let objects = if has_base {
+                &mut head
+            } else {
+                &mut without_base
+            };
+            add(reading, objects, &context.namespace, &mut found);
+            add(
+                from_git.unwrap_or_default(),
+                &mut base,
+                &context.namespace,
+                &mut found,
+            );
         }
-        found.outcome.has_plan |= has_base;
-        let objects = if has_base {
-            &mut head
-        } else {
-            &mut without_base
-        };
-        add(reading, objects, &context.namespace, &mut found);
-        add(
-            from_git.unwrap_or_default(),
-            &mut base,
-            &context.namespace,
-            &mut found,
-        );
-    }
-    for path in &selection.base_manifests {
-        let reading = read_path(path, context.trust, context)?;
-        if head.is_empty() {
-            require_manifests(path, &reading)?;
+        for path in &selection.base_manifests {
+            let reading = read_path(path, context.trust, context)?;
+            if head.is_empty() {
+                require_manifests(path, &reading)?;
+            }
+            add(reading, &mut base, &context.namespace, &mut found);
         }
-        add(reading, &mut base, &context.namespace, &mut found);
-    }
-    if found.outcome.has_plan && base.is_empty() {
-        found.outcome.warn(
+        if found.outcome.has_plan && base.is_empty() {
+            found.outcome.warn(
             "The base holds no manifests, so every object counts as new, and none is checked for \
              drift.",
         );
+        }
+        // An object that has moved to a path with no base is not deleted.
+        base.retain(|key, _| !without_base.contains_key(key) || head.contains_key(key));
+        found.objects.extend(plan(head, base));
+        found.objects.extend(without_base.into_values());
+        Ok(found)
     }
-    // An object that has moved to a path with no base is not deleted.
-    base.retain(|key, _| !without_base.contains_key(key) || head.contains_key(key));
-    found.objects.extend(plan(head, base));
-    found.objects.extend(without_base.into_values());
-    Ok(found)
 }
 
 fn require_manifests(path: &Path, reading: &Reading) -> Result<()> {

@@ -27,7 +27,7 @@ use super::{Selection, Shared, StateFile, Tool, describe_files};
 use crate::model::{Outcome, Problem};
 use crate::sift::About;
 use crate::source::{Declarations, SourceContext};
-use crate::value::{Secrets, Text, Value, WithSecrets};
+use crate::value::{Secrets, Text, Value};
 use cli::Cli;
 use declare::{Declaration, Declarer};
 use export::Export;
@@ -71,8 +71,9 @@ impl Tool for Pulumi {
         selection: &Selection,
         context: &SourceContext<'_>,
         shared: &mut Shared,
-    ) -> WithSecrets<Result<Declarations>> {
-        WithSecrets::gather(|secrets| load(selection, context, shared, secrets))
+        secrets: &Secrets,
+    ) -> Result<Declarations> {
+        load(selection, context, shared, secrets)
     }
 
     fn rules(&self) -> Vec<&'static About> {

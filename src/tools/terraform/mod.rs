@@ -27,7 +27,7 @@ use crate::model::{Origin, Outcome, Problem, Provider};
 use crate::sift::About;
 use crate::source::{Declarations, ManagedObject, SourceContext};
 use crate::tools::helm::Release;
-use crate::value::{Secrets, WithSecrets};
+use crate::value::Secrets;
 use blocks::Blocks;
 use entry::Entry;
 use instance::ResourceType;
@@ -51,8 +51,43 @@ impl Tool for Terraform {
         selection: &Selection,
         context: &SourceContext<'_>,
         shared: &mut Shared,
-    ) -> WithSecrets<Result<Declarations>> {
-        WithSecrets::gather(|secrets| load(selection, context, shared, secrets))
+        secrets: &Secrets,
+    ) -> Result<Declarations> {
+        let files = shared.state_files.take(format::is_ours);
+        // A plan does not say where it was made. Beside one folder, it is that folder's.
+        let root = match &*selection.terraform {
+            [only] => only,
+            _ => selection.project(),
+        };
+        let mut states = Vec::new();
+        for file in files.stacks {
+            states.push(State::parse(&file, root, secrets).context(file.name)?);
+        }
+        let pulled = selection.terraform.par_iter().map(|folder| {
+            let file = cli::pull_state(folder, context)?;
+            State::parse(&file, folder, secrets).context(file.name)
+        });
+        states.extend(pulled.collect::<Result<Vec<_>>>()?);
+        let mut plans = Vec::new();
+        for file in files.previews {
+            plans.push(Plan::parse(&file, root, secrets).context(file.name)?);
+        }
+
+        let mut found = Declarations::from_files(Vec::new());
+        found.outcome = remarks(&states, &plans)?;
+        let (entries, blocks) = (entry::entries(&states, &plans), Blocks::new(context.trust));
+        let declarations = entries.par_iter().map(|entry| {
+            declare(entry, &blocks, secrets)
+                .with_context(|| format!("{}: {}", entry.file, entry.newest.address))
+        });
+        for declaration in declarations.collect::<Result<Vec<_>>>()? {
+            match declaration {
+                Declaration::Objects(objects) => found.objects.extend(objects),
+                Declaration::Releases(releases) => shared.releases.extend(releases),
+                Declaration::PassedOver(what) => found.outcome.pass_over(what, 1),
+            }
+        }
+        Ok(found)
     }
 
     fn rules(&self) -> Vec<&'static About> {
@@ -65,49 +100,6 @@ enum Declaration {
     Objects(Vec<ManagedObject>),
     Releases(Vec<Release>),
     PassedOver(&'static str),
-}
-
-fn load(
-    selection: &Selection,
-    context: &SourceContext<'_>,
-    shared: &mut Shared,
-    secrets: &Secrets,
-) -> Result<Declarations> {
-    let files = shared.state_files.take(format::is_ours);
-    // A plan does not say where it was made. Beside one folder, it is that folder's.
-    let root = match &*selection.terraform {
-        [only] => only,
-        _ => selection.project(),
-    };
-    let mut states = Vec::new();
-    for file in files.stacks {
-        states.push(State::parse(&file, root, secrets).context(file.name)?);
-    }
-    let pulled = selection.terraform.par_iter().map(|folder| {
-        let file = cli::pull_state(folder, context)?;
-        State::parse(&file, folder, secrets).context(file.name)
-    });
-    states.extend(pulled.collect::<Result<Vec<_>>>()?);
-    let mut plans = Vec::new();
-    for file in files.previews {
-        plans.push(Plan::parse(&file, root, secrets).context(file.name)?);
-    }
-
-    let mut found = Declarations::from_files(Vec::new());
-    found.outcome = remarks(&states, &plans)?;
-    let (entries, blocks) = (entry::entries(&states, &plans), Blocks::new(context.trust));
-    let declarations = entries.par_iter().map(|entry| {
-        declare(entry, &blocks, secrets)
-            .with_context(|| format!("{}: {}", entry.file, entry.newest.address))
-    });
-    for declaration in declarations.collect::<Result<Vec<_>>>()? {
-        match declaration {
-            Declaration::Objects(objects) => found.objects.extend(objects),
-            Declaration::Releases(releases) => shared.releases.extend(releases),
-            Declaration::PassedOver(what) => found.outcome.pass_over(what, 1),
-        }
-    }
-    Ok(found)
 }
 
 fn declare(entry: &Entry<'_>, blocks: &Blocks<'_>, secrets: &Secrets) -> Result<Declaration> {
