@@ -35,16 +35,6 @@ impl StateFiles {
             previews: read_all(&selection.previews)?,
         })
     }
-
-    /// Removes the files whose text passes the test, and returns them.
-    pub(super) fn take(&mut self, test: impl Fn(&str) -> bool) -> Self {
-        let take =
-            |files: &mut Vec<StateFile>| files.extract_if(.., |file| test(&file.text)).collect();
-        Self {
-            stacks: take(&mut self.stacks),
-            previews: take(&mut self.previews),
-        }
-    }
 }
 
 fn read(path: &Path, outcome: &mut Outcome) -> Result<StateFile> {

@@ -39,7 +39,7 @@ pub(super) fn pull_state(folder: &Path, context: &SourceContext<'_>) -> Result<S
         name: format!("the state of {place}"),
         // Nothing is printed for a workspace that has never been applied.
         text: if text.trim().is_empty() {
-            r#"{"version": 4, "lineage": ""}"#.to_owned()
+            "{}".to_owned()
         } else {
             text
         },

@@ -16,7 +16,6 @@ mod rules;
 mod state;
 mod values;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
@@ -30,6 +29,7 @@ use crate::tools::helm::Release;
 use crate::value::Secrets;
 use blocks::Blocks;
 use entry::Entry;
+use format::Format;
 use instance::ResourceType;
 use plan::Plan;
 use state::State;
@@ -53,24 +53,23 @@ impl Tool for Terraform {
         shared: &mut Shared,
         secrets: &Secrets,
     ) -> Result<Declarations> {
-        let files = shared.state_files.take(format::is_ours);
         // A plan does not say where it was made. Beside one folder, it is that folder's.
         let root = match &*selection.terraform {
             [only] => only,
             _ => selection.project(),
         };
         let mut states = Vec::new();
-        for file in files.stacks {
-            states.push(State::parse(&file, root, secrets).context(file.name)?);
+        for (file, format) in format::take_own(&mut shared.state_files.stacks)? {
+            states.push(State::parse(&file, format, root, secrets).context(file.name)?);
         }
         let pulled = selection.terraform.par_iter().map(|folder| {
             let file = cli::pull_state(folder, context)?;
-            State::parse(&file, folder, secrets).context(file.name)
+            State::parse(&file, Format::Pulled, folder, secrets).context(file.name)
         });
         states.extend(pulled.collect::<Result<Vec<_>>>()?);
         let mut plans = Vec::new();
-        for file in files.previews {
-            plans.push(Plan::parse(&file, root, secrets).context(file.name)?);
+        for (file, format) in format::take_own(&mut shared.state_files.previews)? {
+            plans.push(Plan::parse(&file, format, root, secrets).context(file.name)?);
         }
 
         let mut found = Declarations::from_files(Vec::new());
@@ -114,9 +113,8 @@ fn declare(entry: &Entry<'_>, blocks: &Blocks<'_>, secrets: &Secrets) -> Result<
 }
 
 fn origin_of(entry: &Entry<'_>, blocks: &Blocks<'_>) -> Origin {
-    let root: &Path = entry.root;
     Origin {
-        places: Vec::from_iter(blocks.find(root, &entry.newest.address)),
+        places: Vec::from_iter(blocks.find(entry.root, &entry.newest.address)),
         provider: Some(Arc::new(Provider {
             stack: entry.file.to_owned(),
             name: entry.provider().to_owned(),
@@ -159,11 +157,15 @@ fn remarks(states: &[State<'_>], plans: &[Plan<'_>]) -> Result<Outcome> {
 #[cfg(fuzzing)]
 pub(crate) fn fuzz(text: &str) {
     let (secrets, trust) = (Secrets::default(), crate::source::Trust::default());
-    let (name, text, root) = (String::new(), text.to_owned(), Path::new("/nowhere"));
+    let format = Format::of(text).ok().flatten().unwrap_or(Format::Pulled);
+    let (name, text, root) = (
+        String::new(),
+        text.to_owned(),
+        std::path::Path::new("/nowhere"),
+    );
     let file = super::StateFile { name, text };
-    format::is_ours(&file.text);
-    let states = Vec::from_iter(State::parse(&file, root, &secrets));
-    let plans = Vec::from_iter(Plan::parse(&file, root, &secrets));
+    let states = Vec::from_iter(State::parse(&file, format, root, &secrets));
+    let plans = Vec::from_iter(Plan::parse(&file, format, root, &secrets));
     for entry in entry::entries(&states, &plans) {
         let _ = declare(&entry, &Blocks::new(&trust), &secrets);
     }

@@ -84,9 +84,14 @@ struct Sides<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn parse(file: &StateFile, root: &'a Path, secrets: &Secrets) -> Result<Self> {
+    pub(super) fn parse(
+        file: &StateFile,
+        format: Format,
+        root: &'a Path,
+        secrets: &Secrets,
+    ) -> Result<Self> {
         ensure!(
-            Format::of(&file.text)? == Format::Plan,
+            format == Format::Plan,
             "this is a state, not a plan; pass it with --stack"
         );
         let parsed: File<'_> = json::parse(&file.text)?;

@@ -22,8 +22,13 @@ pub(super) struct State<'a> {
 }
 
 impl<'a> State<'a> {
-    pub(super) fn parse(file: &StateFile, root: &'a Path, secrets: &Secrets) -> Result<Self> {
-        let instances = match Format::of(&file.text)? {
+    pub(super) fn parse(
+        file: &StateFile,
+        format: Format,
+        root: &'a Path,
+        secrets: &Secrets,
+    ) -> Result<Self> {
+        let instances = match format {
             Format::Plan => bail!("this is a plan, not a state; pass it with --preview"),
             Format::Shown => json::parse::<Shown<'_>>(&file.text)?.instances(|_| true, secrets),
             Format::Pulled => json::parse::<Pulled<'_>>(&file.text)?.instances(secrets),
