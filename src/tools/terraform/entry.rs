@@ -21,8 +21,8 @@ pub(super) struct Entry<'a> {
     pub newest: &'a Instance,
     /// None without a plan.
     pub action: Option<Action>,
-    /// Whether the plan brings something that exists into the state.
-    pub is_import: bool,
+    /// Whether the plan imports it.
+    is_import: bool,
     pub block: Option<&'a Resource>,
 }
 
@@ -98,6 +98,11 @@ impl<'a> Entry<'a> {
             recorded: self.recorded,
             ..planned
         };
+    }
+
+    /// Whether the state knows only that it exists, and not what was declared for it.
+    pub(super) fn is_imported(&self) -> bool {
+        self.is_import || self.recorded.is_some_and(Instance::is_imported)
     }
 
     /// Only a pulled state and a plan's configuration have a provider's alias.

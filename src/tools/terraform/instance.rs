@@ -112,6 +112,28 @@ impl Instance {
         !matches!(self.resource_type, ResourceType::PassedOver(_))
     }
 
+    /// Whether it was imported and never applied, so that it lacks what the code declares.
+    pub(super) fn is_imported(&self) -> bool {
+        let lacks = |attribute: &str| self.attributes.get(attribute).is_none_or(Value::is_blank);
+        // Only an import copies the description that Helm itself gave the revision.
+        let is_by_helm = |description: &str| {
+            matches!(description, "Install complete" | "Upgrade complete")
+                || description.starts_with("Rollback to ")
+        };
+        match self.resource_type {
+            ResourceType::Manifest => lacks("manifest"),
+            ResourceType::Release => {
+                self.attributes
+                    .str_at(&["description"])
+                    .is_some_and(is_by_helm)
+                    && ["values", "set", "set_list", "set_sensitive"]
+                        .into_iter()
+                        .all(lacks)
+            }
+            _ => false,
+        }
+    }
+
     /// Whether this place, or one inside or around it, is sensitive.
     pub(super) fn is_marked(&self, place: &FieldPath) -> bool {
         let overlaps = |mark: &FieldPath| mark.contains(place) || place.contains(mark);

@@ -42,7 +42,7 @@ pub(super) fn declare(
     };
     let (mut recorded, desired) = (read(entry.recorded)?, read(entry.desired)?);
     // An import reads no manifest, so the code is the only record.
-    if entry.is_import {
+    if entry.is_imported() {
         recorded = desired.clone();
     }
     origin.ignored = ignored(entry.newest, recorded.as_ref(), desired.as_ref());

@@ -90,9 +90,12 @@ pub(super) fn declare(
         .zip(recorded)
         .map(|(instance, (inputs, _))| Release {
             // An import reads no values, so Helm's record is the only one.
-            stack: (!entry.is_import).then(|| as_deployed(entry, instance, inputs)),
-            intent: matches!(entry.action, Some(Action::Delete | Action::Replace))
-                .then_some(Intent::Uninstall),
+            stack: (!entry.is_imported()).then(|| as_deployed(entry, instance, inputs)),
+            intent: match entry.action {
+                Some(Action::Delete | Action::Replace) => Some(Intent::Uninstall),
+                Some(Action::Orphan) => Some(Intent::Orphan),
+                _ => None,
+            },
             must_exist: true,
             ..named(instance)
         });

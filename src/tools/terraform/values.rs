@@ -92,7 +92,7 @@ impl<'a> Merger<'a> {
             };
             let mut document = parse(text)?;
             if matches!(text, Value::Unknown) {
-                // What it set last time is unknown now, and the other documents can still be compared.
+                // Only what it set last time is unknown, so the other documents still compare.
                 let last = earlier
                     .get(position)
                     .filter(|_| documents.len() > 1 && documents.len() == earlier.len());
@@ -123,6 +123,7 @@ impl<'a> Merger<'a> {
             if is_secret {
                 self.secrets.add_confidential(value);
             }
+            let value = &self.as_sent(value);
             let places = assign(&mut self.values, name, value, item.str_at(&["type"]))?;
             for place in places.iter().filter(|_| is_secret) {
                 // Helm's escapes are gone from the value that lands.
@@ -133,6 +134,17 @@ impl<'a> Merger<'a> {
             self.assigned.extend(places);
         }
         Ok(())
+    }
+
+    /// Version 2 of the provider, whose blocks are lists, drops the empty texts of a `set_list`.
+    fn as_sent(&self, value: &Value) -> Value {
+        let mut value = value.clone();
+        if let Value::List(items) = &mut value
+            && let Some(Value::List(_)) = self.instance.attributes.get("postrender")
+        {
+            items.retain(|item| item.as_str() != Some(""));
+        }
+        value
     }
 }
 
@@ -154,10 +166,7 @@ fn assign(
     }
     let text = match value {
         Value::List(items) => {
-            let texts = items
-                .iter()
-                .filter_map(Value::as_str)
-                .filter(|text| !text.is_empty());
+            let texts = items.iter().filter_map(Value::as_str);
             format!("{{{}}}", Vec::from_iter(texts).join(","))
         }
         scalar => scalar.scalar_text().unwrap_or_default().into(),

@@ -26,6 +26,7 @@ const RELEASE: &str = r#"resource "helm_release" "api" {
   chart           = "./chart"
   wait            = false
   values          = [yamlencode({ level = "info" })]
+  set_list        = [{ name = "suffixes", value = ["a", "", "b"] }]
   set_wo          = [{ name = "zone", value = "sloe-hedge-35" }]
   set_wo_revision = 1
 }
@@ -148,9 +149,44 @@ fn manifests_fail_an_apply_or_are_put_back_as_forecast() {
     assert_forecast(&sandbox, APPLY, &report);
 
     // After a repair, the next apply meets no conflict.
-    sandbox.sh("kubectl patch configmap flags -p 'data: {port: \"9090\"}'; kubectl delete configmap limits");
+    sandbox.sh("kubectl patch configmap flags -p 'data: {port: \"9090\"}'
+                kubectl delete configmap limits");
     repair(&sandbox, NIGHTLY).assert_exit(0);
     sandbox.check(NIGHTLY).report().assert_clean();
     sandbox.replace("infra/main.tf", "8080", "8443");
     sandbox.sh("tofu -chdir=infra apply -auto-approve");
+}
+
+#[test]
+fn what_is_forgotten_is_orphaned_and_what_is_imported_again_has_not_drifted() {
+    let code = format!("{}{MANIFESTS}", RELEASE.replace("set_wo", "# set_wo"));
+    let sandbox = applied(&["helm", "kubernetes", "kubectl"], &code);
+    sandbox.write(
+        "infra/main.tf",
+        format!(
+            "{MANIFESTS}removed {{\nfrom = helm_release.api\nlifecycle {{ destroy = false }}\n}}"
+        ),
+    );
+    sandbox.sh("kubectl patch configmap api -p 'data: {timeout: 90s}'");
+    sandbox.sh(PLAN);
+    let timeout = drift("ConfigMap/api", "timeout");
+    let (release, object) = (change("Release/api", ""), change("ConfigMap/api", ""));
+    let report = sandbox.check(PULL_REQUEST).report();
+    report.assert_only(&[timeout.clone(), release.clone(), object.clone()]);
+    assert_eq!(report.find(&timeout).overwritten, Some(false));
+    for orphan in [release, object] {
+        assert_eq!(report.find(&orphan).edit, "orphaned");
+    }
+    assert_forecast(&sandbox, APPLY, &report);
+
+    sandbox.write("infra/main.tf", &code);
+    sandbox.sh("cd infra; tofu import helm_release.api $NS/api
+                tofu state rm kubernetes_manifest.flags
+                tofu import kubernetes_manifest.flags \
+                    apiVersion=v1,kind=ConfigMap,namespace=$NS,name=flags");
+    sandbox.sh(PLAN);
+    for sources in [NIGHTLY, PULL_REQUEST] {
+        let report = sandbox.check(sources).report();
+        report.assert_only(std::slice::from_ref(&timeout));
+    }
 }

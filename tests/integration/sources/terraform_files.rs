@@ -90,11 +90,13 @@ fn a_finding_points_at_its_block_or_at_the_call_of_a_remote_module() {
 }
 
 #[test]
-fn version_2_of_the_provider_has_lists_and_marks_a_whole_set() {
+fn version_2_of_the_provider_has_lists_marks_a_whole_set_and_drops_empty_items() {
     let workspace = recording("terraform-release-layered-values");
     edit_attributes(&workspace, |attributes| {
         attributes["metadata"] = json!([attributes["metadata"]]);
         attributes["postrender"] = json!([]);
+        let list = attributes["set_list"][0]["value"].as_array_mut().unwrap();
+        list.push(json!(""));
         attributes["set_sensitive"][0]["value"] = json!("damson-gate-90");
     });
     workspace.edit_json("pulled.json", |state| {

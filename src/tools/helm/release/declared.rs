@@ -36,13 +36,14 @@ impl Release {
         Some(match self.intent.as_ref()? {
             Intent::Chart(intent) => intent.planner.action(),
             Intent::Uninstall => Action::Delete,
+            Intent::Orphan => Action::Orphan,
             Intent::Rendered(_) => Action::Update,
         })
     }
 
     /// Whether the next deploy runs Helm; none if no source says.
     pub(super) fn deploys(&self) -> Option<bool> {
-        Some(self.action()? != Action::Keep)
+        Some(!matches!(self.action()?, Action::Keep | Action::Orphan))
     }
 
     /// The newest inputs that any source has.
@@ -121,6 +122,8 @@ impl StackRelease {
 /// What the next deploy does to a release.
 pub(crate) enum Intent {
     Uninstall,
+    /// The release leaves the deploy, and stays installed.
+    Orphan,
     Chart(Box<ChartIntent>),
     /// One render or more, by some other tool.
     Rendered(Vec<Vec<ChartObject>>),

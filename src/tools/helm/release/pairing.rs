@@ -169,6 +169,10 @@ impl<'a> Pairing<'a> {
         let is_uninstalled = matches!(self.release.intent, Some(Intent::Uninstall));
         let (action, note) = match (has_keep_mark(object), is_uninstalled) {
             _ if object.is_hook() => (Action::Orphan, Some("The deploy no longer runs this hook.")),
+            _ if matches!(self.release.intent, Some(Intent::Orphan)) => (
+                Action::Orphan,
+                Some("Its release leaves the deploy, and stays installed."),
+            ),
             (true, true) => (Action::Orphan, Some(KEPT)),
             (false, true) => (Action::Delete, Some("Its release is uninstalled.")),
             (true, false) => (Action::Orphan, self.next.note),

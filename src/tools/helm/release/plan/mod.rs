@@ -112,7 +112,9 @@ pub(super) fn check(check: &ReleaseCheck<'_>) -> (Outcome, Option<NextObjects>) 
         }
         (Some(Intent::Chart(intent)), _) => check_chart(check, intent),
         (Some(Intent::Uninstall), Ok(None)) if !check.release.must_exist => Default::default(),
-        (Some(Intent::Uninstall), _) => (whole(Edit::Removed), Some(NextObjects::default())),
+        (Some(Intent::Uninstall | Intent::Orphan), _) => {
+            (whole(Edit::Removed), Some(NextObjects::default()))
+        }
         (Some(Intent::Rendered(renders)), Ok(stored)) => {
             let next = renders.split_first().map(|(first, others)| NextObjects {
                 objects: first.clone(),
