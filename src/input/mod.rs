@@ -13,7 +13,9 @@ use anyhow::Result;
 #[cfg(fuzzing)]
 pub(crate) use printed::without_messages;
 pub(crate) use printed::{Messages, read_printed};
-pub(crate) use text::{MIB, NotUtf8, STREAM_LIMIT, decode, read_limited, read_text};
+pub(crate) use text::{
+    MIB, NotUtf8, STREAM_LIMIT, decode, numbered_lines, read_limited, read_text,
+};
 pub(crate) use yaml::Document;
 
 /// The documents of a text in either JSON or YAML.

@@ -16,7 +16,7 @@ const FILE_LIMIT: usize = 1024 * MIB;
 /// Lower than for a file, because a stream's size is known only once it is in memory.
 pub(crate) const STREAM_LIMIT: usize = 256 * MIB;
 
-/// The error for a file in another encoding. It keeps the bytes, for a caller that may not need them.
+/// The error for a file in another encoding. Its bytes can show that the file is of no interest.
 pub(crate) struct NotUtf8(std::string::FromUtf8Error);
 
 impl NotUtf8 {
@@ -58,6 +58,12 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
 
 pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
     text_of(&*bytes, Some(bytes.len()))
+}
+
+/// Each line with its number. A carriage return ends a line only in a text with no line feed.
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let end = if text.contains('\n') { '\n' } else { '\r' };
+    (1..).zip(text.split(end).map(|line| line.trim_end_matches('\r')))
 }
 
 fn read_file(path: &Path) -> Result<String> {

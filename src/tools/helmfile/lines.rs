@@ -57,22 +57,46 @@ fn names_in(path: &Path) -> HashMap<String, Place> {
     let mut names = HashMap::new();
     for file in files {
         let text = input::read_text(&file).unwrap_or_default();
-        let lines = (1..)
-            .zip(text.lines())
-            .skip_while(|(_, line)| !line.starts_with("releases:"));
-        for (number, line) in lines {
-            let mut words = line
-                .split([' ', '\t', ',', '{', '}', '"', '\''])
-                .filter(|word| !word.is_empty());
-            if let Some(name) = words
-                .find(|word| *word == "name:")
-                .and_then(|_| words.next())
-            {
-                names
-                    .entry(name.to_owned())
-                    .or_insert_with(|| place(&file, number));
-            }
+        for (name, line) in names_in_text(&text) {
+            names
+                .entry(name.to_owned())
+                .or_insert_with(|| place(&file, line));
         }
     }
     names
+}
+
+/// The outermost come first, since a `name` deeper down is that of a value and not of a release.
+fn names_in_text(text: &str) -> Vec<(&str, usize)> {
+    let lines = input::numbered_lines(text).skip_while(|(_, line)| !line.starts_with("releases:"));
+    let mut names = Vec::from_iter(lines.filter_map(|(number, line)| {
+        let words = line.split([' ', '\t', ',', '{', '}', '"', '\'']);
+        let mut words = words.filter(|word| !word.is_empty());
+        words.find(|word| *word == "name:")?;
+        Some((line.find("name:"), number, words.next()?))
+    }));
+    names.sort_unstable();
+    Vec::from_iter(names.into_iter().map(|(_, number, name)| (name, number)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_release_comes_before_a_value_of_its_name_whatever_ends_the_lines() {
+        let lines = [
+            "releases:",
+            "- name: api",
+            "  set:",
+            "  - name: db",
+            "- name: db",
+        ];
+        for end in ["\n", "\r\n", "\r"] {
+            assert_eq!(
+                names_in_text(&lines.join(end)),
+                [("api", 2), ("db", 5), ("db", 4)]
+            );
+        }
+    }
 }

@@ -80,24 +80,13 @@ impl<'a> Blocks<'a> {
                 add_json(&text, &file, &mut module);
                 continue;
             }
-            for Header {
-                address,
-                line,
-                source,
-            } in headers(&text)
-            {
-                let file = Arc::clone(&file);
-                module.insert(
-                    address,
-                    (
-                        Place {
-                            file,
-                            line,
-                            route: None,
-                        },
-                        source,
-                    ),
-                );
+            for header in headers(&text) {
+                let place = Place {
+                    file: Arc::clone(&file),
+                    line: header.line,
+                    route: None,
+                };
+                module.insert(header.address, (place, header.source));
             }
         }
         module
@@ -131,7 +120,8 @@ fn add_json(text: &str, file: &Arc<Path>, module: &mut Module) {
 /// The headers in a file of HCL, apart from those in comments and here-documents.
 pub(crate) fn headers(text: &str) -> Vec<Header> {
     let (mut headers, mut skipping_to) = (Vec::<Header>::new(), None::<&str>);
-    for (line, code) in (1..).zip(text.lines().map(str::trim)) {
+    for (line, code) in input::numbered_lines(text) {
+        let code = code.trim();
         match skipping_to {
             Some("*/") => skipping_to = skipping_to.filter(|_| !code.contains("*/")),
             Some(marker) => skipping_to = skipping_to.filter(|_| code != marker),
@@ -211,6 +201,14 @@ mod tests {
             names_in(r#"module.shop["a.b\"]c"].helm_release.api[0]"#),
             ["module", "shop", "helm_release", "api"]
         );
+    }
+
+    #[test]
+    fn any_line_end_counts() {
+        for end in ["\n", "\r\n", "\r"] {
+            let text = ["# One", "", "resource a b {", "}"].join(end);
+            assert_eq!(headers(&text)[0].line, 3);
+        }
     }
 
     #[test]
