@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::upgrade::Upgrade;
 use crate::input;
 use crate::model::Hints;
 use crate::tools::helm::{ChartIntent, SpecPlanner, set, values};
@@ -105,7 +106,7 @@ impl Call {
     }
 
     /// The values are merged in Helm's order.
-    pub(super) fn intent(&self) -> Result<ChartIntent> {
+    pub(super) fn intent(&self, upgrade: &Upgrade) -> Result<ChartIntent> {
         let read = |file: &str| input::read_text(&self.folder.join(file));
         let (mut merged, mut integers) = (Value::empty_map(), Vec::new());
         for file in self.all("--values") {
@@ -133,8 +134,14 @@ impl Call {
                 inputs.insert(input, value.into());
             }
         }
-        if self.all("--devel").next().is_some() {
-            inputs.insert("devel", Value::Bool(true));
+        let switches = [
+            ("devel", self.all("--devel").next().is_some()),
+            ("reuseValues", upgrade.reuses_values),
+            ("forceUpdate", upgrade.replaces_objects),
+            ("takeOwnership", upgrade.takes_ownership),
+        ];
+        for (input, _) in switches.into_iter().filter(|(_, is_on)| *is_on) {
+            inputs.insert(input, Value::Bool(true));
         }
         Ok(ChartIntent {
             inputs: Value::Map(inputs).into(),
@@ -160,7 +167,8 @@ mod tests {
         let call = call("--kube-context eu template api ./chart --set-string a=1 --set a=2,b=3");
         assert!(call.prints_render() && call.is_plain());
         assert_eq!((call.release(), call.context()), ("api", Some("eu")));
-        assert_eq!(call.intent().unwrap().inputs.values, yaml("{a: '1', b: 3}"));
+        let intent = call.intent(&Upgrade::default()).unwrap();
+        assert_eq!(intent.inputs.values, yaml("{a: '1', b: 3}"));
     }
 
     #[test]

@@ -9,6 +9,8 @@ use serde::Deserialize;
 
 use super::call::Call;
 use super::stand_in;
+use super::upgrade::{self, Upgrades};
+use crate::input;
 use crate::model::Problem;
 use crate::program::{Program, message_of};
 use crate::scratch::Scratch;
@@ -35,15 +37,19 @@ pub(super) struct Listed {
     pub installed: bool,
 }
 
+impl Listed {
+    pub(super) fn key(&self) -> (String, String) {
+        (self.namespace.clone(), self.name.clone())
+    }
+}
+
 /// By namespace and name. Releases for different contexts may share both.
 #[derive(Default)]
 pub(super) struct Calls(HashMap<(String, String), Vec<Call>>);
 
 impl Calls {
     pub(super) fn take(&mut self, listed: &Listed) -> Option<Call> {
-        self.0
-            .get_mut(&(listed.namespace.clone(), listed.name.clone()))?
-            .pop()
+        self.0.get_mut(&listed.key())?.pop()
     }
 }
 
@@ -109,6 +115,22 @@ impl<'a> Cli<'a> {
             calls,
             without_content(failure(only).quoting(&message_of(&output?))),
         ))
+    }
+
+    /// None if helmfile cannot say. Its output holds values, so no error about it is kept.
+    pub(super) fn upgrades(&self) -> Option<Upgrades> {
+        let mut command = self.command(None);
+        command.arg("build");
+        let run = |command| self.program.run(command, &[]);
+        let output = self.through_stand_in(command, run).ok()?.0.ok()?;
+        let built = output.status.success().then_some(output.stdout)?;
+        let from_variable = std::env::var("HELMFILE_ENVIRONMENT").ok();
+        let environment = self.environment.or(from_variable.as_deref());
+        upgrade::parse(
+            &input::decode(built).ok()?,
+            environment.unwrap_or("default"),
+        )
+        .ok()
     }
 
     /// The release as helmfile itself renders it, with the clock in a time zone.

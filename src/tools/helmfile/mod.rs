@@ -11,6 +11,7 @@ mod call;
 mod cli;
 mod lines;
 mod stand_in;
+mod upgrade;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -28,6 +29,7 @@ use call::Call;
 use cli::{Cli, Listed};
 use lines::Lines;
 pub(crate) use stand_in::stand_in_for_helm;
+use upgrade::Upgrade;
 
 pub(super) struct Helmfile;
 
@@ -74,15 +76,27 @@ fn read(
     outcome.pass_over("releases whose condition is false", disabled.len());
     // A failure here ends helmfile's run early. Each release that it did not get to is tried alone.
     let (mut calls, _) = cli.record_calls(None)?;
+    let upgrades = cli.upgrades().unwrap_or_else(|| {
+        outcome.warn(
+            "`helmfile build` failed, so the forecast leaves out reuseValues, force, \
+             forceConflicts and takeOwnership.",
+        );
+        Default::default()
+    });
+    let plain_upgrade = Upgrade::default();
     let (lines, mut releases) = (Lines::new(file), Vec::new());
     for listed in &enabled {
         let namespace = Some(&*listed.namespace).filter(|namespace| !namespace.is_empty());
         let mut release = Release::named(namespace.map(Into::into), listed.name.as_str().into());
+        let upgrade = upgrades.get(&listed.key()).unwrap_or(&plain_upgrade);
+        release.origin.forces_conflicts = upgrade.forces_conflicts;
+        // A release that is uninstalled, or that fails to render, has no call to name its context.
+        release.origin.provider = upgrade.context.as_ref().map(|name| provider(file, name));
         let mut folder = None;
         let intent = if listed.installed {
             call_for(listed, &mut calls, cli).and_then(|call| {
                 release.origin.provider = call.context().map(|context| provider(file, context));
-                let intent = intent_of(listed, &call, cli, secrets);
+                let intent = intent_of(listed, &call, upgrade, cli, secrets);
                 folder = Some(call.folder);
                 intent
             })
@@ -117,6 +131,7 @@ fn call_for(listed: &Listed, calls: &mut cli::Calls, cli: &Cli<'_>) -> Result<Ca
 fn intent_of(
     listed: &Listed,
     call: &Call,
+    upgrade: &Upgrade,
     cli: &Cli<'_>,
     secrets: &Secrets,
 ) -> Result<Intent, Problem> {
@@ -127,7 +142,7 @@ fn intent_of(
         );
         Problem::new(cause, "Check it with `helmfile template`.").quoting(&format!("{error:#}"))
     };
-    let intent = call.intent().map_err(unreadable)?;
+    let intent = call.intent(upgrade).map_err(unreadable)?;
     if call.is_plain() {
         return Ok(Intent::Chart(Box::new(intent)));
     }

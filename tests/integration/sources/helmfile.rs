@@ -67,6 +67,33 @@ fn nested_files_through_a_night_and_a_pull_request() {
 }
 
 #[test]
+fn the_way_that_each_release_is_upgraded_is_forecast() {
+    let sandbox = with_helmfile(
+        "helmDefaults: {reuseValues: true}\n\
+         releases:\n\
+         - {name: api, namespace: $NS, chart: ./chart, values: [{zone: north}]}\n\
+         - {name: web, namespace: $NS, chart: ./chart, reuseValues: false, force: true}\n",
+    );
+    sandbox.sh("helmfile sync --set level=trace
+                kubectl patch configmap api web -p 'data: {debug: all}'");
+    let (kept, lost) = (
+        drift("ConfigMap/api", "debug"),
+        drift("ConfigMap/web", "debug"),
+    );
+    let report = sandbox.check(SOURCE).report();
+    report.assert_only(&[
+        kept.clone(),
+        lost.clone(),
+        change("Release/web", "values.level"),
+        change("ConfigMap/web", "level"),
+    ]);
+    assert_eq!(report.find(&kept).overwritten, Some(false));
+    assert_eq!(report.find(&lost).overwritten, Some(true));
+    assert_forecast(&sandbox, "helmfile sync", &report);
+    sandbox.check(SOURCE).report().assert_only(&[kept]);
+}
+
+#[test]
 fn a_release_that_fails_leaves_the_others_and_its_own_drift_checked() {
     let sandbox = with_helmfile(
         "environments: {default: {values: [{extra: {enabled: false}}]}}\n---\n\
@@ -127,7 +154,11 @@ fn a_values_file_that_is_broken_is_not_printed() {
     workspace.add_tools("helmfile");
     workspace.set_env("COLOUR", "walnut-creek-71");
     workspace.write("all.yaml.gotmpl", "colour: {{ env \"COLOUR\" }}\nlist: [\n");
-    workspace.write("helmfile.yaml", "environments: {default: {values: [all.yaml.gotmpl]}}\n---\nreleases: [{name: api, chart: ./chart}]");
+    workspace.write(
+        "helmfile.yaml",
+        "environments: {default: {values: [all.yaml.gotmpl]}}\n---\n\
+         releases: [{name: api, chart: ./chart}]",
+    );
     workspace
         .check(SOURCE)
         .run()

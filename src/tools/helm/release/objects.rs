@@ -155,6 +155,7 @@ pub(super) fn origin_of(
     Origin {
         places: Vec::from_iter(place),
         provider: release.origin.provider.clone(),
+        forces_conflicts: release.origin.forces_conflicts,
         ..Origin::default()
     }
 }
