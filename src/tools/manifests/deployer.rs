@@ -1,12 +1,16 @@
-//! Whatever applies plain manifests: kubectl, or a GitOps controller. Only the live object says which.
+//! Whatever applies plain manifests. Only the live object says whether that is kubectl or a
+//! GitOps controller.
 
 use std::path::Path;
 
+use super::requests;
 use crate::kubernetes::body::CLIENT_SIDE_APPLY;
 use crate::kubernetes::{LiveObject, Manager, Owner};
 use crate::model::{Declared, DeclaredBy, Force, ServerSide, WriteStrategy, Writer};
 use crate::sift::{Deployer, Drift, LastWrite, Pair, Role};
-use crate::value::{FieldPath, Side, Text, Value};
+use crate::value::{FieldPath, Side, Text};
+
+const FLUX: &str = "kustomize-controller";
 
 /// The starts of their managers' names.
 const APPLIERS: &[&str] = &[
@@ -15,7 +19,7 @@ const APPLIERS: &[&str] = &[
     "kubectl-last-applied",
     "argocd-controller",
     "argocd-application-controller",
-    "kustomize-controller",
+    FLUX,
     "helm",
     "kapp",
     "fleetagent",
@@ -94,10 +98,16 @@ impl Deployer for Applier {
         } else {
             Force::Everybody
         };
-        WriteStrategy::ServerSide(ServerSide {
-            forces,
-            ..ServerSide::default()
-        })
+        let absorbs = if applier.name == FLUX && !requests::keeps_additions(&pair.live.body) {
+            Force::Named("kubectl")
+        } else {
+            Force::Nobody
+        };
+        WriteStrategy::ServerSide(ServerSide { forces, absorbs })
+    }
+
+    fn leaves_alone(&self, declared: &Declared, _: &FieldPath) -> bool {
+        declared.desired().is_some_and(requests::is_never_updated)
     }
 }
 
@@ -130,15 +140,4 @@ fn count_as_declared(manager: &Manager, declared: &Declared, live: &LiveObject) 
         .into_iter()
         .filter(is_as_declared)
         .count()
-}
-
-/// Whether the object asks Flux, Argo CD or kapp to recreate it where an update is refused.
-pub(super) fn is_forced(body: &Value) -> bool {
-    let annotation = |key| {
-        body.str_at(&["metadata", "annotations", key])
-            .unwrap_or_default()
-    };
-    annotation("kustomize.toolkit.fluxcd.io/force").eq_ignore_ascii_case("enabled")
-        || annotation("argocd.argoproj.io/sync-options").contains("Force=true")
-        || annotation("kapp.k14s.io/update-strategy").contains("replace")
 }

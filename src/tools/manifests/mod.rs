@@ -9,6 +9,7 @@ mod kustomize;
 mod not_objects;
 mod parse;
 mod read;
+mod requests;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -17,7 +18,7 @@ use anyhow::{Result, ensure};
 
 use super::{Selection, Shared, Tool, describe_files};
 use crate::input::{is_stdin, name_of};
-use crate::model::{Action, Desired, Origin, Plan};
+use crate::model::{Action, Declared, Desired, Origin, Plan};
 use crate::source::{Declarations, ManagedObject, SourceContext};
 use crate::value::Secrets;
 
@@ -153,45 +154,56 @@ fn add(reading: Reading, objects: &mut Objects, namespace: &str, found: &mut Dec
 
 /// With a base, that is the record, and the manifests themselves are what is desired.
 fn plan(head: Objects, mut base: Objects) -> Vec<ManagedObject> {
-    let plan = |action, desired| {
-        Some(Box::new(Plan {
-            action,
-            desired,
-            ..Plan::default()
-        }))
-    };
     let mut objects = Vec::new();
     for (key, mut object) in head {
         let declared = &mut object.declared;
         let body = declared.recorded.take().unwrap_or_default();
-        let (version, replaces_if_refused) = (
-            declared.id.kind.api_version.clone(),
-            deployer::is_forced(&body),
-        );
-        if let Some(ManagedObject {
-            declared: earlier, ..
-        }) = base.remove(&key)
-        {
-            (declared.id, declared.recorded) = (earlier.id, earlier.recorded);
+        let version = declared.id.kind.api_version.clone();
+        if let Some(earlier) = base.remove(&key) {
+            (declared.id, declared.recorded) = (earlier.declared.id, earlier.declared.recorded);
         }
-        declared.plan = match &declared.recorded {
-            None => plan(Action::Create, Desired::Body(body)),
-            Some(recorded) if *recorded == body => plan(Action::Update, Desired::Unchanged),
-            Some(_) => plan(Action::Update, Desired::Body(body)),
+        let replaces_if_refused = requests::is_forced(&body);
+        let (action, desired) = match &declared.recorded {
+            None => (Action::Create, Desired::Body(body)),
+            Some(recorded) if *recorded == body => (Action::Update, Desired::Unchanged),
+            Some(_) => (Action::Update, Desired::Body(body)),
         };
-        if let Some(plan) = &mut declared.plan {
-            plan.api_version =
-                Some(version).filter(|version| *version != declared.id.kind.api_version);
-            plan.replaces_if_refused = replaces_if_refused;
-        }
+        declared.plan = Some(Box::new(Plan {
+            action,
+            desired,
+            replaces_if_refused,
+            api_version: Some(version).filter(|version| *version != declared.id.kind.api_version),
+            ..Plan::default()
+        }));
         objects.push(object);
     }
-    // The base files are not in the pull request, so nothing points into them.
-    for mut object in base.into_values() {
-        object.declared.plan = plan(Action::Delete, Desired::Absent);
-        object.declared.origin = Origin::default();
-        object.deployer = Box::new(Applier::PLAIN);
-        objects.push(object);
-    }
+    objects.extend(base.into_values().map(|object| removed(object.declared)));
     objects
+}
+
+/// The base's files are not in the pull request, so nothing points into them.
+fn removed(declared: Declared) -> ManagedObject {
+    const KEPT: &str = "It leaves the deploy, and its own annotation keeps it in the cluster.";
+    let stays = declared
+        .recorded
+        .as_ref()
+        .is_some_and(requests::is_never_pruned);
+    let plan = Plan {
+        action: if stays {
+            Action::Orphan
+        } else {
+            Action::Delete
+        },
+        desired: Desired::Absent,
+        note: stays.then(|| KEPT.to_owned()),
+        ..Plan::default()
+    };
+    ManagedObject {
+        declared: Declared {
+            plan: Some(Box::new(plan)),
+            origin: Origin::default(),
+            ..declared
+        },
+        deployer: Box::new(Applier::PLAIN),
+    }
 }
