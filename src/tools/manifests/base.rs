@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::git::Repository;
 use super::read::{Reading, read_path};
 use crate::input::name_of;
-use crate::model::Problem;
+use crate::kubernetes::ObjectId;
+use crate::model::{Outcome, Problem};
 use crate::source::SourceContext;
 
 pub(super) struct GitBase<'a> {
@@ -105,14 +106,27 @@ impl<'a> GitBase<'a> {
         }
         let trust = context.trust.within(&tree);
         trust.admit_path(&in_base)?;
-        let base = read_path(&in_base, &trust, context).map_err(|error| {
-            error.context(format!(
-                "{} cannot be read as it is in {reference}",
-                name_of(path)
-            ))
-        })?;
+        let copy = BaseCopy {
+            tree: &tree,
+            reference,
+        };
+        let base = read_path(&in_base, &trust, context)
+            .map_err(|error| copy.rename_in_error(error))
+            .with_context(|| format!("{} cannot be read as it is in {reference}", name_of(path)))?;
+        // The base's files are not the user's to mend, and most remarks repeat the branch's.
+        let known: HashSet<&ObjectId> = head.unchecked_ids().collect();
+        let mut outcome = Outcome::default();
+        for (problem, subject) in base.outcome.unchecked {
+            if subject
+                .as_ref()
+                .is_none_or(|subject| !known.contains(&subject.id))
+            {
+                outcome.could_not_check(copy.rename_in_problem(problem), subject);
+            }
+        }
         Ok(Reading {
             files: Vec::new(),
+            outcome,
             ..base
         })
     }
@@ -154,5 +168,34 @@ impl Export<'_> {
             );
         }
         Ok(())
+    }
+}
+
+/// The private folder that the base was written to, which is gone when anyone reads of it.
+struct BaseCopy<'a> {
+    tree: &'a Path,
+    reference: &'a str,
+}
+
+impl BaseCopy<'_> {
+    /// Names each of its files as git does, such as `main:deploy/api.yaml`.
+    fn rename_in(&self, text: &str) -> String {
+        let folder = self.tree.join("");
+        text.replace(&*folder.to_string_lossy(), &format!("{}:", self.reference))
+    }
+
+    fn rename_in_problem(&self, problem: Problem) -> Problem {
+        Problem {
+            cause: self.rename_in(&problem.cause),
+            quote: problem.quote.map(|quote| self.rename_in(&quote)),
+            ..problem
+        }
+    }
+
+    fn rename_in_error(&self, error: anyhow::Error) -> anyhow::Error {
+        match error.downcast() {
+            Ok(problem) => self.rename_in_problem(problem).into(),
+            Err(error) => anyhow!(self.rename_in(&format!("{error:#}"))),
+        }
     }
 }

@@ -11,13 +11,14 @@ mod parse;
 mod read;
 mod requests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
 use super::{Selection, Shared, Tool, describe_files};
 use crate::input::{is_stdin, name_of};
+use crate::kubernetes::ObjectId;
 use crate::model::{Action, Declared, Desired, Origin, Plan};
 use crate::source::{Declarations, ManagedObject, SourceContext};
 use crate::value::Secrets;
@@ -65,6 +66,8 @@ impl Tool for Manifests {
         };
         let (mut head, mut base, mut without_base) =
             (Objects::new(), Objects::new(), Objects::new());
+        let key_of = |id: &ObjectId| key_of(id, &context.namespace);
+        let mut unreadable = BTreeSet::new();
         for path in &selection.manifests {
             // A branch may remove a path, or every object in it.
             let is_removed = git.is_some() && !path.exists() && !is_stdin(path);
@@ -83,21 +86,23 @@ impl Tool for Manifests {
                 require_manifests(path, &reading)?;
             }
             found.outcome.has_plan |= has_base;
+            unreadable.extend(reading.unchecked_ids().map(key_of));
             let objects = if has_base {
                 &mut head
             } else {
                 &mut without_base
             };
             add(reading, objects, &context.namespace, &mut found);
-            add(
-                from_git.unwrap_or_default(),
-                &mut base,
-                &context.namespace,
-                &mut found,
-            );
+            if let Some(earlier) = from_git {
+                found.outcome.add(earlier.outcome);
+                let objects = earlier.objects.into_iter();
+                base.extend(objects.map(|object| (key_of(&object.declared.id), object)));
+            }
         }
         for path in &selection.base_manifests {
-            let reading = read_path(path, context.trust, context)?;
+            let mut reading = read_path(path, context.trust, context)?;
+            // What the branch passes over is counted already.
+            reading.outcome.passed_over.clear();
             if head.is_empty() {
                 require_manifests(path, &reading)?;
             }
@@ -109,8 +114,10 @@ impl Tool for Manifests {
              drift.",
         );
         }
-        // An object that has moved to a path with no base is not deleted.
-        base.retain(|key, _| !without_base.contains_key(key) || head.contains_key(key));
+        // An object is not deleted if it has moved to a path with no base, or has been encrypted.
+        base.retain(|key, _| {
+            head.contains_key(key) || !without_base.contains_key(key) && !unreadable.contains(key)
+        });
         found.objects.extend(plan(head, base));
         found.objects.extend(without_base.into_values());
         Ok(found)

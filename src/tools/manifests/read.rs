@@ -13,6 +13,7 @@ use super::kustomize::{self, Sources};
 use super::not_objects;
 use super::parse::{Manifest, Parsed};
 use crate::input::name_of;
+use crate::kubernetes::ObjectId;
 use crate::model::{Declared, Origin, Outcome, Place, Problem, Subject};
 use crate::source::{ManagedObject, SourceContext, Trust};
 
@@ -82,6 +83,12 @@ pub(super) fn read_path(
 }
 
 impl Reading {
+    /// The objects that are declared, but whose content cannot be read.
+    pub(super) fn unchecked_ids(&self) -> impl Iterator<Item = &ObjectId> {
+        let unchecked = self.outcome.unchecked.iter();
+        unchecked.filter_map(|(_, subject)| Some(&subject.as_ref()?.id))
+    }
+
     fn add(
         &mut self,
         parsed: Parsed,

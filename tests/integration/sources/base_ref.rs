@@ -6,13 +6,15 @@ use crate::support::workspace::Workspace;
 
 fn config_map(name: &str, level: &str) -> String {
     format!(
-        "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: {name}, namespace: shop}}\ndata: {{level: {level}}}\n"
+        "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: {name}, namespace: shop}}\n\
+         data: {{level: {level}}}\n"
     )
 }
 
 fn git(workspace: &Workspace, script: &str) {
     let mut shell = workspace.command("bash");
-    shell.args(["-ec", &format!("commit() {{ git add .; git -c user.name=a -c user.email=a@example.com commit -qm a; }}\n{script}")]);
+    let commit = "git add .; git -c user.name=a -c user.email=a@example.com commit -qm a";
+    shell.args(["-ec", &format!("commit() {{ {commit}; }}\n{script}")]);
     Run::new(shell).run().assert_exit(0);
 }
 
@@ -25,7 +27,8 @@ fn on_a_branch() -> Workspace {
     workspace.write(".gitattributes", "deploy export-ignore\n");
     git(
         &workspace,
-        "git init -qb main; commit; git switch -qc branch; sed -i s/info/warn/ deploy/api.yaml; commit",
+        "git init -qb main; commit; git switch -qc branch
+         sed -i s/info/warn/ deploy/api.yaml; commit",
     );
     workspace
 }
@@ -65,6 +68,30 @@ fn a_path_that_the_base_lacks_is_new_and_an_emptied_one_is_deleted() {
     check(&workspace, "-f absent --base-ref main")
         .run()
         .assert_refused("no such file");
+}
+
+#[test]
+fn the_base_adds_no_remark_twice_and_its_files_are_named_as_in_git() {
+    let workspace = on_a_branch();
+    let encrypted = |name| config_map(name, "ENC") + "sops: {mac: a}\n";
+    workspace.write("deploy/values.yaml", "replicas: 3");
+    workspace.write("deploy/both.yaml", encrypted("both"));
+    workspace.write("deploy/old.yaml", encrypted("old"));
+    git(&workspace, "commit; rm deploy/old.yaml");
+    workspace.write("deploy/api.yaml", encrypted("api"));
+    let report = check(&workspace, "-f deploy --base-ref HEAD").report();
+    report
+        .assert_findings(&[])
+        .assert_unchecked("HEAD:deploy/old.yaml");
+    assert_eq!(report.unchecked.len(), 3, "{report}");
+    let text = check(&workspace, "-f deploy --base-ref HEAD").run().stdout;
+    assert!(text.contains("no manifests (1)"), "{text}");
+
+    workspace.write("deploy/broken.yaml", "apiVersion: [");
+    git(&workspace, "commit; rm deploy/broken.yaml");
+    check(&workspace, "-f deploy --base-ref HEAD")
+        .run()
+        .assert_refused("HEAD:deploy/broken.yaml");
 }
 
 #[test]
