@@ -121,7 +121,7 @@ impl Expansion {
     }
 }
 
-/// A record and its objects are read at different moments, and a deploy in between looks like drift.
+/// A record and its objects are not read at once, and a deploy in between looks like drift.
 pub(crate) trait Recheck: Send {
     /// Reads the records again, and takes back the findings that such a deploy may have caused.
     fn recheck(&self, outcome: Outcome) -> Outcome;

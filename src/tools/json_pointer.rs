@@ -1,4 +1,6 @@
-//! The paths by which GitOps tools are told to ignore a field: <https://www.rfc-editor.org/rfc/rfc6901>.
+//! The paths by which GitOps tools are told to ignore a field.
+//!
+//! <https://www.rfc-editor.org/rfc/rfc6901>.
 
 use crate::value::Pattern;
 

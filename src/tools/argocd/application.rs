@@ -121,7 +121,8 @@ fn list(
         outcome.could_not_check(failure.problem, None);
     } else if namespace.is_none() {
         outcome.warn(format!(
-            "Applications may be listed only in the namespace {USUAL_NAMESPACE}, so any elsewhere were not seen."
+            "Applications may be listed only in the namespace {USUAL_NAMESPACE}, so any \
+             elsewhere were not seen."
         ));
     }
     found

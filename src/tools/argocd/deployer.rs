@@ -69,7 +69,8 @@ impl Deployer for SyncedObject {
 
     fn advice_for_sealed(&self) -> Option<&'static str> {
         Some(
-            "Nothing in the cluster records what Argo CD deployed here. Sync the Application, and remove by hand what the sync leaves.",
+            "Nothing in the cluster records what Argo CD deployed here. Sync the Application, and \
+             remove by hand what the sync leaves.",
         )
     }
 

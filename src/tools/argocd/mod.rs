@@ -58,7 +58,7 @@ impl Tool for ArgoCd {
         Ok(found)
     }
 
-    /// An Application that some source declares is one object. What it deploys is not that source's.
+    /// An Application that a source declares is one object. What it deploys is not that source's.
     fn amend(&self, expansion: &mut Expansion, _: &Clusters) {
         let ids = expansion.objects.iter().map(|object| &object.declared.id);
         let declared = Vec::from_iter(ids.filter(|id| {

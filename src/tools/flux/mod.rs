@@ -70,7 +70,8 @@ impl Tool for Flux {
                 (HELM_GROUP, "HelmRelease")
                     if !checked.contains(&(namespace(), id.name.clone())) =>
                 {
-                    "Flux HelmReleases, whose deployed objects were not checked (see --all-releases)"
+                    "Flux HelmReleases, whose deployed objects were not checked (see \
+                     --all-releases)"
                 }
                 (KUSTOMIZE_GROUP, "Kustomization") => {
                     "Flux Kustomizations, whose deployed objects were not checked"

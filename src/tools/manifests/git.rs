@@ -71,7 +71,8 @@ impl<'a> Repository<'a> {
         let missing = Problem::new(
             format!("git has no commit {reference}"),
             format!(
-                "Check the name. If the clone is shallow, run `git fetch --depth=1 origin {fetched}`."
+                "Check the name. If the clone is shallow, run `git fetch --depth=1 origin \
+                 {fetched}`."
             ),
         );
         let mut command = self.command(&["rev-parse", "--verify", "--quiet", "--end-of-options"]);

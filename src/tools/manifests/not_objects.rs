@@ -3,7 +3,7 @@
 use crate::kubernetes::Kind;
 use crate::value::Value;
 
-/// The API groups of tools that borrow Kubernetes' form for their own files. No cluster serves them.
+/// The API groups of tools that borrow Kubernetes' form for their files. No cluster serves them.
 const GROUPS_OF_TOOLS: &[&str] = &[
     "audit.k8s.io",
     "backstage.io",

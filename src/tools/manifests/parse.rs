@@ -135,7 +135,8 @@ impl Parsed {
             // kubectl writes a List's kind after its items, so one that was cut off has none.
             None if holds_objects(object.items_at(&["items"])) => {
                 bail!(
-                    "line {document_line}: the list that starts here is truncated; write it again, whole"
+                    "line {document_line}: the list that starts here is truncated; write it \
+                     again, whole"
                 )
             }
             None if has(&["metadata"]) && (has(&["apiVersion"]) || has_everyday_kind(&object)) => {

@@ -183,7 +183,11 @@ fn manifests_that_deploy_others_say_that_those_were_not_checked() {
         ("kustomize.toolkit.fluxcd.io/v1", "Kustomization"),
     ] {
         let workspace = Workspace::new();
-        workspace.write("shop.yaml", format!("{{apiVersion: {api_version}, kind: {kind}, metadata: {{name: shop, namespace: a}}}}"));
+        let metadata = "metadata: {name: shop, namespace: a}";
+        workspace.write(
+            "shop.yaml",
+            format!("apiVersion: {api_version}\nkind: {kind}\n{metadata}"),
+        );
         let report = workspace
             .check("--manifests shop.yaml --live shop.yaml")
             .report();

@@ -5,7 +5,12 @@ use crate::cases::prepare;
 use crate::support::report::{change, drift};
 use crate::support::workspace::Workspace;
 
-const SETTINGS: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings, namespace: shop}\ndata: {level: info}\n";
+const SETTINGS: &str = "\
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: settings, namespace: shop}
+data: {level: info}
+";
 
 /// A base, and a dump in which its ConfigMap has been edited.
 fn with_base() -> Workspace {
