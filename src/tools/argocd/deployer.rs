@@ -90,7 +90,11 @@ impl Deployer for SyncedObject {
         }
         // Whoever applied the object before Argo CD took it over still owns its defaults. Anyone
         // since then has chosen the value, even if it is the default. A scale has no time.
-        let is_later = |manager: &Manager| manager.time.is_none() || manager.time >= self.synced_at;
+        // Whoever has recreated the object owns its defaults too, and has left Argo CD no field.
+        let is_recreated = !pair.live.managers.iter().any(is_argo_cd);
+        let is_later = |manager: &Manager| {
+            !is_recreated && (manager.time.is_none() || manager.time >= self.synced_at)
+        };
         let was_chosen = pair
             .live
             .owners(&difference.path)

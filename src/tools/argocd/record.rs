@@ -97,6 +97,8 @@ fn own_part(value: &Value, path: &mut FieldPath, live: &LiveObject) -> Option<Va
             });
             Value::Map(Map::from_iter(fields))
         }
+        // Where someone has recreated the object, all items are theirs, and none need be new.
+        Value::List(_) if !live.managers.iter().any(is_argo_cd) => Value::Sealed,
         Value::List(items) => {
             let items = items.iter().enumerate();
             Value::List(

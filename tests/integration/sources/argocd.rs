@@ -149,6 +149,16 @@ fn edits_are_found_with_and_without_a_last_applied_copy() {
         "kubectl get configmap/settings deployment/web -o 'jsonpath={..level} {..env} {..image}'",
     );
     assert_eq!(state, "info  web:2 proxy:2");
+
+    // In an object that someone has recreated, no default is drift and no item is an addition.
+    sandbox.sh(
+        "kubectl delete deployment web; kubectl create deployment web --image web:3
+                kubectl annotate deployment web argocd.argoproj.io/tracking-id=shop",
+    );
+    let report = sandbox.check(SOURCE).report();
+    let containers = report.find(&drift("Deployment/web", "containers"));
+    assert_eq!(containers.edit, "changed");
+    report.outcome.assert_hides("dnsPolicy");
 }
 
 #[test]
