@@ -32,9 +32,7 @@ pub(super) fn of_check(
             && typed.value_source(id) == Some(ValueSource::CommandLine)
     };
     // A preview is a passing file, and beside a state it says nothing more about drift.
-    let has_state = !(selection.stacks.is_empty()
-        && selection.pulumi.is_empty()
-        && selection.terraform.is_empty());
+    let has_state = selection.has_state();
     let mut selection = selection.clone();
     selection.previews.retain(|_| !has_state);
     let is_repeated =

@@ -121,6 +121,11 @@ impl Selection {
         TOOLS.iter().any(|tool| tool.has_plan(self))
     }
 
+    /// Whether a state is named, or a program that prints one.
+    pub(crate) fn has_state(&self) -> bool {
+        !(self.stacks.is_empty() && self.pulumi.is_empty() && self.terraform.is_empty())
+    }
+
     /// Every path that is named. These are rooted at the configuration and checked under
     /// `--untrusted`, so the pattern lists each field: a new one does not compile until it is here.
     pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {

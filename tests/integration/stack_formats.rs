@@ -151,3 +151,27 @@ fn a_value_that_was_stored_as_declared_and_differs_now_is_not_admission() {
         .report()
         .find(&drift("ConfigMap/settings", "region"));
 }
+
+#[test]
+fn a_release_that_is_retained_on_delete_is_orphaned() {
+    for (is_retained, edit) in [(true, "orphaned"), (false, "removed")] {
+        let mut workspace = Workspace::recording("release-untouched");
+        workspace.set_env("PULUMI_CONFIG_PASSPHRASE", "correct horse");
+        let mut stack = workspace.read_json("stack.json");
+        let resources = stack["deployment"]["resources"].as_array_mut().unwrap();
+        let release = resources.last_mut().unwrap();
+        release["retainOnDelete"] = is_retained.into();
+        let step = json!({"op": "delete", "urn": release["urn"], "oldState": release});
+        let preview = json!({"steps": [step], "changeSummary": {"delete": 1}});
+        workspace.write("preview.json", preview.to_string());
+        workspace.write("stack.json", stack.to_string());
+
+        let arguments = format!("{RECORDED} --preview preview.json");
+        let report = workspace.check(&arguments).report();
+        let edits = Vec::from_iter(report.findings.iter().map(|finding| &finding.edit));
+        assert!(
+            edits.len() > 1 && edits.iter().all(|it| *it == edit),
+            "{report}"
+        );
+    }
+}

@@ -36,7 +36,13 @@ impl Declarer<'_> {
         let mut old = None;
         if let Some((inputs, state)) = recorded.as_ref().zip(entry.recorded) {
             let stack = Some(as_deployed(urn, inputs, state)?);
-            let intent = entry.operation().map(|_| Intent::Uninstall);
+            let intent = entry.operation().map(|_| {
+                if state.resource.retain_on_delete {
+                    Intent::Orphan
+                } else {
+                    Intent::Uninstall
+                }
+            });
             old = Some(Release {
                 stack,
                 intent,

@@ -121,7 +121,7 @@ impl Location {
             Some(path) if path.exists() => return Ok(path.clone()),
             Some(path) => {
                 let cure = "Correct `chart`. Its path starts at the spec's folder, or at --project \
-                            for a Pulumi stack. A chart in a repository needs repositoryOpts.repo.";
+                            for a state. A chart in a repository needs repositoryOpts.repo.";
                 return Err(Problem::new(
                     format!("there is no chart at {}", path.display()),
                     cure,
