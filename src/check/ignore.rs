@@ -35,7 +35,7 @@ fn reason_to_ignore<'a>(
     finding: &Finding,
 ) -> Option<(&'static About, &'a str)> {
     match rules.first_for(finding) {
-        Some(rule) => Some((&IGNORE_RULE, rule.reason.trim())),
+        Some(rule) => Some((&IGNORE_RULE, rule.reason())),
         None => finding
             .is_ignored_by_source
             .then_some((&IGNORE_CHANGES, IGNORE_CHANGES.reason)),

@@ -1,8 +1,8 @@
 //! `driftsift.yaml`: sources, clusters, field managers and ignore rules.
 
 mod ignore;
+mod rule;
 mod secrets;
-mod selector;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -37,12 +37,12 @@ pub(crate) struct Config {
     /// What to check, unless a flag names a source.
     #[serde(default)]
     pub sources: Selection,
-    /// The cluster of each Pulumi provider, by its name. The others mean the current context.
+    /// The cluster of each provider or context that a source names. The others mean the run's own.
     #[serde(default)]
     pub clusters: BTreeMap<String, ClusterChoice>,
     #[serde(default)]
     managers: Managers,
-    /// Writes that controllers are entitled to, beside those that `driftsift explain catalogue` prints.
+    /// What controllers may write, beside the entries that `driftsift explain catalogue` prints.
     #[serde(default)]
     catalogue: Vec<Entry>,
     #[serde(default)]
@@ -116,7 +116,7 @@ impl Config {
         let outlines = input::yaml::Outline::all(text);
         for (index, rule) in config.ignore.iter_mut().enumerate() {
             let place = value::FieldPath::of(&["ignore"]).join(&[Step::index(index)]);
-            rule.line = outlines
+            rule.0.line = outlines
                 .first()
                 .map_or(1, |outline| outline.locate(&place).line);
             rule.validate()

@@ -75,6 +75,19 @@ fn an_unknown_key_is_refused_with_the_right_one() {
 }
 
 #[test]
+fn a_rule_for_secrets_cannot_expire() {
+    let workspace = Workspace::recording("edited-by-hand");
+    workspace.write(
+        "driftsift.yaml",
+        "version: 1\nsecrets:\n  hide: [{path: data, expires: 2027-01-31}]",
+    );
+    workspace
+        .check(RECORDED)
+        .run()
+        .assert_refused("line 3, at secrets.hide[0]: only an ignore rule can expire");
+}
+
+#[test]
 fn a_later_version_or_a_missing_file_is_refused() {
     let workspace = Workspace::recording("edited-by-hand");
     workspace

@@ -1,9 +1,11 @@
-//! What the rules in the configuration select by. `*` is a wildcard in each selector.
+//! The form that ignore rules and the rules for secrets share, and what such a rule selects.
 
 use std::collections::BTreeMap;
 
+use jiff::civil::Date;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use wildmatch::WildMatch;
 
 use crate::kubernetes::places::is_covered;
@@ -14,7 +16,7 @@ use crate::value::{FieldPath, Pattern, Value};
 #[derive(Deserialize, JsonSchema)]
 #[serde(from = "String")]
 #[schemars(inline, with = "String")]
-pub(super) struct Wildcard(WildMatch);
+struct Wildcard(WildMatch);
 
 impl From<String> for Wildcard {
     fn from(text: String) -> Self {
@@ -41,7 +43,7 @@ fn fits(wanted: Option<&Wildcard>, text: Option<&str>) -> bool {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 #[serde(expecting = "a map such as {kind: Deployment, namespace: shop, name: web}")]
-pub(super) struct ResourceSelector {
+struct ResourceSelector {
     /// Such as `apps`; empty for the core group.
     api_group: Option<Wildcard>,
     kind: Option<KindWildcard>,
@@ -95,20 +97,43 @@ impl PathSelector {
     }
 }
 
-/// The selectors of one rule. Each kind of rule lists them as fields of its own, since serde can
-/// refuse unknown keys only in a struct that flattens no other.
-pub(super) struct Selectors<'a> {
-    pub resource: Option<&'a ResourceSelector>,
-    pub labels: &'a BTreeMap<String, Wildcard>,
-    pub path: Option<&'a PathSelector>,
-    pub manager: Option<&'a Wildcard>,
-    pub comparison: Option<Comparison>,
-    pub target: Option<&'a Wildcard>,
+/// Applies to what matches all of its selectors. `*` is a wildcard in each.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Rule {
+    resource: Option<ResourceSelector>,
+    /// Labels that the object is declared with. If live ones counted, drift could excuse itself.
+    #[serde(default)]
+    labels: BTreeMap<String, Wildcard>,
+    /// A path as reports spell it, with all that is inside. `[*]` is any item, `**` any depth.
+    /// An empty path is only the finding about a whole object, such as its deletion.
+    #[schemars(with = "Option<String>")]
+    pub path: Option<PathSelector>,
+    /// The field manager that made the drift.
+    manager: Option<Wildcard>,
+    comparison: Option<Comparison>,
+    /// The name of what is checked, for a file that several checks share.
+    target: Option<Wildcard>,
+    /// Why the rule is there. An ignore rule must say, and reports show it.
+    pub reason: Option<String>,
+    /// The last day, in UTC, on which an ignore rule applies.
+    #[schemars(with = "Option<String>", regex(pattern = r"^\d{4}-\d{2}-\d{2}$"))]
+    #[serde(default, deserialize_with = "day")]
+    pub expires: Option<Date>,
+    #[serde(skip)]
+    pub line: usize,
 }
 
-impl Selectors<'_> {
-    pub(super) fn select_everything(&self) -> bool {
-        self.resource.is_none_or(ResourceSelector::is_empty)
+fn day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Date>, D::Error> {
+    Option::deserialize(deserializer)
+        .map_err(|_| D::Error::custom("write a day that exists as YYYY-MM-DD, such as 2027-01-31"))
+}
+
+impl Rule {
+    pub(super) fn selects_everything(&self) -> bool {
+        self.resource
+            .as_ref()
+            .is_none_or(ResourceSelector::is_empty)
             && self.labels.is_empty()
             && self.path.is_none()
             && self.manager.is_none()
@@ -116,33 +141,45 @@ impl Selectors<'_> {
 
     /// The one name that the selected objects have, if there is no wildcard in it.
     pub(super) fn only_name(&self) -> Option<String> {
-        let name = self.resource?.name.as_ref()?.0.pattern();
+        let name = self.resource.as_ref()?.name.as_ref()?.0.pattern();
         (!name.contains(['*', '?'])).then_some(name)
     }
 
-    pub(super) fn select_target(&self, target: &str) -> bool {
-        fits(self.target, Some(target))
+    pub(super) fn selects_target(&self, target: &str) -> bool {
+        fits(self.target.as_ref(), Some(target))
     }
 
-    pub(super) fn select_subject(&self, subject: &Subject, labels: &Value, target: &str) -> bool {
+    fn selects_subject(&self, subject: &Subject, labels: &Value, target: &str) -> bool {
         let has_label = |(key, wanted): (&String, _)| {
             fits(Some(wanted), labels.get(key).and_then(Value::as_str))
         };
-        self.resource.is_none_or(|wanted| wanted.selects(subject))
+        self.resource
+            .as_ref()
+            .is_none_or(|wanted| wanted.selects(subject))
             && self.labels.iter().all(has_label)
-            && self.select_target(target)
+            && self.selects_target(target)
+    }
+
+    /// Whether it holds for the object, whatever is found in it.
+    pub(super) fn selects_object(&self, subject: &Subject, labels: &Value, target: &str) -> bool {
+        self.manager.is_none()
+            && self.comparison.is_none()
+            && self.selects_subject(subject, labels, target)
     }
 
     /// Whether all selectors but the path match.
-    pub(super) fn select_but_for_path(&self, finding: &Finding, target: &str) -> bool {
+    pub(super) fn selects_but_for_path(&self, finding: &Finding, target: &str) -> bool {
         let manager = finding.author.as_ref().map(|(name, _)| name.as_str());
-        self.select_subject(&finding.subject, &finding.labels, target)
-            && fits(self.manager, manager)
+        self.selects_subject(&finding.subject, &finding.labels, target)
+            && fits(self.manager.as_ref(), manager)
             && (self.comparison).is_none_or(|comparison| comparison == finding.comparison)
     }
 
-    pub(super) fn select(&self, finding: &Finding, target: &str) -> bool {
-        self.select_but_for_path(finding, target)
-            && self.path.is_none_or(|path| path.selects(&finding.path))
+    pub(super) fn selects(&self, finding: &Finding, target: &str) -> bool {
+        self.selects_but_for_path(finding, target)
+            && self
+                .path
+                .as_ref()
+                .is_none_or(|path| path.selects(&finding.path))
     }
 }
