@@ -110,6 +110,11 @@ fn a_slip_that_could_match_nothing_is_refused() {
             "    kinds: [' ConfigMap']\n    paths:",
             "ConfigMap",
         ),
+        (
+            "    paths:",
+            "    kinds: [Apps/Deployment]\n    paths:",
+            "Deployment.apps",
+        ),
     ] {
         workspace.write("driftsift.yaml", ENTRY.replace(right, wrong));
         workspace.check("-f app.yaml").run().assert_refused(cure);

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::condition::Condition;
-use super::written::{Wildcard, Written, any_matches};
+use super::written::{KindTest, Wildcard, Written, any_matches};
 use crate::kubernetes::{Kind, Manager};
 use crate::model::Edit;
 use crate::sift::{Drift, LastWrite, Role};
@@ -33,7 +33,7 @@ pub(crate) struct Entry {
     by_deployer: bool,
     /// `Kind` or `Kind.group`. By default, any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    kinds: Vec<Written<Wildcard>>,
+    kinds: Vec<Written<KindTest>>,
     /// As in an ignore rule. `[name=web]` finds an item in any list.
     paths: Vec<Written<Pattern>>,
     /// By default, any. To fill in a declared blank is to add.
@@ -72,13 +72,10 @@ impl Entry {
             Err("`paths` is empty; list the fields that may be written")
         } else if self.reason.trim().is_empty() {
             Err("the reason is empty; say why this write is as declared")
-        } else if !self.kinds.iter().all(|kind| may_name_a_kind(kind.text())) {
-            Err(
-                "an item of `kinds` can match nothing; write it as a manifest does, such as ConfigMap",
-            )
         } else if self.when.iter().any(Condition::is_empty) {
             Err(
-                "an item of `when` asks for nothing; give it an annotation, a label, a mark, a field or namedBy",
+                "an item of `when` asks for nothing; give it an annotation, a label, a mark, a \
+                 field or namedBy",
             )
         } else {
             Ok(())
@@ -94,9 +91,7 @@ impl Entry {
     }
 
     pub(super) fn is_for(&self, kind: &Kind) -> bool {
-        self.kinds.is_empty()
-            || any_matches(&self.kinds, &kind.name)
-            || any_matches(&self.kinds, &format!("{}.{}", kind.name, kind.group()))
+        self.kinds.is_empty() || self.kinds.iter().any(|test| test.holds(kind))
     }
 
     /// Whether the difference is the write that this entry describes, whoever made it.
@@ -161,9 +156,4 @@ impl Entry {
             None
         }
     }
-}
-
-fn may_name_a_kind(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_ascii_uppercase() || "*?".contains(first))
-        && text.bytes().all(|byte| byte.is_ascii_graphic())
 }

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use wildmatch::WildMatch;
 
-use crate::kubernetes::ObjectId;
+use crate::kubernetes::{Kind, ObjectId};
 use crate::value::{Pattern, Text, Value};
 
 #[derive(JsonSchema)]
@@ -71,6 +71,33 @@ impl FromStr for Wildcard {
 
 pub(crate) fn any_matches(wildcards: &[Written<Wildcard>], text: &str) -> bool {
     wildcards.iter().any(|wildcard| wildcard.0.matches(text))
+}
+
+/// `Kind` or `Kind.group`, with wildcards. As with kubectl, a plural or other capitals will do.
+pub(crate) struct KindTest(WildMatch);
+
+impl FromStr for KindTest {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        // The first letter tells a kind from a short name such as `cm`, which would match nothing.
+        let is_kind = text.starts_with(|c: char| c.is_ascii_uppercase() || "*?".contains(c))
+            && text
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "*?.-".contains(c));
+        is_kind
+            .then(|| Self(WildMatch::new_case_insensitive(text)))
+            .ok_or("write a kind as a manifest does, such as ConfigMap or Deployment.apps")
+    }
+}
+
+impl KindTest {
+    pub(super) fn holds(&self, kind: &Kind) -> bool {
+        let is_called = |name: &str| {
+            self.0.matches(name) || self.0.matches(&format!("{name}.{}", kind.group()))
+        };
+        is_called(&kind.name) || is_called(&kind.guess_plural())
+    }
 }
 
 /// `KEY` or `KEY=VALUE`, for a label or an annotation.
@@ -159,5 +186,28 @@ pub(crate) fn exercise(text: &str, yaml: &str) {
             .parse::<FieldTest>()
             .map(|test| test.holds(&ObjectId::of(body).unwrap_or_default(), body));
         let _ = super::Entry::deserialize(body.expose()).map(|entry| entry.validate());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kind_is_found_in_any_capitals_and_in_the_plural() {
+        let holds = |text: &str| {
+            let policy = Kind::new("networking.k8s.io/v1", "NetworkPolicy");
+            text.parse::<KindTest>().unwrap().holds(&policy)
+        };
+        for text in [
+            "NETWORKPOLICY",
+            "NetworkPolicies",
+            "Networkpolicies.networking.k8s.io",
+        ] {
+            assert!(holds(text), "{text}");
+        }
+        for text in ["Network", "NetworkPolicy.projectcalico.org"] {
+            assert!(!holds(text), "{text}");
+        }
     }
 }
