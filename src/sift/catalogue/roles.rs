@@ -183,6 +183,11 @@ mod tests {
     }
 
     #[test]
+    fn to_start_with_kube_shows_nothing() {
+        assert_eq!(added_by("kube-fixer").drift(), ["unrecognised-writer"]);
+    }
+
+    #[test]
     fn kubectl_stays_a_person_when_it_writes_the_status() {
         assert_eq!(
             added_by("kubectl-patch")

@@ -8,7 +8,7 @@
   source: https://github.com/kubernetes/client-go/blob/master/tools/leaderelection/resourcelock/leaselock.go
 
 - name: kubernetes-lease-by-library
-  managers: [fabric8-kubernetes-client, Kubernetes Java Client, okhttp, Vert.x-WebClient, OpenAPI-Generator, kubernetes-csharp, kube-rs, unknown]
+  managers: [fabric8-kubernetes-client, Kubernetes Java Client, okhttp, Vert.x-WebClient, OpenAPI-Generator, kubernetes-csharp, unknown]
   kinds: [Lease.coordination.k8s.io]
   paths: [spec.holderIdentity, spec.acquireTime, spec.renewTime, spec.leaseTransitions]
   edits: [added, changed]
@@ -200,6 +200,14 @@
   edits: [added]
   reason: Calico's operator writes the defaults that it chose, and what it found out about the cluster, back into the Installation.
   source: https://github.com/tigera/operator/blob/master/pkg/controller/installation/core_controller.go
+
+- name: gloo-lambda-discovery
+  managers: [discovery]
+  kinds: [Upstream.gloo.solo.io]
+  paths: [spec.aws.lambdaFunctions]
+  edits: [added]
+  reason: Gloo's function discovery lists in an AWS Upstream the Lambda functions that it finds there.
+  source: https://github.com/solo-io/gloo/blob/138d5a8e63cd7585ef31ac9c701ced984fc253b5/projects/discovery/pkg/fds/discoveries/aws/aws.go
 
 - name: kube-vip-address
   managers: [kube-vip-cloud-provider]

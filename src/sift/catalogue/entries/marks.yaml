@@ -138,15 +138,6 @@
   reason: This is a sync that has been asked for, and Argo CD takes it away when the sync ends.
   source: https://github.com/argoproj/argo-cd/blob/master/pkg/apis/application/v1alpha1/types.go
 
-- name: argo-cd-restart
-  managers: [argocd-server]
-  alsoPeople: true
-  kinds: [Deployment, StatefulSet, DaemonSet]
-  paths: ['spec.template.metadata.annotations["kubectl.kubernetes.io/restartedAt"]']
-  edits: [added, changed]
-  reason: Argo CD's Restart action stamps the time, and changes nothing about what the pods run.
-  source: https://github.com/argoproj/argo-cd/blob/master/resource_customizations/apps/Deployment/actions/restart/action.lua
-
 - name: external-secrets-force-sync
   managers: ['*']
   kinds: ['*.external-secrets.io']

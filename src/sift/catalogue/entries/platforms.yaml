@@ -201,4 +201,4 @@
   paths: ['metadata.labels["pod-security.kubernetes.io/*"]']
   edits: [added]
   reason: OpenShift labels a namespace with the pod security level that its service accounts may use.
-  source: https://github.com/openshift/cluster-policy-controller/blob/master/pkg/psalabelsyncer/podsecurity_label_sync_controller.go
+  source: https://github.com/openshift/cluster-policy-controller/blob/main/pkg/psalabelsyncer/podsecurity_label_sync_controller.go

@@ -94,6 +94,16 @@
   reason: The certificate controller of External Secrets points the project's webhooks at the Service that it was started with.
   source: https://github.com/external-secrets/external-secrets/blob/main/pkg/controllers/crds/crds_controller.go
 
+- name: external-secrets-webhook-certificate
+  managers: [external-secrets]
+  kinds: [Secret]
+  paths: ['data["ca.crt"]', 'data["ca.key"]', 'data["tls.crt"]', 'data["tls.key"]']
+  edits: [added]
+  when:
+    - label: external-secrets.io/component=webhook
+  reason: External Secrets makes its own CA and serving certificate, and keeps them in this Secret, which ships empty.
+  source: https://github.com/external-secrets/external-secrets/blob/main/pkg/controllers/crds/crds_controller.go
+
 - name: openkruise-webhook-template
   managers: [kruise-manager]
   kinds: [ValidatingWebhookConfiguration, MutatingWebhookConfiguration]
