@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::ObjectId;
+use super::{ObjectId, fields};
 use crate::value::{FieldPath, Side, Value};
 
 struct Constant {
@@ -58,6 +58,9 @@ pub(crate) fn is_default(
         body,
         side,
     };
+    if fields::in_text_map(&id.kind, path) {
+        return place.label().is_some_and(|default| default == *value);
+    }
     // An autoscaler's rules are filled in only where it has a `behavior` at all.
     if id.kind.is("HorizontalPodAutoscaler")
         && path.starts_with(&["spec", "behavior"])
@@ -116,9 +119,6 @@ impl Place<'_> {
 
     fn derived(&self) -> Option<Value> {
         let (path, name) = (self.path, self.path.last_field()?);
-        if path.ends_with(&["labels", "*"]) {
-            return self.label(name);
-        }
         match (self.id.kind.name.as_str(), name) {
             (_, "imagePullPolicy") => Some(pull_policy(
                 self.sibling("image")
@@ -173,9 +173,6 @@ impl Place<'_> {
             ("LimitRange", _) if path.ends_with(&["defaultRequest", "*"]) => {
                 self.first_of(&["default", "max", "min"], name)
             }
-            ("ReplicationController", _) if path.is(&["spec", "selector", "*"]) => {
-                self.template_label(name)
-            }
             _ => None,
         }
     }
@@ -202,8 +199,14 @@ impl Place<'_> {
             .cloned()
     }
 
-    fn label(&self, name: &str) -> Option<Value> {
+    /// Of all the keys in maps of text, only a few labels have a default.
+    fn label(&self) -> Option<Value> {
+        let name = self.path.last_field()?;
         match (self.id.kind.name.as_str(), name) {
+            ("ReplicationController", _) if self.path.is(&["spec", "selector", "*"]) => {
+                self.template_label(name)
+            }
+            _ if !self.path.ends_with(&["labels", "*"]) => None,
             ("Namespace", "kubernetes.io/metadata.name")
             | ("Job", "job-name" | "batch.kubernetes.io/job-name") => {
                 Some(self.id.name.as_str().into())

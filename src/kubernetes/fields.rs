@@ -99,9 +99,12 @@ pub(crate) fn is_free_text(kind: &Kind, path: &FieldPath) -> bool {
         || path.ends_with(&["command", "[]"])
 }
 
-fn in_text_map(kind: &Kind, path: &FieldPath) -> bool {
-    let in_schema = kind.is("CustomResourceDefinition") && path.starts_with(&["spec"]);
-    !in_schema && parent_field(path).is_some_and(is_text_map)
+/// Whether the last step is a key of the user's, which may be spelled like any field.
+pub(crate) fn in_text_map(kind: &Kind, path: &FieldPath) -> bool {
+    // A schema's properties may have any name, and an IngressClass's `parameters` are a struct.
+    let is_lookalike = (kind.is("CustomResourceDefinition") || kind.is("IngressClass"))
+        && path.starts_with(&["spec"]);
+    !is_lookalike && parent_field(path).is_some_and(is_text_map)
         || has_plain_selector(kind) && path.is(&["spec", "selector", "*"])
 }
 

@@ -35,6 +35,12 @@ mod tests {
     }
 
     #[test]
+    fn a_key_that_is_spelled_like_a_field_has_no_default() {
+        let scene = Scene::new("ConfigMap", "data: {failurePolicy: Fail}", "data: {}");
+        assert_eq!(scene.change(), ["real"]);
+    }
+
+    #[test]
     fn another_value_is_real() {
         let scene = Scene::new("Service", "spec: {}", "spec: {type: NodePort}");
         assert_eq!(scene.change(), ["real"]);

@@ -1,6 +1,7 @@
 //! Addresses, ports and identifiers that the API server hands out.
 //! <https://kubernetes.io/docs/concepts/services-networking/cluster-ip-allocation/>
 
+use crate::kubernetes::fields;
 use crate::sift::drift::Drift;
 use crate::sift::{Answer, Role, Rule};
 use crate::value::Value;
@@ -17,13 +18,15 @@ fn applies(drift: &Drift<'_>) -> Answer {
     if field.after.is_none() || !field.before.is_none_or(Value::is_zero) {
         return Ok(false);
     }
+    let is_in_service =
+        field.kind().is("Service") && !fields::in_text_map(field.kind(), field.path);
     Ok(match field.path.last_field().unwrap_or_default() {
         // `None` is a choice: it makes the Service headless.
-        "clusterIP" => field.kind().is("Service") && field.after != Some(&"None".into()),
-        "clusterIPs" | "ipFamilies" => field.kind().is("Service"),
+        "clusterIP" => is_in_service && field.after != Some(&"None".into()),
+        "clusterIPs" | "ipFamilies" => is_in_service,
         // The server's own choice has no owner, until a restore sends it back.
         "nodePort" | "healthCheckNodePort" => {
-            field.kind().is("Service") && drift.roles().all(|role| role == Role::Restorer)
+            is_in_service && drift.roles().all(|role| role == Role::Restorer)
         }
         "controller-uid" | "batch.kubernetes.io/controller-uid" => field.kind().is("Job"),
         _ => false,

@@ -63,6 +63,16 @@ mod tests {
     }
 
     #[test]
+    fn the_parameters_of_an_ingress_class_are_fields() {
+        let scene = Scene::new(
+            "IngressClass",
+            "spec: {parameters: {name: a}}",
+            "spec: {parameters: {name: a, scope: Cluster}}",
+        );
+        assert_eq!(scene.drift(), ["server-default"]);
+    }
+
+    #[test]
     fn a_service_account_set_by_hand_is_real() {
         let scene = Scene::new(
             "Pod",
