@@ -1,20 +1,20 @@
-//! Manager names are the client's own claim, so being named like a controller does not excuse everything.
+//! A manager's name is the client's own claim, so one like a controller's does not excuse all.
 
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Entitlement, Rule};
+use crate::sift::{Answer, Entitlement, Field, Rule};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::unknown(
     "risky-addition",
     "A manager added a container, a host path, a privilege or access, or redirected or stopped \
-     something, and the catalogue does not entitle it to. List it under managers in driftsift.yaml, \
-     as a controller or a person.",
+     something, and the catalogue does not entitle it to. List it under managers in \
+     driftsift.yaml, as a controller or a person.",
     applies,
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
     Ok(drift.is_addition()
-        && is_risky(drift)
+        && is_risky(&drift.field)
         && drift.is_left_to_controllers()
         && drift
             .owners()
@@ -23,36 +23,54 @@ fn applies(drift: &Drift<'_>) -> Answer {
         && !matches!(drift.entitlement(), Ok(Entitlement::Missing)))
 }
 
-fn is_risky(drift: &Drift<'_>) -> bool {
+fn is_risky(field: &Field<'_>) -> bool {
     const CONTAINERS: [&str; 3] = ["containers", "initContainers", "ephemeralContainers"];
-    let (path, value) = (drift.field.path, drift.field.after);
-    let is_privilege = match path.last_field().unwrap_or_default() {
-        "suspend"
-        | "privileged"
-        | "allowPrivilegeEscalation"
-        | "hostNetwork"
-        | "hostPID"
-        | "hostIPC" => value == Some(&Value::Bool(true)),
-        "serviceAccountName" | "command" | "externalIPs" | "volumeName" => true,
+    let path = field.path;
+    // The keys of their data may be spelled like any field.
+    if field.kind().is("ConfigMap") || field.kind().is("Secret") {
+        return false;
+    }
+    let is_container = CONTAINERS.iter().any(|list| path.ends_with(&[list, "[]"]));
+    let is_access =
+        field.kind().group() == "rbac.authorization.k8s.io" && !path.starts_with(&["metadata"]);
+    is_container || is_access || is_privilege(field) || redirects(field) || stops(field)
+}
+
+fn is_privilege(field: &Field<'_>) -> bool {
+    let (path, value) = (field.path, field.after);
+    match path.last_field().unwrap_or_default() {
+        "privileged" | "allowPrivilegeEscalation" | "hostNetwork" | "hostPID" | "hostIPC" => {
+            value == Some(&Value::Bool(true))
+        }
+        "serviceAccountName" | "command" | "hostPort" => true,
         key if key.starts_with("pod-security.") => true,
-        "type" => value == Some(&"Unconfined".into()),
+        "type" if value == Some(&"Unconfined".into()) => true,
         "runAsUser" => value == Some(&Value::Int(0)),
         _ => {
             path.ends_with(&["capabilities", "add"])
                 || path.ends_with(&["capabilities", "add", "[]"])
+                || path.fields().any(|name| name == "hostPath")
+                || value.is_some_and(|value| value.get("hostPath").is_some())
         }
-    };
-    let is_host_path = path.fields().any(|name| name == "hostPath")
-        || value.is_some_and(|value| value.get("hostPath").is_some());
-    let is_access = drift.field.kind().group() == "rbac.authorization.k8s.io"
-        && !path.starts_with(&["metadata"]);
-    let is_routing = drift.field.kind().is("Service") && path.starts_with(&["spec", "selector"])
-        || drift.field.kind().is("NetworkPolicy") && path.starts_with(&["spec"]);
-    is_privilege
-        || is_routing
-        || is_host_path
-        || is_access
-        || CONTAINERS.iter().any(|list| path.ends_with(&[list, "[]"]))
+    }
+}
+
+/// Whether it changes who reaches a workload, or what the workload reaches.
+fn redirects(field: &Field<'_>) -> bool {
+    let (kind, path) = (field.kind(), field.path);
+    let is_in_spec = |name| path.starts_with(&["spec", name]);
+    kind.is("Service") && (is_in_spec("selector") || is_in_spec("type"))
+        || kind.is("NetworkPolicy") && path.starts_with(&["spec"])
+        || path.ends_with(&["volumeName"])
+        || path
+            .fields()
+            .any(|name| matches!(name, "externalIPs" | "hostAliases"))
+}
+
+fn stops(field: &Field<'_>) -> bool {
+    let is_switch = field.path.ends_with(&["suspend"])
+        || field.kind().is("Deployment") && field.path.is(&["spec", "paused"]);
+    is_switch && field.after == Some(&Value::Bool(true))
 }
 
 #[cfg(test)]
