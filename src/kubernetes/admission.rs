@@ -41,16 +41,12 @@ impl Mutator {
     /// `operation` is `CREATE` or `UPDATE`.
     pub(crate) fn matches(&self, request: &Request<'_>, operation: &str) -> bool {
         self.scopes.iter().enumerate().all(|(index, scope)| {
-            let rules = [
-                scope.items_at(&["rules"]),
-                scope.items_at(&["resourceRules"]),
-            ]
-            .concat();
-            let is_binding_without_rules = index > 0 && rules.is_empty();
-            (is_binding_without_rules
-                || rules
-                    .iter()
-                    .any(|rule| rule_matches(rule, request, operation)))
+            let mut rules = ["rules", "resourceRules"]
+                .iter()
+                .flat_map(|list| scope.items_at(&[list]))
+                .peekable();
+            let is_binding_without_rules = index > 0 && rules.peek().is_none();
+            (is_binding_without_rules || rules.any(|rule| rule_matches(rule, request, operation)))
                 && selects(scope.get("objectSelector"), request.body)
                 && request
                     .namespace
@@ -60,11 +56,12 @@ impl Mutator {
 }
 
 fn rule_matches(rule: &Value, request: &Request<'_>, operation: &str) -> bool {
+    // `pods/*` stands for a pod itself, as well as for its subresources.
     let lists = |field: &str, wanted: &str| {
         rule.items_at(&[field])
             .iter()
             .filter_map(Value::as_str)
-            .any(|held| [wanted, "*", "*/*"].contains(&held))
+            .any(|held| [wanted, "*"].contains(&held.trim_end_matches("/*")))
     };
     lists("operations", operation)
         && lists("apiGroups", request.kind.group())

@@ -104,14 +104,23 @@ pub(crate) fn order_is_meaningless(
         "volumeClaimTemplates",
     ];
     match list.last_field().unwrap_or_default() {
-        "env" => resolved_references(before) == resolved_references(after),
-        "initContainers" | "variables" => false,
+        _ if changes_what_a_pod_does(list, before, after) => false,
+        "variables" => false,
         "webhooks" => !kind.is("MutatingWebhookConfiguration"),
         "rules" => matches!(
             kind.group(),
             "rbac.authorization.k8s.io" | "admissionregistration.k8s.io"
         ),
         name => UNORDERED.contains(&name) || !keys_of(kind, list).is_empty(),
+    }
+}
+
+/// Whether a pod runs differently with the list in its new order. Custom kinds embed these lists
+/// too, and their schemas call them maps all the same.
+pub(crate) fn changes_what_a_pod_does(list: &FieldPath, before: &Value, after: &Value) -> bool {
+    match list.last_field() {
+        Some("env") => resolved_references(before) != resolved_references(after),
+        name => name == Some("initContainers"),
     }
 }
 

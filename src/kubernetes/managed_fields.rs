@@ -20,6 +20,9 @@ pub(crate) struct Manager {
     pub operation: Text,
     pub subresource: Text,
     pub time: Option<Timestamp>,
+    /// The version that it wrote in, by whose names it lists its fields.
+    #[serde(rename = "apiVersion")]
+    api_version: Text,
     #[serde(rename = "fieldsV1")]
     unparsed: Option<Box<RawValue>>,
     #[serde(skip)]
@@ -70,6 +73,7 @@ impl Manager {
             operation: text("operation"),
             subresource: text("subresource"),
             time: text("time").parse().ok(),
+            api_version: text("apiVersion"),
             // As text it takes a tenth of the memory.
             unparsed: serde_json::value::to_raw_value(&entry.get("fieldsV1")?.expose()).ok(),
             fields: OnceLock::new(),
@@ -347,8 +351,8 @@ fn key_parts(key: &Value) -> Vec<KeyPart> {
 impl LiveObject {
     pub(crate) fn owners(&self, path: &FieldPath) -> Vec<Owner<'_>> {
         let mut owners = self.owners_as_spelled(path);
-        // Nothing inside an atomic value has an owner of its own. So where one entry reaches further
-        // than another, the other's `f:parent: {}` is only what is left of a map that it lost.
+        // Nothing inside an atomic value has an owner of its own. So where one entry reaches
+        // further than another, the other's `f:parent: {}` is what is left of a map that it lost.
         let deepest = owners.iter().map(|owner| owner.depth).max();
         owners.retain(|owner| Some(owner.depth) == deepest);
         // Server-side apply records `stringData` as it was sent, and nobody for `data`.
@@ -358,6 +362,29 @@ impl LiveObject {
                 .owners_as_spelled(&FieldPath::of(&["stringData"]).join(&path.steps()[1..]));
         }
         owners
+    }
+
+    /// The entries that were written in another API version than the object was read in.
+    pub(crate) fn managers_in_other_versions(&self) -> impl Iterator<Item = &Manager> {
+        self.managers.iter().filter(|manager| {
+            !manager.api_version.is_empty() && manager.api_version != self.id.kind.api_version
+        })
+    }
+
+    /// Such an entry may own a field that has another name in this version. It may then be the
+    /// owner of any field that seems to have none.
+    pub(crate) fn owner_by_another_name<'a>(&self, manager: &'a Manager) -> Option<Owner<'a>> {
+        let is_renamed = |leaf: &FieldPath| {
+            !leaf.starts_with(&["metadata"])
+                && !leaf.starts_with(&["status"])
+                && leaf.follow(&self.body, Side::After).is_none()
+        };
+        let owns_one = manager.leaves_in(None, &self.body).iter().any(is_renamed);
+        owns_one.then_some(Owner {
+            manager,
+            extent: Extent::Field,
+            depth: 0,
+        })
     }
 
     fn owners_as_spelled(&self, path: &FieldPath) -> Vec<Owner<'_>> {

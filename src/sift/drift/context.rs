@@ -40,6 +40,19 @@ impl<'a> Drift<'a> {
             Extent::AtomicMap => self.field.after.is_some(),
             Extent::Field | Extent::AtomicList => true,
         });
+        // An addition with no owner passes for admission's, which must not hide a write that was
+        // made through another API version. Metadata has the same names in every version.
+        let is_content = self.field.after.is_some() && !self.field.path.starts_with(&["metadata"]);
+        if owners.is_empty() && is_content {
+            let may_be_by_hand = |manager: &&Manager| {
+                matches!(self.role(manager), Role::Person | Role::Unrecognised)
+            };
+            let suspects = self
+                .live
+                .managers_in_other_versions()
+                .filter(may_be_by_hand);
+            owners.extend(suspects.filter_map(|manager| self.live.owner_by_another_name(manager)));
+        }
         owners
     }
 
@@ -99,18 +112,7 @@ impl<'a> Drift<'a> {
         // In a list, even a blank is a statement: `apiGroups: [""]` names the core group.
         let is_left_open =
             |before: &Value| before.is_blank() && self.field.path.last_field().is_some();
-        self.field.after.is_some()
-            && self.field.before.is_none_or(is_left_open)
-            && !self.is_nameless_secret()
-    }
-
-    /// No controller lists a secret without a name on a ServiceAccount. The server cannot record who
-    /// did, and drops all of `managedFields`, so no rule for additions has anything to go by.
-    fn is_nameless_secret(&self) -> bool {
-        let field = &self.field;
-        field.kind().is("ServiceAccount")
-            && field.path.is(&["secrets", "[]"])
-            && field.after.is_some_and(|item| item.get("name").is_none())
+        self.field.after.is_some() && self.field.before.is_none_or(is_left_open)
     }
 
     /// What the deployer sent for this field; none unless the field is still the deployer's.

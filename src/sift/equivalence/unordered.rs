@@ -22,10 +22,11 @@ fn applies(field: &Field<'_>) -> Answer {
             after,
         ));
     }
-    Ok(field
-        .evidence
-        .schema()?
-        .is_some_and(|schema| schema.is_unordered(field.path)))
+    Ok(!lists::changes_what_a_pod_does(field.path, before, after)
+        && field
+            .evidence
+            .schema()?
+            .is_some_and(|schema| schema.is_unordered(field.path)))
 }
 
 #[cfg(test)]

@@ -18,7 +18,7 @@ files:
     spec: {maxReplicas: 3, targetCPUUtilizationPercentage: 50, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: w}}
 setup: |
   kubectl apply -f app.yaml
-  kubectl patch hpa.v1.autoscaling a -p '{"spec":{"maxReplicas":4}}'
+  kubectl patch horizontalpodautoscalers.v1.autoscaling a -p '{"spec":{"maxReplicas":4}}'
   kubectl patch hpa.v2.autoscaling b --type json -p '[{"op":"add","path":"/spec/metrics/-","value":{"type":"Resource","resource":{"name":"memory","target":{"type":"Utilization","averageUtilization":60}}}}]'
   kubectl patch hpa.v2.autoscaling c -p '{"spec":{"behavior":{"scaleDown":{"selectPolicy":"Disabled"}}}}'
 check: --manifests app.yaml

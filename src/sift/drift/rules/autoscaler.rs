@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use crate::kubernetes::{Kind, Owner};
+use crate::kubernetes::{Kind, LiveObject, Manager, Owner};
 use crate::sift::catalogue::Written;
 use crate::sift::{Answer, Drift, Reference, Referrers, Role, Rule};
 use crate::value::{Pattern, Value};
@@ -23,17 +23,14 @@ fn applies(drift: &Drift<'_>) -> Answer {
     let Some(&Value::Int(replicas)) = field.after else {
         return Ok(false);
     };
+    let owners = drift.owners();
+    let has_scaled = |owner: &Owner<'_>| owner.manager.subresource == "scale";
+    let is_controller =
+        |owner: &Owner<'_>| matches!(drift.role(owner.manager), Role::Controller | Role::Restorer);
     let is_scale = field.path.is(&["spec", "replicas"])
-        || !field.kind().is_built_in()
-            && drift
-                .owners()
-                .iter()
-                .any(|owner| owner.manager.subresource == "scale");
-    let acts_like_one = |owner: &Owner<'_>| {
-        owner.manager.subresource == "scale"
-            || matches!(drift.role(owner.manager), Role::Controller | Role::Restorer)
-    };
-    if !is_scale || !drift.is_left_to_controllers() || !drift.owners().iter().all(acts_like_one) {
+        || !field.kind().is_built_in() && owners.iter().any(has_scaled);
+    let may_be_autoscaler = |owner: &Owner<'_>| is_controller(owner) || has_scaled(owner);
+    if !is_scale || !drift.is_left_to_controllers() || !owners.iter().all(may_be_autoscaler) {
         return Ok(false);
     }
     let reference = Reference {
@@ -44,8 +41,18 @@ fn applies(drift: &Drift<'_>) -> Answer {
         return Ok(false);
     };
     Ok(autoscalers.iter().any(|autoscaler| {
-        targets(&autoscaler.body, field.kind()) && allows(&autoscaler.body, replicas)
+        let is_its_work =
+            |owner: &Owner<'_>| is_controller(owner) || is_run_by(autoscaler, owner.manager);
+        targets(&autoscaler.body, field.kind())
+            && allows(&autoscaler.body, replicas)
+            && owners.iter().all(is_its_work)
     }))
+}
+
+/// Whatever a distribution calls its control plane, that name also writes the autoscaler's status.
+fn is_run_by(autoscaler: &LiveObject, scaler: &Manager) -> bool {
+    let mut managers = autoscaler.managers.iter();
+    managers.any(|manager| manager.name == scaler.name && manager.writes_status())
 }
 
 fn targets(autoscaler: &Value, kind: &Kind) -> bool {

@@ -30,6 +30,7 @@ fn applies(drift: &Drift<'_>) -> Answer {
             || is_a_note(field.path) && drift.is_left_to_controllers()
     };
     Ok(drift.is_addition()
+        && !drift.live.managers.is_empty()
         && !is_converted
         && !is_headless
         && is_controllers()

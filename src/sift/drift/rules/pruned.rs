@@ -16,13 +16,16 @@ fn applies(drift: &Drift<'_>) -> Answer {
     if field.after.is_some() {
         return Ok(is_reset_by_gate(drift));
     }
+    // The schema is that of the version that was read, which may know the field by another name.
+    let is_read_as_declared = drift.live.id.kind == *field.kind();
     Ok(fields::is_moot(field.kind(), field.path, field.recorded)
         || is_switched_off(drift)
         || drift.deployer.saw_discarded(drift)
-        || field
-            .evidence
-            .schema()?
-            .is_some_and(|schema| schema.prunes(field.path)))
+        || is_read_as_declared
+            && field
+                .evidence
+                .schema()?
+                .is_some_and(|schema| schema.prunes(field.path)))
 }
 
 /// The server drops a field after ownership is recorded, whereas a removal takes the field from its
@@ -63,6 +66,15 @@ mod tests {
     fn excuses_a_field_that_the_schema_lacks() {
         let scene = Scene::new("Widget", "spec: {typo: {a: 1}}", "spec: {}").with_schema(SCHEMA);
         assert_eq!(scene.drift(), ["pruned"]);
+    }
+
+    #[test]
+    fn the_schema_of_another_version_shows_nothing() {
+        let scene = Scene::new("Widget", "spec: {renamed: 1}", "spec: {}").with_schema(SCHEMA);
+        assert_eq!(
+            scene.read_as("example.com/v2").drift(),
+            ["other-api-version"]
+        );
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use super::controller_addition::is_a_note;
 use crate::sift::drift::Drift;
 use crate::sift::{Answer, Role, Rule};
+use crate::value::{FieldPath, Step};
 
 pub(super) const RULE: Rule<super::Test> = Rule::unknown(
     "untracked-addition",
@@ -19,7 +20,15 @@ fn applies(drift: &Drift<'_>) -> Answer {
             .is_some_and(|author| drift.role(author) == Role::Restorer)
             && !is_a_note(drift.field.path)
     };
-    Ok(drift.is_addition() && (drift.live.managers.is_empty() || is_copied()))
+    let is_untracked = drift.live.managers.is_empty() && !is_item_without_key(drift.field.path);
+    Ok(drift.is_addition() && (is_untracked || is_copied()))
+}
+
+/// No controller adds such an item. The server cannot record who did, and drops all of
+/// `managedFields` instead, so their loss is then no reason for doubt.
+fn is_item_without_key(path: &FieldPath) -> bool {
+    matches!(path.steps().last(), Some(Step::Item(item))
+        if !item.key.is_empty() && item.key.iter().all(|part| part.text.is_empty()))
 }
 
 #[cfg(test)]
@@ -36,6 +45,14 @@ mod tests {
     fn a_changed_value_is_real_with_no_record() {
         let scene = Scene::new("ConfigMap", "data: {a: w}", "data: {a: x}").without_managers();
         assert_eq!(scene.drift(), ["real"]);
+    }
+
+    #[test]
+    fn an_item_without_its_key_is_real_with_no_record() {
+        for list in ["secrets", "imagePullSecrets"] {
+            let scene = Scene::new("ServiceAccount", "{}", &format!("{list}: [{{kind: a}}]"));
+            assert_eq!(scene.without_managers().drift(), ["real"], "{list}");
+        }
     }
 
     #[test]
