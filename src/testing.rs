@@ -289,7 +289,8 @@ impl Scene {
     fn live(&self) -> LiveObject {
         let entry = |(name, fields): &(String, Value)| {
             let time = "2026-01-01T00:00:00Z";
-            json!({"manager": name, "operation": "Update", "time": time, "fieldsV1": fields.expose()})
+            let fields = fields.expose();
+            json!({"manager": name, "operation": "Update", "time": time, "fieldsV1": fields})
         };
         let entries: Vec<_> = self.managers.iter().map(entry).collect();
         let version = self.version.to_string();

@@ -68,7 +68,7 @@ pub(super) fn nothing_checked(outcome: &Outcome) -> Option<Problem> {
         && outcome.unchecked.is_empty();
     is_idle.then(|| {
         Problem::new(
-            "the sources hold no Kubernetes object or Helm release to check",
+            "the sources hold no Kubernetes object or release to check",
             "Check that they are the right ones, and that they have been deployed.",
         )
     })

@@ -1,4 +1,4 @@
-//! Reads the declared objects from their clusters, kind by kind, and has each one checked as it arrives.
+//! Reads the declared objects from their clusters, kind by kind, and checks each as it arrives.
 
 use std::sync::{Mutex, PoisonError};
 

@@ -3,11 +3,11 @@
 use crate::cluster::{Api, Served};
 use crate::forecast;
 use crate::kubernetes::{LiveObject, merge};
-use crate::model::{Action, Declared, Fate};
+use crate::model::{Action, Declared, Fate, Problem};
 use crate::sift::Judged;
 use crate::value::Value;
 
-/// Marks the change that the server refuses, if it refuses one. Returns a warning if it could not be asked.
+/// Marks the change that the server refuses, if any. Returns a warning if it could not be asked.
 pub(super) fn ask(
     api: &Api,
     served: &Served,
@@ -42,12 +42,7 @@ pub(super) fn ask(
     let failure = answer.err()?;
     let Some(words) = failure.objection() else {
         // A new object's namespace may be new too.
-        return (failure.status != Some(404)).then(|| {
-            format!(
-                "A dry run failed, so it settled nothing: {}.",
-                failure.problem.cause
-            )
-        });
+        return (failure.status != Some(404)).then(|| warning(&failure.problem));
     };
     // The server names the field, by its last name at least.
     let is_named = |change: &Judged<'_>| {
@@ -68,4 +63,8 @@ pub(super) fn ask(
     );
     changes[at].quote = Some(words.to_owned());
     None
+}
+
+pub(super) fn warning(failure: &Problem) -> String {
+    format!("A dry run failed, so it settled nothing: {failure}.")
 }

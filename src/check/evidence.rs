@@ -41,7 +41,6 @@ impl<'a> ClusterEvidence<'a> {
             schemas: Memo::default(),
             lists: Memo::default(),
             indexes: Memo::default(),
-
             objects: Memo::default(),
             mutators: OnceLock::new(),
         }
@@ -119,11 +118,10 @@ impl<'a> ClusterEvidence<'a> {
                 .flat_map(|held| Mutator::webhooks(&held.body))
                 .collect();
             let policies = list("MutatingAdmissionPolicy")?;
-            for binding in if policies.is_empty() {
-                Vec::new()
-            } else {
-                list("MutatingAdmissionPolicyBinding")?
-            } {
+            if policies.is_empty() {
+                return Ok(mutators);
+            }
+            for binding in list("MutatingAdmissionPolicyBinding")? {
                 let policy = policies.iter().find(|policy| {
                     binding.body.str_at(&["spec", "policyName"]) == Some(&policy.id.name)
                 });
@@ -177,10 +175,7 @@ impl<'a> ObjectEvidence<'a> {
 
     pub(super) fn warning(&self) -> Option<String> {
         let problem = self.dry_runs.get()?.as_ref()?.as_ref().err()?;
-        Some(format!(
-            "A dry run failed, so it settled nothing: {}.",
-            problem.cause
-        ))
+        Some(super::dry_run::warning(problem))
     }
 
     fn is_mutated_on(&self, operation: &str) -> Result<bool, Problem> {

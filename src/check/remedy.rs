@@ -18,7 +18,8 @@ const TERMINATING: &str =
 const SEALED: &str =
     "The recorded value is sealed. Pass a state with its secrets open, or deploy again.";
 const ABSORBED: &str = "The deployer's own record has this edit now. Deploy again.";
-const FROZEN: &str = "The API server does not let this field change back. Put the live value in the code, or delete the object and repair again.";
+const FROZEN: &str = "The API server does not let this field change back. Put the live value in \
+                      the code, or delete the object and repair again.";
 const NOT_OURS: &str = "The source only patches this object. Have its owner create it again.";
 const UNSERVED: &str =
     "The cluster no longer serves this kind. Repair again once its definition is back.";
@@ -147,7 +148,7 @@ impl Remedies<'_> {
             .is_some_and(|pair| pair.live.managers.iter().any(is_ours))
     }
 
-    /// Of several, the one that writes now: a tool that turns to server-side apply leaves its old entry.
+    /// A tool that turns to server-side apply leaves its old entry, so this is the one it uses now.
     pub(super) fn deployers_entry(&self) -> Option<Writer> {
         let pair = self.pair?;
         let is_deployers = |manager: &&Manager| {

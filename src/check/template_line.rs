@@ -53,7 +53,8 @@ mod tests {
 
     #[test]
     fn finds_a_key_under_its_parent_or_else_the_parent() {
-        let template = "metadata:\n  name: web\nspec:\n  {{- if .Values.on }}\n  serviceName: a\n  name: {{ .Values.name }}\n  {{- end }}\n";
+        let template = "metadata:\n  name: web\nspec:\n  {{- if .Values.on }}\n  \
+                        serviceName: a\n  name: {{ .Values.name }}\n  {{- end }}\n";
         assert_eq!(
             TemplateLines::of(template).find(&FieldPath::of(&["spec", "name"])),
             (6, true)

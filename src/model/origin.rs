@@ -11,7 +11,7 @@ pub(crate) struct Origin {
     /// The files that may hold the declaration of a field, the likeliest first.
     pub places: Vec<Place>,
     pub provider: Option<Arc<Provider>>,
-    /// `ignoreChanges`.
+    /// The places that the source tells its deployer to ignore.
     pub ignored: Vec<Pattern>,
     /// Whether whatever runs the deployer always has it force server-side conflicts.
     pub forces_conflicts: bool,

@@ -5,27 +5,7 @@ use crate::diff::Difference;
 use crate::model::{Hints, Verdict};
 use crate::value::{FieldPath, Value};
 
-pub(super) const RULES: [&About; 5] = [
-    &SEALED_UNMOVED,
-    &SEALED_MOVED,
-    &UNKNOWN_INPUT,
-    &SECRET_UNCHANGED,
-    &SECRET_UNDECIDED,
-];
-
-pub(crate) const SEALED_UNMOVED: About = About {
-    id: "sealed-unmoved",
-    verdict: Verdict::Spurious,
-    reason: "The value is sealed in the stack, but the object's version and field owners, or the \
-             release's revision, show that nobody has changed it.",
-};
-
-pub(crate) const SEALED_MOVED: About = About {
-    id: "sealed-moved",
-    verdict: Verdict::Unknown,
-    reason: "The value is sealed in the stack, and has been written since. Export the stack again, \
-             with --show-secrets, or set PULUMI_CONFIG_PASSPHRASE.",
-};
+pub(super) const RULES: [&About; 3] = [&UNKNOWN_INPUT, &SECRET_UNCHANGED, &SECRET_UNDECIDED];
 
 const UNKNOWN_INPUT: About = About {
     id: "unknown-input",
@@ -43,7 +23,7 @@ const SECRET_UNDECIDED: About = About {
     id: "secret-undecided",
     verdict: Verdict::Unknown,
     reason: "The value is a secret that cannot be read here, and the preview does not say \
-             whether the program changes it. A preview without --refresh does.",
+             whether the program changes it. A preview that does not refresh does.",
 };
 
 /// The verdicts on a difference with an opaque side; none for any other difference.

@@ -6,8 +6,7 @@ use crate::model::Verdict;
 pub(crate) const IGNORE_CHANGES: About = About {
     id: "ignore-changes",
     verdict: Verdict::Ignored,
-    reason: "The source says to ignore this path, as ignoreChanges, ignore_fields, computed_fields, \
-             ignoreDifferences and driftDetection do.",
+    reason: "The source tells its deployer to ignore this path.",
 };
 
 pub(crate) const IGNORE_RULE: About = About {

@@ -24,8 +24,8 @@ pub(crate) struct About {
 pub(crate) const UNREADABLE_EVIDENCE: About = About {
     id: "unreadable-evidence",
     verdict: Verdict::Unknown,
-    reason: "A webhook, a schema or an object that names this one could excuse it, but could not be \
-             read. The report's unchecked entries say why.",
+    reason: "A webhook, a schema or an object that names this one could excuse it, but could not \
+             be read. The report's unchecked entries say why.",
 };
 
 impl<Test> Rule<Test> {

@@ -9,6 +9,7 @@ pub(crate) mod helmfile;
 pub(crate) mod json_pointer;
 pub(crate) mod manifests;
 pub(crate) mod pulumi;
+mod sealed;
 mod selection;
 mod state_files;
 pub(crate) mod terraform;
@@ -117,7 +118,8 @@ pub(crate) fn amend(expansion: &mut Expansion, clusters: &Clusters) {
 }
 
 pub(crate) fn rules() -> impl Iterator<Item = &'static About> {
-    TOOLS.iter().flat_map(|tool| tool.rules())
+    let of_tools = TOOLS.iter().flat_map(|tool| tool.rules());
+    of_tools.chain([&sealed::SEALED_UNMOVED, &sealed::SEALED_MOVED])
 }
 
 fn describe_files(what: &str, files: &[PathBuf]) -> impl Iterator<Item = String> {

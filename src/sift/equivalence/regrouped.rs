@@ -122,7 +122,10 @@ mod tests {
 
     fn rewritten(versions: &[&str]) -> Vec<&'static str> {
         let body = |versions: &[&str]| {
-            let rules = versions.iter().map(|list| format!("{{apiGroups: [a], apiVersions: [{list}], operations: [CREATE], resources: [b]}}"));
+            let rest = "apiGroups: [a], operations: [CREATE], resources: [b]";
+            let rules = versions
+                .iter()
+                .map(|list| format!("{{apiVersions: [{list}], {rest}}}"));
             format!(
                 "webhooks: [{{name: w, rules: [{}]}}]",
                 Vec::from_iter(rules).join(", ")

@@ -4,8 +4,8 @@ use crate::sift::{Answer, Drift, Entitlement, Rule};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "catalogue",
-    "A controller wrote what the catalogue entitles it to write here. `driftsift explain catalogue` \
-     prints the entries.",
+    "A controller wrote what the catalogue entitles it to write here. \
+     `driftsift explain catalogue` prints the entries.",
     applies,
 );
 
@@ -102,7 +102,8 @@ mod tests {
         let turned = |from: &str, to: &str| {
             let body = |policy| {
                 format!(
-                    "{{metadata: {{labels: {{app: istiod}}}}, webhooks: [{{name: a, failurePolicy: {policy}}}]}}"
+                    "{{metadata: {{labels: {{app: istiod}}}}, \
+                     webhooks: [{{name: a, failurePolicy: {policy}}}]}}"
                 )
             };
             Scene::new("ValidatingWebhookConfiguration", &body(from), &body(to))
@@ -116,7 +117,9 @@ mod tests {
     #[test]
     fn a_mark_that_a_person_wrote_entitles_nobody() {
         let asleep = |marker: &str| {
-            Scene::new("Deployment", "spec: {replicas: 3}", "{metadata: {annotations: {downscaler/original-replicas: '3'}}, spec: {replicas: 0}}")
+            let live = "{metadata: {annotations: {downscaler/original-replicas: '3'}}, \
+                        spec: {replicas: 0}}";
+            Scene::new("Deployment", "spec: {replicas: 3}", live)
                 .owned(marker, "metadata/annotations/downscaler~original-replicas")
                 .drift()
         };

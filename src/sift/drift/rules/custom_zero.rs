@@ -19,7 +19,8 @@ fn applies(drift: &Drift<'_>) -> Answer {
     else {
         return Ok(false);
     };
-    // Go cannot tell a blank from nothing. A `false` or a `0` may have been a pointer's, and meant something.
+    // Go cannot tell a blank from nothing. A `false` or a `0` may have been a pointer's, which Go
+    // keeps, so its loss needs a sign that a controller was at work.
     let is_droppable = zero.is_blank() || zero.is_zero() && may_have_been_written_back(drift);
     if field.is_built_in() || !is_droppable {
         return Ok(false);

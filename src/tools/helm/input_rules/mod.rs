@@ -11,6 +11,7 @@ mod same_version;
 use crate::diff::{Difference, diff};
 use crate::model::Hints;
 use crate::sift::{About, Answer, Judged, Rule, Trial, describe, opaque};
+use crate::tools::sealed;
 use crate::value::{FieldPath, Value};
 
 type Test = fn(&Input<'_>) -> Answer;
@@ -63,9 +64,9 @@ pub(crate) fn drift<'a>(
     facts: &Facts<'_>,
 ) -> Vec<Judged<'a>> {
     let judge = |difference: Difference<'a>| match difference.before {
-        Some(Value::Sealed) if is_same_revision => Judged::new(difference, &opaque::SEALED_UNMOVED),
+        Some(Value::Sealed) if is_same_revision => Judged::new(difference, &sealed::SEALED_UNMOVED),
         Some(Value::Sealed) if difference.after.is_some() => {
-            Judged::new(difference, &opaque::SEALED_MOVED)
+            Judged::new(difference, &sealed::SEALED_MOVED)
         }
         _ => judge(difference, facts),
     };

@@ -17,9 +17,9 @@ use super::absorbed;
 use crate::diff::Difference;
 use crate::kubernetes::{LiveObject, Manager, lists};
 use crate::model::Verdict;
-use crate::sift::opaque::{SEALED_MOVED, SEALED_UNMOVED};
 use crate::sift::{Deployer, Judged, Pair, Role};
 use crate::tools::pulumi::deployer::StackResource;
+use crate::tools::sealed::{SEALED_MOVED, SEALED_UNMOVED};
 use crate::value::{FieldPath, Side, Value};
 
 pub(crate) fn judge<'a>(
