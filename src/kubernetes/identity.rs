@@ -98,6 +98,11 @@ impl Kind {
             && body.str_at(&["spec", "updateStrategy", "type"]) != Some("OnDelete")
     }
 
+    /// Whether its content is keys that people choose, which may be spelled like any field.
+    pub(crate) fn holds_data(&self) -> bool {
+        self.is("ConfigMap") || self.is("Secret")
+    }
+
     /// Whether a patch can merge its lists by key. Otherwise it replaces each list whole.
     pub(crate) fn has_strategic_merge(&self) -> bool {
         self.is_built_in() && !self.is("CustomResourceDefinition")

@@ -20,6 +20,7 @@ fn applies(drift: &Drift<'_>) -> Answer {
     ];
     let field = &drift.field;
     if !field.path.ends_with(&["caBundle"])
+        || field.kind().holds_data()
         || field.after.is_none()
         || !drift.is_left_to_controllers()
     {
@@ -71,6 +72,15 @@ mod tests {
         )
         .owned("manager", "spec/caBundle");
         assert_eq!(scene.drift(), ["real"]);
+    }
+
+    #[test]
+    fn a_key_of_that_name_in_a_config_map_is_data() {
+        let scene = Scene::new("ConfigMap", "data: {caBundle: ''}", "data: {caBundle: new}");
+        assert_eq!(
+            scene.owned("hotfix-bot", "data/caBundle").drift(),
+            ["unrecognised-writer"]
+        );
     }
 
     #[test]

@@ -26,8 +26,7 @@ fn applies(drift: &Drift<'_>) -> Answer {
 fn is_risky(field: &Field<'_>) -> bool {
     const CONTAINERS: [&str; 3] = ["containers", "initContainers", "ephemeralContainers"];
     let path = field.path;
-    // The keys of their data may be spelled like any field.
-    if field.kind().is("ConfigMap") || field.kind().is("Secret") {
+    if field.kind().holds_data() {
         return false;
     }
     let is_container = CONTAINERS.iter().any(|list| path.ends_with(&[list, "[]"]));

@@ -243,8 +243,7 @@ fn lookups_change_data(
     rerenders: &[Rerender<'_>],
     emptied: &Index<'_>,
 ) -> bool {
-    let holds_data =
-        |object: &&ChartObject| object.id.kind.is("Secret") || object.id.kind.is("ConfigMap");
+    let holds_data = |object: &&ChartObject| object.id.kind.holds_data();
     new.objects.iter().filter(holds_data).any(|object| {
         let recorded = old.get(object).map_or(&Value::Null, |old| &old.body);
         let changes = diff(recorded, &object.body, &|_| Vec::new());
