@@ -1,15 +1,20 @@
 //! How to put drift back.
 
 use super::escape::{prose, whole_code};
+use crate::model::Verdict;
 use crate::report::words::counted;
 use crate::report::{ByHand, Finding, Report, shell};
 
 const MOST_IDS: usize = 25;
 const MOST_WAYS: usize = 3;
+const UNSETTLED: &str = "by hand, if it is drift. A repair writes only what is known to be.";
 
 /// What follows "Undo it:", for the findings of one cause, which are all drift.
 pub(super) fn advice(findings: &[&Finding], report: &Report) -> String {
-    let repairable = findings.iter().filter(|finding| finding.by_hand.is_none());
+    let real = findings
+        .iter()
+        .filter(|finding| finding.verdict == Verdict::Real);
+    let repairable = real.filter(|finding| finding.by_hand.is_none());
     let ids = Vec::from_iter(repairable.map(|finding| finding.id.as_str()));
     let mut ways = Vec::from_iter((!ids.is_empty()).then(|| repair(&ids, report)));
     for way in findings
@@ -20,6 +25,9 @@ pub(super) fn advice(findings: &[&Finding], report: &Report) -> String {
         if !ways.contains(&way) && ways.len() < MOST_WAYS {
             ways.push(way);
         }
+    }
+    if ways.is_empty() {
+        return UNSETTLED.to_owned();
     }
     ways.join(" ")
 }

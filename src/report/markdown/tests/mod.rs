@@ -89,6 +89,15 @@ fn advice_is_given_once_and_never_for_a_change() {
 }
 
 #[test]
+fn no_repair_is_offered_for_what_is_unknown() {
+    let page = render(&report(vec![finding("web", json!({"verdict": "unknown"}))]));
+    assert!(
+        page.contains("**Undo it:** by hand") && !page.contains("--finding"),
+        "{page}"
+    );
+}
+
+#[test]
 fn no_ignore_rule_is_offered_that_would_match_more() {
     let starred = object("rbac.authorization.k8s.io/v1", "Role", "all-*");
     for fields in [
