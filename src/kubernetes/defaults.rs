@@ -12,6 +12,15 @@ struct Constant {
     value: Value,
 }
 
+impl Constant {
+    fn is_at(&self, path: &FieldPath) -> bool {
+        match &self.path_end[..] {
+            ["", whole @ ..] => path.is(whole),
+            end => path.ends_with(end),
+        }
+    }
+}
+
 /// By the last field name in their path.
 static CONSTANTS: LazyLock<HashMap<&str, Vec<Constant>>> = LazyLock::new(|| {
     let mut constants: HashMap<_, Vec<_>> = HashMap::new();
@@ -85,7 +94,7 @@ fn is_constant(id: &ObjectId, path: &FieldPath, value: &Value) -> bool {
         .and_then(|name| CONSTANTS.get(name));
     candidates.into_iter().flatten().any(|constant| {
         constant.value == *value
-            && path.ends_with(&constant.path_end)
+            && constant.is_at(path)
             && constant
                 .kinds
                 .split(',')

@@ -63,6 +63,17 @@ mod tests {
     }
 
     #[test]
+    fn the_job_inside_a_cron_job_gets_no_default() {
+        let scene = Scene::new(
+            "CronJob",
+            "spec: {jobTemplate: {spec: {parallelism: 2}}}",
+            "spec: {suspend: false, jobTemplate: {spec: {parallelism: 2, suspend: false}}}",
+        )
+        .owned("curl", "spec/jobTemplate/spec/suspend");
+        assert_eq!(scene.drift(), ["real", "server-default"]);
+    }
+
+    #[test]
     fn the_parameters_of_an_ingress_class_are_fields() {
         let scene = Scene::new(
             "IngressClass",
