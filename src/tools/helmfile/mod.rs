@@ -25,6 +25,7 @@ use crate::model::{Outcome, Problem, Provider, Subject};
 use crate::source::{Declarations, SourceContext};
 use crate::tools::helm::{Intent, Release, parse_manifest};
 use crate::value::Secrets;
+
 use call::Call;
 use cli::{Cli, Listed};
 use lines::Lines;
@@ -76,27 +77,29 @@ fn read(
     outcome.pass_over("releases whose condition is false", disabled.len());
     // A failure here ends helmfile's run early. Each release that it did not get to is tried alone.
     let (mut calls, _) = cli.record_calls(None)?;
-    let upgrades = cli.upgrades().unwrap_or_else(|| {
+    let mut upgrades = cli.upgrades().unwrap_or_else(|| {
         outcome.warn(
             "`helmfile build` failed, so the forecast leaves out reuseValues, force, \
              forceConflicts and takeOwnership.",
         );
         Default::default()
     });
-    let plain_upgrade = Upgrade::default();
+
     let (lines, mut releases) = (Lines::new(file), Vec::new());
     for listed in &enabled {
         let namespace = Some(&*listed.namespace).filter(|namespace| !namespace.is_empty());
         let mut release = Release::named(namespace.map(Into::into), listed.name.as_str().into());
-        let upgrade = upgrades.get(&listed.key()).unwrap_or(&plain_upgrade);
+        let call = listed.installed.then(|| call_for(listed, &mut calls, cli));
+        let context = call.as_ref().and_then(|call| call.as_ref().ok()?.context());
+        let upgrade = upgrades.take(&listed.key(), context);
         release.origin.forces_conflicts = upgrade.forces_conflicts;
         // A release that is uninstalled, or that fails to render, has no call to name its context.
         release.origin.provider = upgrade.context.as_ref().map(|name| provider(file, name));
         let mut folder = None;
-        let intent = if listed.installed {
-            call_for(listed, &mut calls, cli).and_then(|call| {
+        let intent = if let Some(call) = call {
+            call.and_then(|call| {
                 release.origin.provider = call.context().map(|context| provider(file, context));
-                let intent = intent_of(listed, &call, upgrade, cli, secrets);
+                let intent = intent_of(listed, &call, &upgrade, cli, secrets);
                 folder = Some(call.folder);
                 intent
             })

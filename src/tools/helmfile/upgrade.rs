@@ -18,11 +18,23 @@ pub(super) struct Upgrade {
     pub takes_ownership: bool,
 }
 
-/// By namespace and name.
-pub(super) type Upgrades = HashMap<(String, String), Upgrade>;
+/// By namespace and name, which releases in different contexts may share.
+#[derive(Default)]
+pub(super) struct Upgrades(HashMap<(String, String), Vec<Upgrade>>);
+
+impl Upgrades {
+    /// The one in that context, or else the first that is left.
+    pub(super) fn take(&mut self, key: &(String, String), context: Option<&str>) -> Upgrade {
+        let Some(namesakes) = self.0.get_mut(key).filter(|left| !left.is_empty()) else {
+            return Upgrade::default();
+        };
+        let is_there = |upgrade: &Upgrade| upgrade.context.as_deref() == context;
+        namesakes.remove(namesakes.iter().position(is_there).unwrap_or(0))
+    }
+}
 
 pub(super) fn parse(built: &str, environment: &str) -> Result<Upgrades> {
-    let mut upgrades = Upgrades::new();
+    let mut upgrades = Upgrades::default();
     for file in input::documents(built)?
         .iter()
         .map(|document| &document.value)
@@ -43,7 +55,8 @@ pub(super) fn parse(built: &str, environment: &str) -> Result<Upgrades> {
                 takes_ownership: flag("takeOwnership"),
             };
             let text = |key| release.str_at(&[key]).unwrap_or_default().to_owned();
-            upgrades.insert((text("namespace"), text("name")), upgrade);
+            let key = (text("namespace"), text("name"));
+            upgrades.0.entry(key).or_default().push(upgrade);
         }
     }
     Ok(upgrades)
@@ -59,14 +72,28 @@ mod tests {
                      environments: {prod: {kubeContext: us}}\n\
                      releases: [{name: a}, {name: b, force: false, kubeContext: asia}]\n\
                      ---\nreleases: [{name: c}]";
-        let upgrades = parse(built, "prod").unwrap();
+        let mut upgrades = parse(built, "prod").unwrap();
         let found = ["a", "b", "c"].map(|name| {
-            let upgrade = &upgrades[&(String::new(), name.to_owned())];
-            (upgrade.replaces_objects, upgrade.context.as_deref())
+            let upgrade = upgrades.take(&(String::new(), name.to_owned()), None);
+            (upgrade.replaces_objects, upgrade.context)
         });
         assert_eq!(
             found,
-            [(true, Some("us")), (false, Some("asia")), (false, None)]
+            [
+                (true, Some("us".into())),
+                (false, Some("asia".into())),
+                (false, None)
+            ]
         );
+    }
+
+    #[test]
+    fn namesakes_are_told_apart_by_their_contexts() {
+        let built =
+            "releases: [{name: a, kubeContext: eu}, {name: a, kubeContext: us, force: true}]";
+        let mut upgrades = parse(built, "default").unwrap();
+        let key = (String::new(), "a".to_owned());
+        assert!(upgrades.take(&key, Some("us")).replaces_objects);
+        assert!(!upgrades.take(&key, Some("eu")).replaces_objects);
     }
 }
