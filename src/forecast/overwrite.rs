@@ -42,7 +42,7 @@ pub(super) fn of_field(pair: Pair<'_>, difference: &Difference<'_>) -> Option<Fa
     Some(match pair.deployer.strategy(pair) {
         _ if write.adopts_drift() => Fate::Stays,
         _ if action == Action::Replace => Fate::Overwritten,
-        _ if pair.deployer.leaves_alone(pair.declared, &difference.path) => Fate::Stays,
+        _ if pair.deployer.leaves_alone(pair, &difference.path) => Fate::Stays,
         WriteStrategy::Whole => Fate::Overwritten,
         WriteStrategy::TwoWay => write.two_way_patch(),
         WriteStrategy::ThreeWayFromLastApplied if write.was_applied() => Fate::Overwritten,

@@ -26,7 +26,7 @@ pub(crate) trait Deployer: Send + Sync {
     fn strategy(&self, pair: Pair<'_>) -> WriteStrategy;
 
     /// Whether an update keeps whatever the cluster has at this place.
-    fn leaves_alone(&self, _declared: &Declared, _path: &FieldPath) -> bool {
+    fn leaves_alone(&self, _pair: Pair<'_>, _path: &FieldPath) -> bool {
         false
     }
 

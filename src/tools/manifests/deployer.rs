@@ -106,8 +106,13 @@ impl Deployer for Applier {
         WriteStrategy::ServerSide(ServerSide { forces, absorbs })
     }
 
-    fn leaves_alone(&self, declared: &Declared, _: &FieldPath) -> bool {
-        declared.desired().is_some_and(requests::is_never_updated)
+    fn leaves_alone(&self, pair: Pair<'_>, _: &FieldPath) -> bool {
+        let is_flux = |manager: &Manager| manager.name == FLUX;
+        pair.live.managers.iter().any(is_flux)
+            && pair
+                .declared
+                .desired()
+                .is_some_and(requests::is_never_updated)
     }
 }
 

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::rules::{self, absorbed, sealed};
 use crate::diff::Difference;
 use crate::kubernetes::{LiveObject, Manager, Owner};
-use crate::model::{Action, Declared, DeclaredBy, Force, ServerSide, WriteStrategy, Writer};
+use crate::model::{Action, DeclaredBy, Force, ServerSide, WriteStrategy, Writer};
 use crate::sift::{Deployer, Drift, Field, Judged, LastWrite, Pair, Trial};
 use crate::value::{FieldPath, Pattern, Side, Step, Text, Value};
 
@@ -143,7 +143,7 @@ impl Deployer for StackResource {
     }
 
     /// The provider sends the live value of an ignored path, but can follow only names to it.
-    fn leaves_alone(&self, declared: &Declared, path: &FieldPath) -> bool {
+    fn leaves_alone(&self, Pair { declared, .. }: Pair<'_>, path: &FieldPath) -> bool {
         let names_a_field = |place: &FieldPath| {
             place
                 .steps()

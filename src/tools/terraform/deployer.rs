@@ -120,7 +120,7 @@ impl Deployer for StateObject {
     }
 
     /// A computed field is sent as the refresh read it, unless the code changes that field.
-    fn leaves_alone(&self, declared: &Declared, path: &FieldPath) -> bool {
+    fn leaves_alone(&self, Pair { declared, .. }: Pair<'_>, path: &FieldPath) -> bool {
         let bodies = declared.recorded.as_ref().zip(declared.desired());
         let mut fields = self
             .computed
