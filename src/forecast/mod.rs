@@ -156,6 +156,7 @@ fn foresee_replacement<'a>(pair: Pair<'a>, action: Action, desired: &Value) -> O
     let path = immutable::assigned_for_good(&pair.live.id.kind)?;
     let assigned = path.follow(&pair.live.body, Side::After)?;
     let is_dropped = action == Action::Update
+        && !pair.declared.plan.as_ref()?.replaces_if_refused
         && matches!(pair.deployer.strategy(pair), WriteStrategy::Whole)
         && path.follow(desired, Side::After).is_none();
     is_dropped.then(|| {

@@ -21,6 +21,18 @@ pub(super) fn drop_nulls(values: &mut Value) {
     }
 }
 
+/// When Helm 3 reuses values, a null that is stated again takes the deployed one away with it.
+pub(super) fn drop_restated_nulls(values: &mut Value, stated: &Value, deployed: &Value) {
+    let Value::Map(fields) = values else { return };
+    for (key, again) in stated.entries_at(&[]) {
+        match (again, deployed.get(key), fields.get_mut(key)) {
+            (Value::Null, Some(Value::Null), _) => drop(fields.remove(key)),
+            (_, Some(deployed), Some(inner)) => drop_restated_nulls(inner, again, deployed),
+            _ => {}
+        }
+    }
+}
+
 /// Helm copies the top `global` over each subchart's own, so what it covers there has no effect.
 pub(super) fn drop_overridden_globals(values: &mut Value) {
     fn subtract(own: &mut Value, top: &Value) {

@@ -169,6 +169,7 @@ fn check_chart(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> (Outcome, Opti
             .warning(&check.release.name, &intent.inputs, chart)
     });
     outcome.warnings.extend(warning);
+    outcome.warnings.extend(warning_of_force(check));
 
     let compared = ComparedInputs::new(intent, last, loaded);
     let is_new = compared.is_none() && intent.planner.is_new(last);
@@ -228,6 +229,17 @@ fn check_chart(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> (Outcome, Opti
         .or(only_the_repository_moved.then_some(UNPINNED));
     // With no record, there is nothing to compare the objects with, unless they are all new.
     (outcome, (last.record.is_some() || is_new).then_some(next))
+}
+
+/// Only a warning, because the flag that avoids it cannot be seen from here.
+fn warning_of_force(check: &ReleaseCheck<'_>) -> Option<String> {
+    (check.release.forces_replacement() && check.revision().upgrades_server_side).then(|| {
+        format!(
+            "The release {} is applied server-side, and Helm refuses to force such an upgrade. \
+             Drop the force, or upgrade with --server-side=false.",
+            check.release.name
+        )
+    })
 }
 
 fn inputs_to_render(

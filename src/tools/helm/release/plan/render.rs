@@ -29,6 +29,9 @@ pub(super) fn objects(
         values::drop_nulls(&mut values);
     }
     values::merge(&mut values, &inputs.values);
+    if let Some(record) = reused.filter(|record| record.helm_major() == 3) {
+        values::drop_restated_nulls(&mut values, &intent.inputs.values, &record.config);
+    }
     let integers = integers(intent, inputs, check.record());
     let request = Request {
         chart,
@@ -141,6 +144,14 @@ impl Renderings<'_> {
             || self.control(record, next, wants_first_install),
         );
         next.rerenders.extend(more?);
+        // A chart may treat one revision unlike all the others, and that is usually the first.
+        if is_unexplained && traits.reads_revision {
+            let as_deployed = Request {
+                revision: record.revision,
+                ..self.request
+            };
+            next.rerenders.extend(renderer.render(as_deployed).ok());
+        }
         (next.without_lookups, next.control) = (first_install, control);
         next.may_differ_by_helm = renderer.has_another_helm(self.request)
             && self

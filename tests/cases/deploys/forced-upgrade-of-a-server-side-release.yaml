@@ -1,0 +1,12 @@
+about: Helm 4 refuses to replace the objects of a release that it applies server-side, unless it is told not to apply so.
+files:
+  chart/Chart.yaml: "{apiVersion: v2, name: app, version: 1.0.0}"
+  chart/templates/settings.yaml: "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}"
+  releases.yaml: |
+    releases: [{name: app, namespace: $NS, chart: ./chart, forceUpdate: true}]
+setup: helm4 install app ./chart
+check: --spec releases.yaml
+shown: [Helm refuses to force such an upgrade]
+deploy: |
+  if helm4 upgrade app ./chart --force-replace; then exit 1; fi
+  helm4 upgrade app ./chart --force-replace --server-side=false
