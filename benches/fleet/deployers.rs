@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::fleet::{Fleet, LISTS, namespace};
+use crate::support::samples::APPLICATION_DEFINITION;
 use crate::support::stack;
 
 impl Fleet<'_> {
@@ -131,21 +132,6 @@ fn terraform_resource(type_name: &str, index: usize, attributes: &Value) -> Valu
         "values": attributes,
     })
 }
-
-const APPLICATION_DEFINITION: &str = "
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: applications.argoproj.io}
-spec:
-  group: argoproj.io
-  scope: Namespaced
-  names: {kind: Application, plural: applications}
-  versions:
-    - name: v1alpha1
-      served: true
-      storage: true
-      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
-";
 
 fn application(release: usize, objects: &[Value]) -> Value {
     let resources = objects.iter().map(|object| {

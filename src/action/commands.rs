@@ -17,7 +17,8 @@ pub(crate) struct Commands {
 }
 
 impl Commands {
-    /// `report` is where the check is to write. Every input is validated here, before anything runs.
+    /// `report` is where the check is to write. Every input is validated here, before anything
+    /// runs.
     pub(crate) fn new(
         inputs: &Inputs,
         policy: &Policy,

@@ -43,7 +43,8 @@ impl Container {
         let mounts = paths
             .chain(usual.map(PathBuf::from))
             .chain([CERTIFICATES.into(), working_folder.clone()])
-            // A relative path is in the workspace. Docker would create a path that is missing, as root.
+            // A relative path is in the workspace. Docker would create a path that is missing, as
+            // root.
             .filter(|path| path.is_absolute() && path.parent().is_some() && path.exists());
         Ok(Self {
             image: image.to_owned(),
@@ -103,8 +104,8 @@ pub(super) fn pull(image: &str) -> bool {
             .is_ok_and(|status| status.success())
 }
 
-/// Docker's client, when it talks to some versions of Podman, exits with 0 whatever a container that
-/// it removes has exited with. Every check would then pass.
+/// Docker's client, when it talks to some versions of Podman, exits with 0 whatever a container
+/// that it removes has exited with. Every check would then pass.
 pub(super) fn loses_exit_codes(image: &str) -> bool {
     let failing = [
         "run",

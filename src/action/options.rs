@@ -1,4 +1,5 @@
-//! The inputs that go to `check` as they are. A new one is a line here and its entry in `action.yml`.
+//! The inputs that go to `check` as they are. A new one is a line here and its entry in
+//! `action.yml`.
 
 use std::path::Path;
 

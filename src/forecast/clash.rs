@@ -37,7 +37,8 @@ pub(super) fn with_addition(
         is_in_container.then(|| rival_field(desired, &drift.path))?
     }?;
     Some(format!(
-        "The deploy puts {rival} beside this, and the server refuses to have both. Undo this edit first."
+        "The deploy puts {rival} beside this, and the server refuses to have both. Undo this \
+         edit first."
     ))
 }
 
@@ -68,8 +69,8 @@ fn rival_port(pair: Pair<'_>, desired: &Value, added: &Value) -> Option<String> 
     rival.map(|_| "the declared port".to_owned())
 }
 
-/// Why the deploy fails on a workload's new strategy, if it does. Only a patch of a Deployment knows
-/// to remove the `rollingUpdate` that the server filled in for the old one.
+/// Why the deploy fails on a workload's new strategy, if it does. Only a patch of a Deployment
+/// knows to remove the `rollingUpdate` that the server filled in for the old one.
 pub(super) fn with_strategy(pair: Pair<'_>, desired: &Value, path: &FieldPath) -> Option<String> {
     let is_left = match pair.deployer.strategy(pair) {
         _ if !path.is(&["spec", "*", "type"])

@@ -1,4 +1,5 @@
-//! What keeps a deploy from writing an object at all: it is someone else's, or its kind is not served.
+//! What keeps a deploy from writing an object at all: it is someone else's, or its kind is not
+//! served.
 
 use super::fail;
 use crate::diff::Difference;
@@ -33,7 +34,8 @@ pub(crate) fn of_existing_object(declared: &Declared, changes: &mut [Judged<'_>]
     };
     let reason = match plan.when_existing {
         WhenExisting::AdoptIfMarked => {
-            "It exists already, without the deployer's marks. Delete it, or tell the deployer to take ownership."
+            "It exists already, without the deployer's marks. Delete it, or tell the deployer to \
+             take ownership."
         }
         _ => "It exists already, and the deploy does not take it over. Import it, or delete it.",
     };

@@ -65,8 +65,8 @@ pub(crate) fn foresee<'a>(pair: Pair<'a>, sifted: &mut Sifted<'a>, idle_patches:
     }
 }
 
-/// Whether the deployer plans an update only because it misreads what the cluster did to the object.
-/// No pull request causes that, so none is blamed for it.
+/// Whether the deployer plans an update only because it misreads what the cluster did to the
+/// object. No pull request causes that, so none is blamed for it.
 fn is_idle(declared: &Declared) -> bool {
     let changed = declared
         .plan

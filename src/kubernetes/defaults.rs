@@ -251,7 +251,8 @@ fn pull_policy(image: &str) -> Value {
     }
 }
 
-/// Whether this is a repository with perhaps a registry and a tag. Only those two may have capitals.
+/// Whether this is a repository with perhaps a registry and a tag. Only those two may have
+/// capitals.
 fn is_reference(name: &str) -> bool {
     let is_registry =
         |(host, _): &(&str, &str)| host.contains(['.', ':']) || host.contains(char::is_uppercase);

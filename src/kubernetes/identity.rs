@@ -84,7 +84,8 @@ impl Kind {
             .is_some_and(|stem| GROUPS.contains(&stem))
     }
 
-    /// Whether a change to `spec.template` rolls its pods. A custom kind with such a template does too.
+    /// Whether a change to `spec.template` rolls its pods. A custom kind with such a template does
+    /// too.
     pub(crate) fn rolls_pods(&self, body: &Value) -> bool {
         let is_workload = ["Deployment", "StatefulSet", "DaemonSet"]
             .iter()

@@ -10,8 +10,8 @@ pub(crate) struct Plan {
     pub when_existing: WhenExisting,
     /// Whether the deployer deletes and recreates the object if the server refuses to update it.
     pub replaces_if_refused: bool,
-    /// Whether the deployer looks up every kind, those of its record too, before it writes anything.
-    /// A definition that the same deploy brings then comes too late.
+    /// Whether the deployer looks up every kind, those of its record too, before it writes
+    /// anything. A definition that the same deploy brings then comes too late.
     pub resolves_kinds_first: bool,
     /// The version that the code now declares it in, if that is not the recorded one.
     pub api_version: Option<Text>,

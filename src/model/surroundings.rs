@@ -1,5 +1,6 @@
 //! What the rest of an object says about a difference. A path such as `rules[15].expr` identifies
-//! a place, but only the object can tell a reader which alert that is, and a report lacks the object.
+//! a place, but only the object can tell a reader which alert that is, and a report lacks the
+//! object.
 
 use crate::value::{FieldPath, Item, Side, Step, Text, Value};
 

@@ -48,7 +48,8 @@ pub(crate) trait Deployer: Send + Sync {
         false
     }
 
-    /// What to do in place of a repair where the recorded value is sealed, if no state would open it.
+    /// What to do in place of a repair where the recorded value is sealed, if no state would open
+    /// it.
     fn advice_for_sealed(&self) -> Option<&'static str> {
         None
     }
@@ -68,7 +69,8 @@ pub(crate) trait Deployer: Send + Sync {
         false
     }
 
-    /// Tries the tool's own rules, after those that go by content and before those that go by writer.
+    /// Tries the tool's own rules, after those that go by content and before those that go by
+    /// writer.
     fn try_drift_rules(&self, trial: Trial, _drift: &Drift<'_>) -> Trial {
         trial
     }

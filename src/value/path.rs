@@ -85,6 +85,15 @@ impl Item {
 }
 
 impl Step {
+    /// Each field or item of a value, and the step that leads to it.
+    pub(crate) fn all_in(value: &Value) -> impl Iterator<Item = (Self, &Value)> {
+        let fields = value
+            .entries_at(&[])
+            .map(|(key, inner)| (Self::Field(key.clone()), inner));
+        let items = value.items_at(&[]).iter().enumerate();
+        fields.chain(items.map(|(index, item)| (Self::index(index), item)))
+    }
+
     pub(crate) fn index(index: usize) -> Self {
         Self::Item(Arc::new(Item {
             before: Some(index),

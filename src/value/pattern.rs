@@ -50,16 +50,7 @@ impl Segment {
     }
 
     fn find<'a>(&self, value: &'a Value) -> Vec<&'a Value> {
-        let fields = value
-            .entries_at(&[])
-            .map(|(key, inner)| (Step::Field(key.clone()), inner));
-        let items = value
-            .items_at(&[])
-            .iter()
-            .enumerate()
-            .map(|(index, item)| (Step::index(index), item));
-        let children = fields
-            .chain(items)
+        let children = Step::all_in(value)
             .filter(|(step, inner)| self.matches(step, || Some(*inner)))
             .map(|(_, inner)| inner);
         match self {

@@ -1,5 +1,5 @@
-//! What is known about the writers in a cluster, as data: the names of people's tools, and what each
-//! controller is entitled to write. Users add to both in `driftsift.yaml`.
+//! What is known about the writers in a cluster, as data: the names of people's tools, and what
+//! each controller is entitled to write. Users add to both in `driftsift.yaml`.
 
 mod condition;
 mod entry;

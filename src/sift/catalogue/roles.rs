@@ -1,7 +1,8 @@
 //! Tells people, deployers and controllers apart by their field managers.
 //!
-//! A manager's name is the client's own claim, and many operators are just `manager`, so no list can
-//! be complete. A name that nothing speaks for stays unrecognised, and what it adds is a question.
+//! A manager's name is the client's own claim, and many operators are just `manager`, so no list
+//! can be complete. A name that nothing speaks for stays unrecognised, and what it adds is a
+//! question.
 
 use std::cell::OnceCell;
 use std::sync::LazyLock;

@@ -7,8 +7,8 @@
 //!
 //! Say that the code has `image: web:1`, the cluster has `mirror/web:1`, and `kubectl apply` owns
 //! the image. If the last-applied annotation says `web:1`, admission did it
-//! (`tests/cases/objects/admission-rewrites-image.yaml`). If it says `mirror/web:1`, someone applied
-//! an edited copy (`edited-copy-applied.yaml`). A server-side apply leaves no such note.
+//! (`tests/cases/objects/admission-rewrites-image.yaml`). If it says `mirror/web:1`, someone
+//! applied an edited copy (`edited-copy-applied.yaml`). A server-side apply leaves no such note.
 //!
 //! <https://kubernetes.io/docs/reference/using-api/server-side-apply/#field-management>
 

@@ -154,7 +154,8 @@ impl<'a> Declarer<'a> {
             provider: Some(Arc::new(Provider {
                 stack: Urn(&newest.urn).stack().to_owned(),
                 name: settings.urn.name().to_owned(),
-                // The default provider's name ends in its version, which changes with every upgrade.
+                // The default provider's name ends in its version, which changes with every
+                // upgrade.
                 alias: settings.is_default().then_some("default"),
                 address: settings.address(),
                 rebuild_command: "pulumi up --refresh",

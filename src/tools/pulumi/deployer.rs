@@ -116,7 +116,8 @@ impl Deployer for StackResource {
         if !is_server_side {
             return WriteStrategy::ThreeWay;
         }
-        // Before an update, Pulumi makes kubectl's fields its own. It does not for a Patch or a creation.
+        // Before an update, Pulumi makes kubectl's fields its own. It does not for a Patch or a
+        // creation.
         let kubectl = if declared.is_partial || self.is_new {
             Force::Nobody
         } else {

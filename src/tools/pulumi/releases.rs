@@ -75,7 +75,8 @@ impl Declarer<'_> {
             declared_by: declared_by(urn),
             action: match operation {
                 Operation::Same | Operation::Import => Action::Keep,
-                // A replacement under another name leaves the old release to a declaration of its own.
+                // A replacement under another name leaves the old release to a declaration of its
+                // own.
                 Operation::Create | Operation::Replace if release.stack.is_none() => Action::Create,
                 Operation::Replace => Action::Replace,
                 _ => Action::Update,

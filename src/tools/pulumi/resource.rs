@@ -91,8 +91,8 @@ impl Resource<'_> {
                     let (path, line) = position.strip_prefix("project:///")?.rsplit_once('#')?;
                     let file: PathBuf = project
                         .join(&*percent_encoding::percent_decode_str(path).decode_utf8_lossy());
-                    // A path that leaves the project is a monorepo's shared code, or else the provider's own
-                    // source on the machine that built it.
+                    // A path that leaves the project is a monorepo's shared code, or else the
+                    // provider's own source on the machine that built it.
                     let is_foreign = LIBRARIES.iter().any(|library| path.contains(library))
                         || path.starts_with("..") && !file.is_file();
                     (!is_foreign).then_some((file, line))

@@ -4,23 +4,9 @@ use super::{assert_passes_over, recording, repair};
 use crate::cases::turn_for_fixed_names;
 use crate::roles::adopt_printed_role;
 use crate::support::report::drift;
+use crate::support::samples::APPLICATION_DEFINITION;
 use crate::support::sandbox::Sandbox;
 use crate::support::workspace::Workspace;
-
-const DEFINITION: &str = "
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: applications.argoproj.io}
-spec:
-  group: argoproj.io
-  scope: Namespaced
-  names: {kind: Application, plural: applications}
-  versions:
-    - name: v1alpha1
-      served: true
-      storage: true
-      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
-";
 
 const APPLICATION: &str = r#"
 apiVersion: argoproj.io/v1alpha1
@@ -83,7 +69,7 @@ fn edits_are_found_with_and_without_a_last_applied_copy() {
     let _turn = turn_for_fixed_names();
     let mut sandbox = Sandbox::new();
     for (name, text) in [
-        ("crd", DEFINITION),
+        ("crd", APPLICATION_DEFINITION),
         ("app", APPLICATION),
         ("server", SERVER_SIDE),
         ("client", CLIENT_SIDE),

@@ -20,7 +20,8 @@ fn applies(drift: &Drift<'_>) -> Answer {
 /// Whether the API server does such a thing with no webhook or policy, which cannot be listed.
 fn may_be_the_servers_own(drift: &Drift<'_>) -> bool {
     let field = &drift.field;
-    // It fills in and drops fields of its types, and never an item of a list or a key of the user's.
+    // It fills in and drops fields of its types, and never an item of a list or a key of the
+    // user's.
     let is_typed = field.kind().is_built_in()
         && field.path.last_field().is_some()
         && !fields::is_free_text(field.kind(), field.path);

@@ -38,7 +38,8 @@ fn applies(drift: &Drift<'_>) -> Answer {
     })
 }
 
-/// A write that only drops zeros leaves no entry, so any trace of a controller on the object will do.
+/// A write that only drops zeros leaves no entry, so any trace of a controller on the object will
+/// do.
 fn may_have_been_written_back(drift: &Drift<'_>) -> bool {
     let managers = &drift.live.managers;
     managers.is_empty()

@@ -1,14 +1,14 @@
 //! Checks each release at its own level, and turns it into the objects that it declares.
 //!
-//! Up to four things speak of one release. Helm's *record* in the cluster has what was deployed: the
-//! chart, the values and the rendered objects. A *stack* may have its own copy of the inputs. A
+//! Up to four things speak of one release. Helm's *record* in the cluster has what was deployed:
+//! the chart, the values and the rendered objects. A *stack* may have its own copy of the inputs. A
 //! *spec* or a *preview* has the inputs that the code wants, and a *render* of those has the objects.
 //!
-//! Say that a stack deployed `replicas: 2`, someone ran `helm upgrade --set replicas=5`, and the pull
-//! request changes the image. `drift` holds the stack against the record, and finds the replicas
-//! (`tests/cases/pulumi/release-upgraded-by-hand`). `plan` holds the preview against the stack, finds
-//! the image, and renders the chart. `objects` pairs the record's objects with the render's, and from
-//! there on they are checked like any others.
+//! Say that a stack deployed `replicas: 2`, someone ran `helm upgrade --set replicas=5`, and the
+//! pull request changes the image. `drift` holds the stack against the record, and finds the
+//! replicas (`tests/cases/pulumi/release-upgraded-by-hand`). `plan` holds the preview against the
+//! stack, finds the image, and renders the chart. `objects` pairs the record's objects with the
+//! render's, and from there on they are checked like any others.
 //!
 //! <https://helm.sh/docs/topics/advanced/#storage-backends>
 

@@ -1,14 +1,14 @@
 //! Drift that a refresh has copied into the stack.
 //!
-//! `pulumi refresh` writes the live value of each declared field into the stack's inputs. The record
-//! then agrees with the cluster, and comparing the two finds nothing. One trace is left: the field
-//! belongs to the tool that made the edit, and no longer to Pulumi. A preview settles the doubt,
-//! since it has what the program says.
+//! `pulumi refresh` writes the live value of each declared field into the stack's inputs. The
+//! record then agrees with the cluster, and comparing the two finds nothing. One trace is left: the
+//! field belongs to the tool that made the edit, and no longer to Pulumi. A preview settles the
+//! doubt, since it has what the program says.
 //!
 //! Say that the program has `image: web:1`, someone runs `kubectl set image` with `web:hotfix`, and
-//! a nightly job refreshes. The export and the cluster both say `web:hotfix`, and `kubectl-set` owns
-//! it. Alone, that is unknown (`tests/cases/pulumi/refresh-absorbed-an-edit`). With a preview that
-//! says `web:1`, it is drift (`tests/cases/pulumi-edited/absorbed-edit-settled-by-preview`).
+//! a nightly job refreshes. The export and the cluster both say `web:hotfix`, and `kubectl-set`
+//! owns it. Alone, that is unknown (`tests/cases/pulumi/refresh-absorbed-an-edit`). With a preview
+//! that says `web:1`, it is drift (`tests/cases/pulumi-edited/absorbed-edit-settled-by-preview`).
 //!
 //! <https://www.pulumi.com/docs/iac/cli/commands/pulumi_refresh/>
 

@@ -1,7 +1,7 @@
 //! The annotations that tell Pulumi how to deploy, on an object that it takes over.
 //!
-//! A program declares a ConfigMap that was made by hand, and adds `pulumi.com/skipAwait`. The report
-//! shows what the deploy does to the existing data, and not that annotation
+//! A program declares a ConfigMap that was made by hand, and adds `pulumi.com/skipAwait`. The
+//! report shows what the deploy does to the existing data, and not that annotation
 //! (`tests/cases/deploys/pulumi-creates-what-was-made-by-hand`).
 //!
 //! <https://www.pulumi.com/registry/packages/kubernetes/api-docs/apps/v1/deployment/>

@@ -6,8 +6,9 @@
 //! and now says which fields were edited, though not what they were.
 //!
 //! Say that a Secret's `data` is sealed, and the outputs show Pulumi owning `data.password`. If it
-//! still does, and has not written since, nothing has changed (`tests/cases/pulumi/sealed-untouched`).
-//! If `kubectl-patch` owns it now, that key has drifted (`tests/cases/pulumi/sealed-edited`).
+//! still does, and has not written since, nothing has changed
+//! (`tests/cases/pulumi/sealed-untouched`). If `kubectl-patch` owns it now, that key has drifted
+//! (`tests/cases/pulumi/sealed-edited`).
 //!
 //! <https://kubernetes.io/docs/reference/using-api/server-side-apply/#field-management>
 
@@ -193,7 +194,8 @@ impl<'a> Seal<'a, '_> {
         let mut judged = self.pair.judge(Difference::new(path, None, Some(live)));
         if !earlier.is_empty() && judged.judgement.verdict() == Verdict::Real {
             // The outputs already have this edit, so a refresh may have copied it into the sealed
-            // inputs. If so, a preview finds the place changed; if it finds none, the program agrees.
+            // inputs. If so, a preview finds the place changed; if it finds none, the program
+            // agrees.
             let is_news = self.state.predates_write_by(judged.author?);
             let plan = self.pair.declared.plan.as_ref();
             let agrees = plan.is_some_and(|plan| {

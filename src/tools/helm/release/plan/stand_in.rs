@@ -10,8 +10,9 @@ const UNKNOWN: &str = "known-after-deploy";
 /// The inputs to render with, and those to fall back on if the chart refuses them. `known` has the
 /// deployed value at each opaque place, or none.
 ///
-/// A secret that changes must render differently, or its Secret and its checksum would seem to stay.
-/// An unknown value is best left as it is deployed, unless the chart requires one that is not.
+/// A secret that changes must render differently, or its Secret and its checksum would seem to
+/// stay. An unknown value is best left as it is deployed, unless the chart requires one that is
+/// not.
 pub(super) fn attempts(
     intent: &ChartIntent,
     known: &ReleaseInputs,
@@ -76,15 +77,8 @@ fn find_opaque(
         Value::Unknown => unknown.push(path.clone()),
         _ => {}
     }
-    let fields = value
-        .entries_at(&[])
-        .map(|(key, inner)| (Step::Field(key.clone()), inner));
-    let items = value
-        .items_at(&[])
-        .iter()
-        .enumerate()
-        .map(|(index, item)| (Step::index(index), item));
-    for (step, inner) in fields.chain(items) {
+
+    for (step, inner) in Step::all_in(value) {
         path.push(step);
         find_opaque(inner, path, sealed, unknown);
         path.pop();
