@@ -142,24 +142,29 @@ impl<'a> Label<'a> {
 
     /// The label of an item of `list`. It may be the argument of a flag, as in `[--password, …]`.
     pub(crate) fn item(self, list: &'a Value, position: usize) -> Self {
+        const WORDS_TO_THE_PROGRAM: usize = 4;
         let items = list.items_at(&[]).get(..=position).unwrap_or_default();
         let own = items.last().and_then(Value::as_str);
         let Some(own) = own.filter(|_| self.naming != Naming::Schema) else {
             return self;
         };
-        let latest = self
-            .command
-            .iter()
-            .chain(items)
-            .rev()
-            .take(text::MOST_WORDS);
-        let mut words = Vec::from_iter(latest.map(|word| word.as_str().unwrap_or_default()));
-        words.reverse();
+        // To read all earlier words for each would take quadratic time. The program is among the
+        // first or the latest.
+        let mut all = self.command.iter().chain(items);
+        let mut words = Vec::from_iter(all.by_ref().take(WORDS_TO_THE_PROGRAM));
+        words.extend(
+            Vec::from_iter(all.rev().take(text::MOST_WORDS))
+                .iter()
+                .rev(),
+        );
+        let words = Vec::from_iter(words.iter().map(|word| word.as_str().unwrap_or_default()));
         let [.., previous, _] = words[..] else {
             return self;
         };
-        // A word that has a value of its own, or reads a variable, says nothing of the next.
-        let is_a_name = !previous.contains(['=', ' ', '$']);
+        // A word that has a value of its own, or ends in a variable, says nothing of the next.
+        let is_a_name = !previous.contains(['=', ' '])
+            && (previous.starts_with("--")
+                || !previous.rsplit('-').take(1).any(|it| it.contains('$')));
         let (name, naming) = match Naming::of(previous) {
             _ if text::ends_in_a_password(&words) => ("password", Naming::Password),
             _ if own.starts_with("--") || !is_a_name => return self,
@@ -295,12 +300,26 @@ mod tests {
             "command: [redis-cli, -a, x9, ping]",
             "{command: [/usr/bin/redis-cli], args: [-a, x9, ping]}",
             "{command: [app, --token], args: [x9, y9]}",
+            "command: [app, --$X-password, x9]",
             "command: [rabbitmqctl, add_user, app, x9]",
             "data: {userlist.txt: x9, users.yaml: y9}",
             "env: [{name: SFTP_USERS, value: x9}, {name: ADMIN_USERS, value: y9}]",
         ] {
             assert_eq!(hidden(document), ["x9"], "{document}");
         }
+    }
+
+    #[test]
+    fn a_long_command_still_has_its_password() {
+        let flags = "--quick, ".repeat(100);
+        assert_eq!(
+            hidden(&format!("command: [mysqldump, {flags}-px9]")),
+            ["-px9"]
+        );
+        assert_eq!(
+            hidden(&format!("command: [curl, {flags}-u, a1b2]")),
+            ["a1b2"]
+        );
     }
 
     #[test]

@@ -32,6 +32,12 @@ pub(crate) fn is_word(text: &str) -> bool {
             || bytes.iter().all(u8::is_ascii_uppercase))
 }
 
+/// A name such as `pg_dump`, `ci-bot-01`, `./run.sh` or `ana@example.com`.
+pub(super) fn is_made_of_words(text: &str) -> bool {
+    text.split(|c| "-_./@$\"'".contains(c))
+        .all(|part| part.len() <= 3 || is_word(part))
+}
+
 /// A small number, a duration, a quantity or a version.
 pub(crate) fn is_measure(text: &str) -> bool {
     const UNITS: &[&str] = &[
@@ -75,8 +81,10 @@ pub(super) fn is_object_name(text: &str) -> bool {
 
 /// The path of a file. Base64 may start with a slash too, but has capitals.
 pub(super) fn is_path(text: &str) -> bool {
-    text.strip_prefix('/')
-        .is_some_and(|rest| rest.contains(['/', '.']) && is_lower_case_name(rest, b"-._/"))
+    text.strip_prefix('/').is_some_and(|rest| {
+        (rest.contains('/') || rest.contains('.') && is_made_of_words(rest))
+            && is_lower_case_name(rest, b"-._/")
+    })
 }
 
 /// The key of a label, such as `kubernetes.io/hostname`.
@@ -110,9 +118,17 @@ pub(crate) fn is_address(text: &str, is_expected: bool) -> bool {
 
 /// Whether a word of a script may hold a credential itself, and is not worked out when that runs.
 pub(super) fn is_literal(word: &str) -> bool {
+    let has_text_after = |close: char| {
+        let mut ends = word.split(close).skip(1);
+        ends.any(|end| {
+            end.chars()
+                .take_while(|c| *c != '$')
+                .any(char::is_alphanumeric)
+        })
+    };
     // In `${NAME:-default}`, the default may be one.
-    let is_expansion =
-        word.starts_with("$(") || word.starts_with("${") && !word.contains(['-', '=']);
+    let is_expansion = word.starts_with("$(") && !has_text_after(')')
+        || word.starts_with("${") && !word.contains(['-', '=']) && !has_text_after('}');
     word.contains(char::is_alphanumeric) && !is_expansion && !is_reference(word)
 }
 

@@ -7,17 +7,19 @@ use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::extent::{self, BLANKS};
 use super::offset_of;
-use super::shell::{self, unquoted};
+use super::shell::{self, MOST_WORDS, unquoted};
 use crate::value::secrets::Naming;
-use crate::value::secrets::ordinary::is_literal;
+use crate::value::secrets::ordinary::{is_literal, is_made_of_words, is_word};
 
 /// Where among its arguments a command takes a password.
 #[derive(Clone, Copy)]
 enum Place {
     /// After one of these flags.
     Flag(&'static str),
-    /// The second half of a pair such as `user:password`, after one of these flags.
-    Pair(&'static str),
+    /// The same, for a program that may also write its long flags with one dash, as in `-path`.
+    FlagAmongLongOnes(&'static str),
+    /// In a pair such as `user:password`, with this separator, after one of these flags.
+    Pair(char, &'static str),
     /// The argument that has this many before it, not counting flags.
     Operand(usize),
     /// Any argument but the first, once `-b` has said that the password is among them.
@@ -32,9 +34,10 @@ const COMMANDS: &[(&str, Place)] = &[
     (
         "mysql|mysqladmin|mysqldump|mysqlcheck|mariadb|mariadb-admin|mariadb-dump|mongo|mongosh|\
          mongodump|mongorestore|mongoimport|mongoexport|cqlsh|cypher-shell|rabbitmqadmin|sshpass|\
-         useradd|usermod|login",
+         useradd|usermod",
         Place::Flag("-p"),
     ),
+    ("login", Place::FlagAmongLongOnes("-p")),
     ("sqlcmd|mosquitto_pub|mosquitto_sub", Place::Flag("-P")),
     ("redis-cli|valkey-cli|keydb-cli", Place::Flag("-a")),
     (
@@ -42,10 +45,11 @@ const COMMANDS: &[(&str, Place)] = &[
         Place::Flag("-w"),
     ),
     (
-        "curl|etcdctl|smbclient",
-        Place::Pair("-u -U --user --proxy-user"),
+        "curl|etcdctl",
+        Place::Pair(':', "-u -U --user --proxy-user"),
     ),
-    ("create secret", Place::Pair("--from-literal")),
+    ("smbclient", Place::Pair('%', "-U --user")),
+    ("create secret", Place::Pair('=', "--from-literal")),
     ("sqlplus|operator unseal", Place::Operand(0)),
     (
         "add_user|change_password|authenticate_user",
@@ -80,6 +84,7 @@ static BY_FIRST_WORD: LazyLock<HashMap<&str, (Vec<&str>, Place)>> = LazyLock::ne
 
 /// The passwords of the commands in a script.
 pub(super) fn find(text: &str) -> Vec<&str> {
+    const LONGEST_INNER_COMMAND: usize = 500;
     static STARTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
         let starts = BY_FIRST_WORD.keys().chain(&["echo", "printf", "<<"]);
         let matcher = AhoCorasick::builder()
@@ -87,7 +92,7 @@ pub(super) fn find(text: &str) -> Vec<&str> {
             .build(starts);
         matcher.expect("the words are few and short")
     });
-    let mut found = Vec::new();
+    let (mut found, mut followed_to) = (Vec::new(), HashMap::new());
     for start in STARTS.find_iter(text) {
         let (before, rest) = text.split_at(start.start());
         let is_a_word = text[start.end()..].starts_with(BLANKS)
@@ -96,18 +101,34 @@ pub(super) fn find(text: &str) -> Vec<&str> {
             "<<" => found.extend(redirected(before, rest)),
             _ if !is_a_word => {}
             "echo" | "printf" => found.extend(echoed(rest)),
-            _ => {
-                let (words, _) = shell::command(rest);
-                let passwords = (1..words.len()).filter_map(|at| password(&words[..at], words[at]));
-                found.extend(
-                    passwords
-                        .flat_map(|it| [Some(it), with_glued_end(it, text)])
-                        .flatten(),
-                );
+            program => {
+                // To follow each mention of a program to the end would take quadratic time.
+                let end = followed_to.entry(program).or_default();
+                let is_new = start.start() >= *end;
+                let (words, next) = if is_new {
+                    shell::command(rest, usize::MAX)
+                } else {
+                    shell::command(extent::ahead(rest, LONGEST_INNER_COMMAND), MOST_WORDS)
+                };
+                let mut passwords = passwords_among(&words);
+                if is_new {
+                    *end = offset_of(next, text);
+                    if matches!(BY_FIRST_WORD[program].1, Place::Flag(_) | Place::Pair(..)) {
+                        let words = shell::words_at_blanks(&text[start.start()..*end]);
+                        passwords.extend(passwords_among(&words));
+                    }
+                }
+                found.extend(passwords.iter().filter_map(|it| with_glued_end(it, text)));
+                found.extend(passwords);
             }
         }
     }
     found
+}
+
+fn passwords_among<'a>(words: &[&'a str]) -> Vec<&'a str> {
+    let found = (1..words.len()).filter_map(|at| passwords(&words[..at], words[at]));
+    found.flatten().collect()
 }
 
 /// In a script `a|b` is a pipe, but in a configuration file it is one password, so both count.
@@ -116,32 +137,43 @@ fn with_glued_end<'a>(password: &'a str, text: &'a str) -> Option<&'a str> {
     let start = offset_of(password, text);
     let rest = extent::ahead(&text[start + password.len()..], LONGEST_END);
     let end = rest.split(char::is_whitespace).next()?;
-    let is_glued = end.len() > 1 && end.starts_with(['|', ';']);
+    let is_glued = end.len() > 1 && end.starts_with(['|', ';', '&']) && end != "&&";
     is_glued.then(|| &text[start..][..password.len() + end.len()])
 }
 
 /// Whether the last of a container's words is a password, to a command among the others.
 pub(crate) fn ends_in_a_password(words: &[&str]) -> bool {
     words.split_last().is_some_and(|(last, earlier)| {
-        (0..earlier.len()).any(|start| password(&earlier[start..], last).is_some())
+        (0..earlier.len()).any(|start| passwords(&earlier[start..], last).is_some())
     })
 }
 
-/// The password in `word`, which is the next argument of `command`.
-fn password<'a>(command: &[&str], word: &'a str) -> Option<&'a str> {
+/// The passwords in `word`, which is the next argument of `command`, if it has any.
+fn passwords<'a>(command: &[&str], word: &'a str) -> Option<Vec<&'a str>> {
     let (program, rest) = command.split_first()?;
     let (others, place) = BY_FIRST_WORD.get(file_name(program).trim_start_matches('-'))?;
     let earlier = rest.strip_prefix(&others[..])?;
     let operands = || earlier.iter().filter(|it| !it.starts_with('-')).count();
     let operand = (!word.starts_with('-')).then(|| unquoted(word));
+    let mut key = None;
     let password = match *place {
         Place::Flag(flags) => value_of(flags, earlier.last(), word),
-        Place::Pair(flags) => {
+        Place::FlagAmongLongOnes(flags) => {
+            let name = word.split('=').next()?;
+            let is_long = name.starts_with('-') && name.split('-').skip(1).all(is_word);
+            value_of(flags, earlier.last(), word).filter(|_| !is_long)
+        }
+        Place::Pair(separator, flags) => {
             // In `curl -su`, the flag is the last of several.
             let is_joined = |flag: &&str| is_short_flags(flag) && flag.ends_with('u');
             let pair = operand.filter(|_| earlier.last().is_some_and(is_joined));
-            second_half(pair.or_else(|| value_of(flags, earlier.last(), word))?)
+            let pair = pair.or_else(|| value_of(flags, earlier.last(), word))?;
+            let (user, password) = pair.split_once(separator).unwrap_or((pair, ""));
+            key = Some(unquoted(user)).filter(|user| separator == ':' && is_a_key(user, pair));
+            Some(unquoted(password))
         }
+        // The other places are found by reading all earlier words.
+        _ if earlier.len() > MOST_WORDS => None,
         Place::Operand(count) => operand.filter(|_| operands() == count),
         Place::Batch => {
             let is_batch = |flag: &&str| is_short_flags(flag) && flag.contains('b');
@@ -155,7 +187,8 @@ fn password<'a>(command: &[&str], word: &'a str) -> Option<&'a str> {
             access_password(rules, unquoted(word))
         }
     };
-    password.filter(|password| is_literal(password))
+    let found = Vec::from_iter(key.into_iter().chain(password).filter(|it| is_literal(it)));
+    (!found.is_empty()).then_some(found)
 }
 
 fn file_name(path: &str) -> &str {
@@ -177,12 +210,11 @@ fn value_of<'a>(flags: &str, previous: Option<&&str>, word: &'a str) -> Option<&
     value.map(unquoted)
 }
 
-fn second_half(pair: &str) -> Option<&str> {
-    match pair.split_once([':', '%', '='])? {
-        // A token may stand in the user's place.
-        (token, "") => Some(token),
-        (_, password) => Some(unquoted(password)),
-    }
+/// Many services take a key in the user's place, with no password or a fixed one such as `X`.
+fn is_a_key(user: &str, pair: &str) -> bool {
+    const SHORTEST: usize = 8;
+    let has_no_password = pair.len() <= user.len() + ":X".len();
+    pair.ends_with(':') || !is_made_of_words(user) && (has_no_password || user.len() >= SHORTEST)
 }
 
 fn access_password<'a>(earlier_rules: &[&str], rule: &'a str) -> Option<&'a str> {
@@ -217,7 +249,10 @@ fn echoed(text: &str) -> Vec<&str> {
     printed
         // An entry of /etc/passwd has an `x` where its password once was.
         .filter(|it| !it.contains(":x:"))
-        .map(|it| second_half(it).filter(|_| takes_pairs).unwrap_or(it))
+        .map(|it| match it.split_once(':') {
+            Some((_, password)) if takes_pairs => unquoted(password),
+            _ => it,
+        })
         .filter(|it| !it.contains("%s") && it.rsplit(':').next().is_some_and(is_literal))
         .collect()
 }
@@ -232,7 +267,7 @@ fn redirected<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
         return None;
     }
     let input = match rest.strip_prefix("<<<") {
-        Some(string) => unquoted(shell::command(string).0.first()?),
+        Some(string) => unquoted(shell::command(string, 1).0.first()?),
         None => extent::here_document(rest)?,
     };
     Some(input).filter(|input| is_literal(input))

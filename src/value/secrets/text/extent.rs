@@ -130,19 +130,39 @@ pub(super) fn element<'a>(text: &'a str, name: &str) -> &'a str {
     text[..end.unwrap_or(text.len())].trim()
 }
 
-/// A start that is a whole value and no secret, so that what follows it is something else: the
-/// variable in `PASSWORD=$OTHER psql …`, or the switch in `TokenRequest=true,…`.
+/// The `$(…)` that the text starts with.
+pub(super) fn substitution(text: &str) -> Option<&str> {
+    const LONGEST: usize = 200;
+    let inside = ahead(text.strip_prefix("$(")?, LONGEST);
+    Some(&text[..=offset_of(inside, text) + inside.find(')')?])
+}
+
+/// A start that is a whole value and no secret, where what follows it is plainly something else: the
+/// variable in `PASSWORD=$OTHER psql …`, or the switch in `TokenRequest=true,Other=false`.
 fn plain_start(text: &str) -> Option<&str> {
     const LONGEST: usize = 200;
     let start = ahead(text, LONGEST);
-    let end = if start.starts_with("$(") {
-        start.find(')')? + 1
-    } else {
-        start.find([' ', ';', ','])?
+    let value = substitution(start).or_else(|| start.split([' ', ';', ',']).next())?;
+    let rest = &start[value.len()..];
+    let next = line(rest).trim_start_matches([' ', ';', ',']);
+    let word = next.split([' ', ';']).next()?;
+    let is_another = !word.contains(char::is_alphanumeric) || starts_pair(next) || is_entry(next);
+    let is_plain = match value {
+        "true" | "false" => rest.starts_with(',') && is_another,
+        _ => {
+            ordinary::is_reference(value)
+                && rest.starts_with([' ', ';'])
+                && (is_another || ordinary::is_made_of_words(word))
+        }
     };
-    let (value, rest) = text.split_at(end);
-    let is_switch = matches!(value, "true" | "false") && rest.starts_with(',');
-    (is_switch || ordinary::is_reference(value) && rest.starts_with([' ', ';'])).then_some(value)
+    is_plain.then_some(value)
+}
+
+/// Whether the text starts with `name=value`.
+fn starts_pair(text: &str) -> bool {
+    let rest = text.trim_start_matches(is_name_character);
+    let value = rest.strip_prefix('=').unwrap_or_default();
+    rest.len() < text.len() && value.starts_with(|c: char| !c.is_whitespace() && c != '=')
 }
 
 /// The quoted arguments that a call starts with, from inside the first to inside the last.
@@ -184,14 +204,14 @@ impl Syntax {
     }
 
     fn ends_at(self, character: char, next: &str) -> bool {
-        let starts_pair = || {
+        // A name with a digit may be the rest of a password.
+        let starts_plain_pair = || {
             let next = next.trim_start_matches(' ');
-            let rest = next.trim_start_matches(is_name_character);
-            let has_value = rest
-                .strip_prefix('=')
-                .is_some_and(|value| value.starts_with(|c: char| !c.is_whitespace() && c != '='));
-            let name = &next[..next.len() - rest.len()];
-            has_value && !name.is_empty() && !name.contains(char::is_numeric)
+            starts_pair(next)
+                && !next
+                    .split('=')
+                    .take(1)
+                    .any(|it| it.contains(char::is_numeric))
         };
         let starts_flag = || {
             let name = next.trim_start_matches('-');
@@ -205,7 +225,7 @@ impl Syntax {
             _ if Some(character) == self.quote => !next.starts_with(char::is_alphanumeric),
             (' ', _) if self.is_flag => starts_flag(),
             ('&', Some('?' | '&')) | (';', Some(';')) | (' ', Some(' ')) | (',', Some(','))
-                if starts_pair() =>
+                if starts_plain_pair() =>
             {
                 true
             }

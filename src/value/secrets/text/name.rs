@@ -174,8 +174,12 @@ impl<'a> Name<'a> {
         let is_english = ordinary::is_word(self.word);
         let starts_line = self.is_first_on_its_line() && self.after.starts_with(BLANKS);
         let has_content = rest.contains(char::is_alphanumeric) || rest.starts_with('{');
-        let is_listed_header =
-            self.after.starts_with(',') && names::last_word_is(self.word, "authorization cookie");
+        let is_a_header = |word: &str| {
+            word.trim_start().to_lowercase().starts_with("x-") || !word.contains(char::is_numeric)
+        };
+        let is_listed_header = self.after.starts_with(',')
+            && names::last_word_is(self.word, "authorization cookie")
+            && rest.split(',').all(is_a_header);
         let ends_command = ["--", "&& ", "|| "].iter().any(|it| rest.starts_with(it));
         if ends_command || is_listed_header || !has_content {
             false
@@ -205,9 +209,11 @@ impl<'a> Name<'a> {
         // Kubernetes and its tools say `secret "db-2" not found`, and scripts `get secret db-2`.
         let is_an_object =
             next.split('/').all(ordinary::is_object_name) && (is_quoted || next.contains('/'));
+        let is_asked_for =
+            names::last_word_is(self.before, KUBECTL_VERBS) && !ordinary::looks_generated(next);
         let names_an_object = ordinary::is_word(self.word)
             && names::last_word_is(self.word, "secret")
-            && (is_an_object || names::last_word_is(self.before, KUBECTL_VERBS));
+            && (is_an_object || is_asked_for);
         let is_a_pair = next.split_once('=').is_some_and(|(key, _)| is_prose(key));
         !is_prose(next) && !names_an_object && !is_a_pair
     }

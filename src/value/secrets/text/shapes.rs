@@ -107,9 +107,11 @@ fn private_key(rest: &str) -> Option<&str> {
 fn webhook_path<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
     const LONGEST_ADDRESS: usize = 300;
     const SHORTEST_RANDOM: usize = 16;
+    /// After these steps comes a commit, of a repository that has `hook` in its name.
+    const OF_A_REPOSITORY: &str = "commit commits archive blob tree raw raw.githubusercontent.com";
     let ends_address = |c: char| c.is_whitespace() || "\"'<\\".contains(c);
     let mut starts = extent::behind(before, LONGEST_ADDRESS).rsplit(ends_address);
-    starts.next().filter(|start| start.contains("://"))?;
+    let start = starts.next().filter(|start| start.contains("://"))?;
     let mut ends = extent::ahead(rest, LONGEST_ADDRESS).split(ends_address);
     let (_, path) = ends.next()?.split_once('/')?;
     let is_random = |step: &&str| {
@@ -121,7 +123,10 @@ fn webhook_path<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
                 .any(|it| it.len() > 4 && ordinary::is_word(it))
     };
     let random = path.split('/').find(is_random)?;
-    Some(&path[offset_of(random, path)..])
+    let (lead, secret) = path.split_at(offset_of(random, path));
+    let mut steps = start.split('/').chain(lead.split('/'));
+    let is_a_commit = steps.any(|step| OF_A_REPOSITORY.split(' ').any(|it| it == step));
+    (!is_a_commit).then_some(secret)
 }
 
 /// Kafka and ZooKeeper list their users as `user_alice="password"`.
@@ -173,14 +178,18 @@ fn pgpass_passwords(text: &str) -> impl Iterator<Item = &str> {
     let words = searched.split(|c: char| c.is_whitespace() || QUOTES.contains(&c));
     words.filter_map(move |word| {
         let mut fields = word.splitn(5, ':');
-        let [_, port, database, user, start] = std::array::from_fn(|_| fields.next());
+        let [host, port, database, user, start] = std::array::from_fn(|_| fields.next());
         let (start, port, database, user) = (start?, port?, database?, user?);
         let is_port = port == "*"
             || port.len() >= 4 && ordinary::is_port(port)
             || port.starts_with('$') && port.to_lowercase().contains("port");
         // An IPv6 address has such fields too, and so has a line of /etc/shadow.
         let is_number = |field: &str| field.bytes().all(|byte| byte.is_ascii_hexdigit());
-        if !is_port || is_number(database) && is_number(user) {
+        // ZooKeeper's servers have a second port, and the name of an AWS resource starts with `arn`.
+        let is_another_format = is_number(database) && is_number(user)
+            || ordinary::is_port(database)
+            || host?.rsplit(|c: char| !c.is_alphanumeric()).next() == Some("arn");
+        if !is_port || is_another_format {
             return None;
         }
         let opening = text[..offset_of(word, text)].chars().next_back();

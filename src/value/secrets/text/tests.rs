@@ -159,6 +159,57 @@ fn a_command_says_where_its_password_is() {
 }
 
 #[test]
+fn no_argument_keeps_a_later_password_from_being_found() {
+    let many = "--quick ".repeat(100);
+    for argument in [
+        r#"-h redis-"$i""#,
+        r#"http://es/"$INDEX""#,
+        r#"-d '{"n":"'"$N"'"}'"#,
+        r#"-h db-"$ENV" -e "select 1; select 2""#,
+        r#"-h "$(cat "$FILE")""#,
+        r#"-d '"'"'a b'"'"'"#,
+        r"-e 'a\'",
+        "-h $(hostname | cut -d. -f1)",
+        "-h mysql",
+        "http://h/?a=1&&b=2",
+        "a'b c'd",
+        &many,
+    ] {
+        assert_finds(&[
+            &format!("mysql {argument} -p«x» shop"),
+            &format!("redis-cli {argument} \\\n  -a '«a b»' ping"),
+            &format!("sh -c \"curl {argument} -u app:«x»\" && run"),
+        ]);
+    }
+}
+
+#[test]
+fn a_key_may_stand_in_the_users_place() {
+    assert_finds(&[
+        "curl -u «a1b2» https://h",
+        "curl -u «a1b2»:«X» https://h",
+        "curl -u «Xq3vT9pLm2==»:«x-oauth-basic» https://h",
+        "curl -u \"«Xq3vT9pLm2»:$API_PASS\" https://h",
+        "curl -u ci-bot-01@example.com:«x» -u user1:«yz» -u admin https://h",
+    ]);
+}
+
+#[test]
+fn a_password_may_start_like_something_plain() {
+    assert_finds(&[
+        "password = «true,swordfish»",
+        "password=«${OTHER};Xq3vT9»",
+        "password: «$ABC Xq3vT9»",
+        "mysql -p«${PREFIX}x» -p«$(PREFIX)x» -p«a&&b»",
+        "curl -u \"$USER\":«x»",
+        "Cookie, «Xq3vT9»",
+        "Authorization,'«Xq3vT9»'",
+        "token=«/q3vt9.x»",
+        "docker login -p«Xq3vT9»",
+    ]);
+}
+
+#[test]
 fn a_password_may_be_a_commands_input() {
     assert_finds(&[
         "echo app:«x» | chpasswd && run",
@@ -176,6 +227,7 @@ fn a_password_may_be_a_commands_input() {
 fn the_rest_of_a_script_stays() {
     assert_finds(&[
         "mysql -h db && mkdir -p data2",
+        "sh -c \"curl https://h\" && adduser -u 1001",
         "apk add curl && adduser -u 1001 app",
         "curl -u \"$USER:$API_PASS\" https://h",
         "PGPASSWORD=$DB_PASSWORD psql -h db2",
@@ -197,6 +249,10 @@ fn the_rest_of_a_script_stays() {
         "usage: user add <name>",
         "db:5432:*:app:$DB_PASS",
         "2001:4860:4860:0:0:0:0:8888 00:11:22:33:44:55 arn:aws:iam::1:role/a *:*:*:*:*",
+        "server.1=zk-0:2888:3888:participant;0.0.0.0:2181 server.2=zk-1:2888:3888",
+        "arn:*:iam::1234:role/x role=arn:*:ec2:eu-west-1:1234:volume/x",
+        "https://github.com/acme/webhook/commit/3f786850e387550fdab836ed7e6dc881de23001b",
+        "vault login -path=k8s-prod; argocd login -plaintext -port 80 -port-forward",
         "daemon:*:19000:0:99999:7:::",
         "PATH=$A:$B:/opt/bin:/usr/bin:/bin",
     ]);
