@@ -29,8 +29,7 @@ pub(crate) struct Condition {
     field: Option<Written<FieldTest>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     named_by: Option<NamedBy>,
-    /// The path of the lowest number that may be written: in the naming object, or else in this
-    /// one.
+    /// The path of the lowest number that may be written, in the naming object or else in this.
     #[serde(skip_serializing_if = "Option::is_none")]
     at_least: Option<Written<Pattern>>,
     /// The same, of the highest.
