@@ -98,9 +98,19 @@ impl Pattern {
                 .get(used)
                 .is_some_and(|step| segment.matches(step, item))
         };
+        // Each difference meets hundreds of patterns, and nearly all fail before their first `**`.
+        // The last of those segments is the likeliest to differ.
+        let any_depth = self
+            .0
+            .iter()
+            .position(|segment| matches!(segment, Segment::AnyDepth));
+        let (fixed, rest) = self.0.split_at(any_depth.unwrap_or(self.0.len()));
+        if !(0..fixed.len()).rev().all(|at| matches(&fixed[at], at)) {
+            return false;
+        }
         // The numbers of steps that the segments so far can have used up.
-        let mut reached = vec![0];
-        for segment in &self.0 {
+        let mut reached = vec![fixed.len()];
+        for segment in rest {
             reached = match (segment, reached.first()) {
                 (_, None) => return false,
                 (Segment::AnyDepth, Some(&least)) => (least..=steps.len()).collect(),

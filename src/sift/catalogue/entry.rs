@@ -94,7 +94,7 @@ impl Entry {
         self.kinds.is_empty() || self.kinds.iter().any(|test| test.holds(kind))
     }
 
-    /// Whether the difference is the write that this entry describes, whoever made it.
+    /// Whether a difference in one of its kinds is the write that it describes, whoever made it.
     pub(super) fn describes(&self, drift: &Drift<'_>) -> bool {
         let field = &drift.field;
         let (edit, body, side) = match field.after {
@@ -114,7 +114,6 @@ impl Entry {
                 .paths
                 .iter()
                 .any(|path| path.covers_in(field.path, body, side))
-            && self.is_for(field.kind())
             && allows(&self.from, field.before)
             && allows(&self.to, field.after)
     }

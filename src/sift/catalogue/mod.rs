@@ -6,14 +6,17 @@ mod entry;
 mod roles;
 mod written;
 
-use std::sync::LazyLock;
+use std::hash::Hash;
+use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 
 use super::Drift;
 use crate::input::yaml;
-use crate::kubernetes::Kind;
+use crate::kubernetes::{Kind, Manager};
+use crate::memo::Memo;
 use crate::model::Problem;
+use crate::value::Text;
 
 use condition::Standing;
 use entry::Authorship;
@@ -34,6 +37,12 @@ const FILES: [&str; 6] = [
 
 static BUILT_IN: LazyLock<Vec<Entry>> =
     LazyLock::new(|| FILES.into_iter().flat_map(parse::<Vec<Entry>>).collect());
+
+/// The built-in entries that pass a test, which thousands of objects would otherwise repeat.
+type Shortlists<K> = LazyLock<Memo<K, Arc<[&'static Entry]>>>;
+
+static BY_KIND: Shortlists<Kind> = LazyLock::new(Memo::default);
+static BY_MANAGER: Shortlists<Text> = LazyLock::new(Memo::default);
 
 /// The files are compiled in, and the tests read every one.
 fn parse<T: for<'de> Deserialize<'de>>(text: &str) -> T {
@@ -63,17 +72,38 @@ impl<'a> Catalogue<'a> {
         self.own_entries.iter().chain(BUILT_IN.iter())
     }
 
+    fn entries_for(self, kind: &Kind) -> impl Iterator<Item = &'a Entry> {
+        self.shortlist(&BY_KIND, kind.clone(), |entry| entry.is_for(kind))
+    }
+
+    fn entries_naming(self, manager: &Manager) -> impl Iterator<Item = &'a Entry> {
+        self.shortlist(&BY_MANAGER, manager.name.clone(), |entry| {
+            entry.names(manager)
+        })
+    }
+
+    fn shortlist<K: Eq + Hash>(
+        self,
+        known: &Shortlists<K>,
+        key: K,
+        test: impl Fn(&&Entry) -> bool,
+    ) -> impl Iterator<Item = &'a Entry> {
+        let built_in = known.get(key, || BUILT_IN.iter().filter(&test).collect());
+        let built_in = (0..built_in.len()).map(move |at| built_in[at]);
+        self.own_entries.iter().filter(test).chain(built_in)
+    }
+
     /// The kinds whose objects can entitle a write to one of this kind.
     pub(crate) fn naming_kinds(self, kind: &Kind) -> impl Iterator<Item = Kind> {
-        let entries = self.entries().filter(|entry| entry.is_for(kind));
-        entries
+        self.entries_for(kind)
             .flat_map(|entry| &entry.when)
             .filter_map(|condition| condition.naming_kind())
     }
 
     pub(crate) fn entitlement(self, drift: &Drift<'_>) -> Result<Entitlement<'a>, Problem> {
         let mut result = Ok(Entitlement::Unlisted);
-        for entry in self.entries().filter(|entry| entry.describes(drift)) {
+        let entries = self.entries_for(drift.field.kind());
+        for entry in entries.filter(|entry| entry.describes(drift)) {
             let Some(authorship) = entry.authorship(drift) else {
                 continue;
             };

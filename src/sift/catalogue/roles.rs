@@ -61,7 +61,7 @@ impl Catalogue<'_> {
                 .iter()
                 .filter(|other| other.name == manager.name)
         };
-        let listed = || self.entries().filter(|entry| entry.names(manager));
+        let listed = || self.entries_naming(manager);
         if let Some(role) = self.role_by_configuration(manager) {
             role
         } else if is_among(&NAMES.libraries) {

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::deployer::is_argo_cd;
-use crate::kubernetes::{Extent, LiveObject, Owner};
+use crate::kubernetes::{Extent, LiveObject, Manager, Owner};
 use crate::value::{FieldPath, Map, Step, Value};
 
 pub(super) struct Record {
@@ -44,11 +44,8 @@ fn synced_at(live: &LiveObject) -> Option<Timestamp> {
 fn recorded_in(live: &LiveObject) -> (Basis, Value) {
     let own = || live.managers.iter().filter(|manager| is_argo_cd(manager));
     // A person's `kubectl apply` rewrites the copy, and a server-side apply lets it go stale.
-    let is_anothers = live
-        .managers
-        .iter()
-        .any(|manager| manager.keeps_last_applied())
-        && !own().any(|manager| manager.keeps_last_applied());
+    let is_anothers = !own().any(Manager::keeps_last_applied)
+        && live.managers.iter().any(Manager::keeps_last_applied);
     let is_stale = own().any(|manager| manager.applies_server_side());
     match live.last_applied() {
         Some(copy) if !is_anothers && !is_stale => (Basis::Copy, copy.clone()),
