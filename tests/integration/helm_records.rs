@@ -135,13 +135,19 @@ fn a_release_that_an_incomplete_dump_lacks_is_not_missing() {
     report.assert_findings(&[]).assert_unchecked("incomplete");
 }
 
-#[test]
-fn the_rollback_that_is_offered_names_the_context() {
+/// The release is installed, and its chart has since gained an object that the server refuses.
+fn with_a_chart_that_fails() -> Sandbox<'static> {
     let sandbox = installed_release("helm");
     sandbox.write(
         "chart/templates/bad.yaml",
         "{apiVersion: v1, kind: ConfigMap, metadata: {name: Not_Valid}}",
     );
+    sandbox
+}
+
+#[test]
+fn the_rollback_that_is_offered_names_the_context() {
+    let sandbox = with_a_chart_that_fails();
     sandbox.try_sh("helm upgrade shop ./chart").assert_exit(1);
     let outcome = sandbox.check("--release shop --format markdown").run();
     let command = format!(
@@ -153,11 +159,7 @@ fn the_rollback_that_is_offered_names_the_context() {
 
 #[test]
 fn a_revision_that_failed_is_not_offered_to_roll_back_to() {
-    let sandbox = installed_release("helm");
-    sandbox.write(
-        "chart/templates/bad.yaml",
-        "{apiVersion: v1, kind: ConfigMap, metadata: {name: Not_Valid}}",
-    );
+    let sandbox = with_a_chart_that_fails();
     sandbox.try_sh("helm install broken ./chart").assert_exit(1);
     let outcome = sandbox.check("--release broken --format markdown").run();
     let page = &outcome.assert_exit(1).stdout;

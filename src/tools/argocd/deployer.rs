@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::application::Application;
 use super::rules;
 use crate::diff::Difference;
-use crate::kubernetes::{Manager, Owner};
+use crate::kubernetes::{LiveObject, Manager, Owner};
 use crate::model::{DeclaredBy, Force, ServerSide, WriteStrategy, Writer};
 use crate::sift::{Deployer, Drift, Judged, LastWrite, Pair, Role, Trial};
 use crate::tools::manifests::last_write_by_annotation;
@@ -29,6 +29,11 @@ pub(super) fn is_argo_cd(manager: &Manager) -> bool {
         manager.program(),
         "argocd-controller" | "argocd-application-controller"
     )
+}
+
+/// Whoever recreates an object owns all of it, its defaults too, and leaves Argo CD no field.
+pub(super) fn is_recreated(live: &LiveObject) -> bool {
+    !live.managers.iter().any(is_argo_cd)
 }
 
 impl Deployer for SyncedObject {
@@ -90,10 +95,8 @@ impl Deployer for SyncedObject {
         }
         // Whoever applied the object before Argo CD took it over still owns its defaults. Anyone
         // since then has chosen the value, even if it is the default. A scale has no time.
-        // Whoever has recreated the object owns its defaults too, and has left Argo CD no field.
-        let is_recreated = !pair.live.managers.iter().any(is_argo_cd);
         let is_later = |manager: &Manager| {
-            !is_recreated && (manager.time.is_none() || manager.time >= self.synced_at)
+            !is_recreated(pair.live) && (manager.time.is_none() || manager.time >= self.synced_at)
         };
         let was_chosen = pair
             .live

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::deployer::is_argo_cd;
+use super::deployer::{is_argo_cd, is_recreated};
 use crate::kubernetes::{Extent, LiveObject, Manager, Owner};
 use crate::value::{FieldPath, Map, Step, Value};
 
@@ -95,7 +95,7 @@ fn own_part(value: &Value, path: &mut FieldPath, live: &LiveObject) -> Option<Va
             Value::Map(Map::from_iter(fields))
         }
         // Where someone has recreated the object, all items are theirs, and none need be new.
-        Value::List(_) if !live.managers.iter().any(is_argo_cd) => Value::Sealed,
+        Value::List(_) if is_recreated(live) => Value::Sealed,
         Value::List(items) => {
             let items = items.iter().enumerate();
             Value::List(

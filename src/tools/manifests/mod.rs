@@ -110,9 +110,9 @@ impl Tool for Manifests {
         }
         if found.outcome.has_plan && base.is_empty() {
             found.outcome.warn(
-            "The base holds no manifests, so every object counts as new, and none is checked for \
-             drift.",
-        );
+                "The base holds no manifests, so every object counts as new, and none is checked \
+                 for drift.",
+            );
         }
         // An object is not deleted if it has moved to a path with no base, or has been encrypted.
         base.retain(|key, _| {

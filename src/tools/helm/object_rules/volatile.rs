@@ -4,11 +4,11 @@
 //! would find a change. We therefore render it again with another clock and revision. Whatever
 //! differs between our own two renders is volatile, and the record only has to agree with the rest.
 //!
-//! Say that the record has `id=aaa port=1`, and our renders have `id=bbb port=1` and `id=ccc
-//! port=1`. They share `id=… port=1`, which the record fits, so nothing changes. Had they said
-//! `port=2`, the record would not fit, and the change would be real although the line is random
-//! (`tests/cases/helm/change-inside-random-config.yaml`). This excuses changes only: a live object
-//! must match its record, random or not.
+//! Say that the record has `id=aaa port=1`, and our renders have `id=bbb port=1` and
+//! `id=ccc port=1`. They share `id=… port=1`, which the record fits, so nothing changes. Had they
+//! said `port=2`, the record would not fit, and the change would be real although the line is
+//! random (`tests/cases/helm/change-inside-random-config.yaml`). This excuses changes only: a live
+//! object must match its record, random or not.
 //!
 //! <https://helm.sh/docs/howto/charts_tips_and_tricks/#automatically-roll-deployments>
 

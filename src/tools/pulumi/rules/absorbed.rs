@@ -12,8 +12,7 @@
 //!
 //! <https://www.pulumi.com/docs/iac/cli/commands/pulumi_refresh/>
 
-use std::collections::HashSet;
-
+use super::places::Places;
 use crate::diff::Difference;
 use crate::model::Verdict;
 use crate::sift::{About, Judged, Judgement, Pair, Role, is_same_value};
@@ -43,20 +42,18 @@ pub(crate) fn find<'a>(
             .iter()
             .all(|owner| role(owner.manager) != Role::Deployer)
     };
-    let (mut found, mut places) = (Vec::new(), HashSet::new());
-    let spelled = |path: &FieldPath| path.spell(str::to_owned);
+    let (mut found, mut places) = (Vec::new(), Places::default());
     for path in editors
         .flat_map(|editor| editor.leaves_in(Some(pair.recorded), &pair.live.body))
         .chain(scaled_to_zero(pair))
     {
-        let is_new =
-            || (1..=path.len()).all(|length| !places.contains(&spelled(&path.prefix(length))));
-        if is_as_recorded(pair, &path, judged) && is_new() && is_theirs_alone(&path) {
-            let place = spelled(&path);
-            if let Some(doubt) = judge(pair, path) {
-                places.insert(place);
-                found.push(doubt);
-            }
+        if is_as_recorded(pair, &path, judged)
+            && !places.cover(&path)
+            && is_theirs_alone(&path)
+            && let Some(doubt) = judge(pair, path.clone())
+        {
+            places.add(&path);
+            found.push(doubt);
         }
     }
     found

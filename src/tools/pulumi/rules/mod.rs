@@ -3,6 +3,7 @@
 pub(super) mod absorbed;
 mod before_import;
 mod directions;
+mod places;
 pub(super) mod sealed;
 
 use super::deployer::StackResource;

@@ -12,9 +12,8 @@
 //!
 //! <https://kubernetes.io/docs/reference/using-api/server-side-apply/#field-management>
 
-use std::collections::HashSet;
-
 use super::absorbed;
+use super::places::Places;
 use crate::diff::Difference;
 use crate::kubernetes::{LiveObject, Manager, lists};
 use crate::model::Verdict;
@@ -132,12 +131,10 @@ impl<'a> Seal<'a, '_> {
     fn edits(&self) -> Vec<Judged<'a>> {
         let now = self.pair.live;
         let mut edits: Vec<Judged<'a>> = Vec::new();
-        let mut places: HashSet<String> = HashSet::new();
+        let mut places = Places::default();
         let mut add = |edit: Judged<'a>| {
-            let path = &edit.difference.path;
-            let spell = |length: usize| path.prefix(length).spell(str::to_owned);
-            if !(0..=path.len()).any(|length| places.contains(&spell(length))) {
-                places.insert(spell(path.len()));
+            if !places.cover(&edit.difference.path) {
+                places.add(&edit.difference.path);
                 edits.push(edit);
             }
         };
