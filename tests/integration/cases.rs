@@ -93,6 +93,8 @@ struct Case {
     shown: Vec<String>,
     deploy: Option<String>,
     redeploy: Option<String>,
+    exit: Option<i32>,
+    then: Option<String>,
 }
 
 fn run(path: &Path) {
@@ -110,6 +112,9 @@ fn run(path: &Path) {
         if let Some(deploy) = &case.deploy {
             assert_forecast(&sandbox, deploy, &report);
         }
+        if let Some(then) = &case.then {
+            sandbox.sh(then);
+        }
         if let Some(redeploy) = &case.redeploy {
             assert_repaired(&sandbox, &case);
             sandbox.sh(redeploy);
@@ -118,6 +123,9 @@ fn run(path: &Path) {
         let mut workspace = Workspace::new().with_tools();
         case.furnish(&mut workspace, path);
         case.judge(&workspace);
+        if let Some(then) = &case.then {
+            workspace.bash(then).run().assert_exit(0);
+        }
     }
 }
 
@@ -238,7 +246,7 @@ impl Case {
             "expected unchecked: {}\n{report}",
             self.unchecked
         );
-        let code = exit_code(&report);
+        let code = self.exit.unwrap_or_else(|| exit_code(&report));
         report.assert_exit(code);
 
         if !self.hidden.is_empty() {

@@ -6,12 +6,7 @@ use serde_json::{Value, json};
 
 use super::control_plane::{Audited, ControlPlane, User};
 use super::run::{Outcome, Run};
-use super::workspace::{BINARY, Workspace};
-
-const PRELUDE: &str = r#"
-set -euo pipefail
-until_true() { for _ in $(seq 300); do "$@" >/dev/null 2>&1 && return; sleep 0.2; done; "$@"; }
-"#;
+use super::workspace::Workspace;
 
 /// Scripts run as the administrator, and driftsift as a user who may only get and list.
 pub(crate) struct Sandbox<'a> {
@@ -54,8 +49,7 @@ impl<'a> Sandbox<'a> {
         sandbox
     }
 
-    /// Runs bash, which must succeed, and gives its output. `until_true COMMAND` waits for
-    /// a controller.
+    /// Runs bash, which must succeed, and gives its output.
     #[track_caller]
     pub(crate) fn sh(&self, script: &str) -> String {
         let outcome = self.try_sh(script);
@@ -64,9 +58,7 @@ impl<'a> Sandbox<'a> {
     }
 
     pub(crate) fn try_sh(&self, script: &str) -> Outcome {
-        let mut bash = self.command("bash");
-        bash.arg("-c").arg(format!("{PRELUDE}{script}"));
-        Run::new(bash)
+        self.bash(script)
             .env("KUBECONFIG", self.path("../admin"))
             // Spares each test kubectl's download of the schemas.
             .env("KUBECACHEDIR", self.plane.folder.join("kubectl-cache"))
@@ -83,7 +75,7 @@ impl<'a> Sandbox<'a> {
     pub(crate) fn paste(&self, page: &str, start: &str) -> Outcome {
         let command = page.split('`').find(|code| code.starts_with(start));
         let command = command.unwrap_or_else(|| panic!("no `{start}` in\n{page}"));
-        self.try_sh(&format!("driftsift() {{ '{BINARY}' \"$@\"; }}; {command}"))
+        self.try_sh(command)
     }
 
     /// Runs `script` when the test ends, to remove what would disturb other tests.

@@ -136,6 +136,14 @@ impl Workspace {
         command
     }
 
+    /// A script that may use the functions in `prelude.sh`.
+    pub(crate) fn bash(&self, script: &str) -> Run {
+        let mut bash = self.command("bash");
+        bash.arg("-c")
+            .arg([include_str!("prelude.sh"), script].concat());
+        Run::new(bash).env("TESTED_BINARY", BINARY)
+    }
+
     /// `arguments` are split as a shell would.
     pub(crate) fn driftsift(&self, arguments: &str) -> Run {
         let mut command = self.command(BINARY);
