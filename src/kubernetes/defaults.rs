@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::{ObjectId, fields};
+use super::{Kind, ObjectId, fields};
 use crate::value::{FieldPath, Side, Value};
 
 struct Constant {
@@ -85,6 +85,18 @@ pub(crate) fn is_default(
         return takes_items && is_constant(id, path, value) || place.is_merged_label_key(value);
     }
     is_constant(id, path, value) || place.derived().is_some_and(|default| default == *value)
+}
+
+/// The field whose value decides whether the one at `path` gets a default at all.
+pub(crate) fn switch_of(kind: &Kind, path: &FieldPath) -> Option<FieldPath> {
+    const BY_TYPE: [&str; 4] = [
+        "allocateLoadBalancerNodePorts",
+        "externalTrafficPolicy",
+        "internalTrafficPolicy",
+        "ipFamilyPolicy",
+    ];
+    let follows_type = kind.is("Service") && BY_TYPE.iter().any(|name| path.is(&["spec", name]));
+    follows_type.then(|| FieldPath::of(&["spec", "type"]))
 }
 
 fn is_constant(id: &ObjectId, path: &FieldPath, value: &Value) -> bool {

@@ -7,11 +7,11 @@ use jiff::Timestamp;
 use super::application::Application;
 use super::rules;
 use crate::diff::Difference;
-use crate::kubernetes::{LiveObject, Manager, Owner};
+use crate::kubernetes::{Extent, LiveObject, Manager, Owner, defaults};
 use crate::model::{DeclaredBy, Force, ServerSide, WriteStrategy, Writer};
 use crate::sift::{Deployer, Drift, Judged, LastWrite, Pair, Role, Trial};
 use crate::tools::manifests::last_write_by_annotation;
-use crate::value::{Text, Value};
+use crate::value::{FieldPath, Text, Value};
 
 const UNRECORDED: &str = "Argo CD kept no copy of the object, so the value that it deployed here, \
                           if any, is not known.";
@@ -22,6 +22,8 @@ pub(super) struct SyncedObject {
     pub ignored_managers: Vec<Text>,
     /// When Argo CD last wrote the object.
     pub synced_at: Option<Timestamp>,
+    /// Whether Argo CD finds that it has drifted, and there is no copy to show how.
+    pub may_have_lost_a_field: bool,
 }
 
 pub(super) fn is_argo_cd(manager: &Manager) -> bool {
@@ -102,7 +104,9 @@ impl Deployer for SyncedObject {
             .live
             .owners(&difference.path)
             .iter()
-            .any(|owner| pair.role(owner.manager) == Role::Person && is_later(owner.manager));
+            .map(|owner| owner.manager)
+            .filter(|manager| pair.role(manager) == Role::Person && is_later(manager))
+            .any(|manager| !came_with_another_edit(pair.live, &difference.path, manager));
         let before = was_chosen.then_some(&Value::Unknown);
         let mut judged = pair.judge(Difference {
             before,
@@ -114,4 +118,19 @@ impl Deployer for SyncedObject {
         }
         vec![judged]
     }
+
+    fn find_absorbed<'a>(&self, pair: Pair<'a>, judged: &[Judged<'_>]) -> Vec<Judged<'a>> {
+        let unseen = || rules::out_of_sync::judge(self, pair, judged);
+        Vec::from_iter(self.may_have_lost_a_field.then(unseen).flatten())
+    }
+}
+
+/// A writer also owns the defaults that its edit brings: those inside a block that it adds, such as
+/// a probe, and those that follow from a field that it sets, such as a Service's type.
+fn came_with_another_edit(live: &LiveObject, path: &FieldPath, writer: &Manager) -> bool {
+    let extent_at = |path: &FieldPath| Some(writer.owner(path, &live.body)?.extent);
+    let parent = path.ancestor(1);
+    let is_declared = |owner: &Owner<'_>| is_argo_cd(owner.manager);
+    extent_at(&parent) == Some(Extent::Container) && !live.owners(&parent).iter().any(is_declared)
+        || defaults::switch_of(&live.id.kind, path).is_some_and(|it| extent_at(&it).is_some())
 }

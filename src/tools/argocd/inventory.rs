@@ -1,13 +1,14 @@
 //! Reads the objects that the Applications list, and declares each with the record that it holds.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::application::{Application, Resource};
+use super::application::Application;
 use super::deployer::SyncedObject;
 use super::record::{Basis, Record};
+use super::status::{NOT_MANAGED, Resource, Standing};
 use crate::cluster::{Cluster, ClusterHandle, Reading};
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::{Declared, Origin, Problem};
@@ -52,47 +53,69 @@ pub(super) fn declare(
     let with_objects: HashSet<&str> = with_objects
         .map(|((application, _), _)| &*application.name)
         .collect();
-    let mut without_copy = BTreeSet::new();
     for ((application, resource), record) in records {
         let has_deployed = application.has_synced || with_objects.contains(&*application.name);
-        let awaits_sync = resource.is_out_of_sync && (resource.may_be_new || !has_deployed);
-        let id = &resource.id;
+        let (id, outcome) = (&resource.id, &mut expansion.outcome);
+        let subject = || Some(handle.subject(id.clone()));
         match record {
+            Ok(record) if record.is_copy && resource.standing == Standing::NotCompared => {
+                outcome.pass_over(NOT_MANAGED, 1);
+            }
             Ok(record)
-                if matches!(record.basis, Basis::Missing | Basis::NotSynced) && awaits_sync =>
+                if matches!(record.basis, Basis::Missing | Basis::NotSynced)
+                    && awaits_sync(resource, has_deployed) =>
             {
-                expansion
-                    .outcome
-                    .pass_over("objects that Argo CD has yet to sync", 1);
+                outcome.pass_over("objects that Argo CD has yet to sync", 1);
             }
             Ok(record) if record.basis == Basis::NotSynced => {
-                expansion
-                    .outcome
-                    .could_not_check(nothing_recorded(), Some(handle.subject(id.clone())));
+                outcome.could_not_check(nothing_recorded(), subject());
             }
             Ok(record) => {
-                without_copy.extend((record.basis == Basis::Owners).then_some(&*application.name));
-                expansion.objects.push(managed(application, id, record));
+                if let Some(problem) = may_hide_a_removal(application, resource, &record) {
+                    outcome.could_not_check(problem, subject());
+                }
+                expansion
+                    .objects
+                    .push(managed(application, resource, record));
                 continue;
             }
-            Err(problem) => expansion
-                .outcome
-                .could_not_check(problem, Some(handle.subject(id.clone()))),
+            Err(problem) => outcome.could_not_check(problem, subject()),
         }
-        // The next run reads this object too, though no declaration asks for it.
-        let served = handle.cluster.resolve(&id.kind).ok().flatten();
-        let plural = served.map_or_else(|| id.kind.guess_plural(), |served| served.plural);
-        expansion.rights.grant(
-            id.namespace.as_ref(),
-            id.kind.group(),
-            &plural,
-            &["get", "list"],
-        );
+        super::grant(&handle.cluster, id, &["get", "list"], &mut expansion.rights);
     }
-    expansion
-        .outcome
-        .warnings
-        .extend(warning_of_limit(&without_copy));
+}
+
+/// Whether an object that Argo CD has not written may simply be new.
+fn awaits_sync(resource: &Resource, has_deployed: bool) -> bool {
+    resource.standing != Standing::Same && (resource.may_be_new || !has_deployed)
+}
+
+/// Without a copy, only Argo CD's own comparison with the synced source would show a removed field.
+fn may_hide_a_removal(
+    application: &Application,
+    resource: &Resource,
+    record: &Record,
+) -> Option<Problem> {
+    if record.basis != Basis::Owners || record.is_as_created || application.is_unchecked {
+        return None;
+    }
+    let (state, cure) = match resource.standing {
+        Standing::Same | Standing::Drifted => return None,
+        Standing::Behind => (
+            "is OutOfSync with a source that has changed",
+            "See the difference with `argocd app diff`, and sync the Application.",
+        ),
+        Standing::NotCompared => (
+            "has not been compared by Argo CD",
+            "See the Application's conditions with `argocd app get`.",
+        ),
+    };
+    Some(Problem::new(
+        format!(
+            "the object has no last-applied copy and {state}, so a removed field would go unseen"
+        ),
+        cure,
+    ))
 }
 
 /// One record for each id, in their order. The comparison gets the same version of each object, or
@@ -113,7 +136,8 @@ fn read(cluster: &Cluster, kind: &Kind, ids: &[&ObjectId]) -> Vec<Result<Record,
         .collect()
 }
 
-fn managed(application: &Arc<Application>, id: &ObjectId, record: Record) -> ManagedObject {
+fn managed(application: &Arc<Application>, resource: &Resource, record: Record) -> ManagedObject {
+    let id = &resource.id;
     let rules = application
         .own_rules
         .iter()
@@ -131,6 +155,8 @@ fn managed(application: &Arc<Application>, id: &ObjectId, record: Record) -> Man
                 .flat_map(|rule| rule.managers.clone())
                 .collect(),
             synced_at: record.synced_at,
+            may_have_lost_a_field: record.basis == Basis::Owners
+                && resource.standing == Standing::Drifted,
         }),
         declared: Declared::new(id.clone(), Some(record.body), origin),
     }
@@ -141,19 +167,4 @@ fn nothing_recorded() -> Problem {
         "the object has neither a last-applied annotation nor a field that Argo CD owns",
         "Sync its Application. For a dump, pass kubectl --show-managed-fields.",
     )
-}
-
-fn warning_of_limit(applications: &BTreeSet<&str>) -> Option<String> {
-    const MOST_NAMED: usize = 3;
-    let mut names = Vec::from_iter(applications.iter().copied().take(MOST_NAMED)).join(", ");
-    if applications.len() > MOST_NAMED {
-        names += &format!(" and {} more", applications.len() - MOST_NAMED);
-    }
-    (!applications.is_empty()).then(|| {
-        format!(
-            "Objects of {names} have no last-applied copy, as under server-side apply. For those, \
-             a missing object and a field that a person owns are found, but no earlier value and \
-             no removed field."
-        )
-    })
 }

@@ -7,11 +7,14 @@
 
 mod application;
 mod deployer;
+mod destination;
 mod ignore;
 mod inventory;
 pub(crate) mod jq;
 mod record;
 mod rules;
+mod status;
+mod tracking;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -19,10 +22,11 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Selection, Shared, Tool};
-use crate::cluster::Clusters;
+use crate::cluster::{Cluster, Clusters};
+use crate::kubernetes::ObjectId;
 use crate::model::Provider;
 use crate::sift::About;
-use crate::source::{Declarations, Deferred, Expansion, SourceContext};
+use crate::source::{Declarations, Deferred, Expansion, Rights, SourceContext};
 use crate::value::{Secrets, Text, WithSecrets};
 
 pub(super) const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
@@ -114,4 +118,11 @@ impl Deferred for Applications {
         // The data of Secrets is noted when they are compared, and Argo CD marks nothing else.
         WithSecrets::gather(|_| expansion)
     }
+}
+
+/// The next run reads this object too, though no declaration asks for it.
+fn grant(cluster: &Cluster, id: &ObjectId, verbs: &[&'static str], rights: &mut Rights) {
+    let served = cluster.resolve(&id.kind).ok().flatten();
+    let plural = served.map_or_else(|| id.kind.guess_plural(), |served| served.plural);
+    rights.grant(id.namespace.as_ref(), id.kind.group(), &plural, verbs);
 }

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use super::deployer::{is_argo_cd, is_recreated};
+use super::tracking;
 use crate::kubernetes::{Extent, LiveObject, Manager, Owner};
 use crate::value::{FieldPath, Map, Step, Value};
 
@@ -12,12 +13,16 @@ pub(super) struct Record {
     pub basis: Basis,
     /// When Argo CD last wrote the object.
     pub synced_at: Option<Timestamp>,
+    /// Whether the spec is known to be the one that the object was created with.
+    pub is_as_created: bool,
+    /// Whether it only bears the marks of another object.
+    pub is_copy: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Basis {
     /// The last-applied annotation, which is the whole rendered object.
-    Copy,
+    LastApplied,
     /// A field that Argo CD still owns is as it was deployed.
     Owners,
     Missing,
@@ -32,6 +37,8 @@ impl Record {
             body,
             basis,
             synced_at: live.and_then(synced_at),
+            is_as_created: live.is_some_and(|live| live.generation == Some(1)),
+            is_copy: live.is_some_and(tracking::is_copy),
         }
     }
 }
@@ -48,7 +55,7 @@ fn recorded_in(live: &LiveObject) -> (Basis, Value) {
         && live.managers.iter().any(Manager::keeps_last_applied);
     let is_stale = own().any(|manager| manager.applies_server_side());
     match live.last_applied() {
-        Some(copy) if !is_anothers && !is_stale => (Basis::Copy, copy.clone()),
+        Some(copy) if !is_anothers && !is_stale => (Basis::LastApplied, copy.clone()),
         _ if live.managers.is_empty() => (Basis::NotSynced, Value::Sealed),
         _ if own().next().is_none() && live.annotation(super::TRACKING_ID).is_none() => {
             (Basis::NotSynced, Value::Sealed)

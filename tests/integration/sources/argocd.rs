@@ -26,11 +26,12 @@ status:
     phase: Succeeded
     syncResult: {resources: [{version: v1, kind: Service, namespace: $NS, name: deleted}]}
   resources:
-    - {group: apps, version: v1, kind: Deployment, namespace: $NS, name: web}
-    - {version: v1, kind: Secret, namespace: $NS, name: login}
-    - {version: v1, kind: ConfigMap, namespace: $NS, name: settings}
+    - {group: apps, version: v1, kind: Deployment, namespace: $NS, name: web, status: Synced}
+    - {version: v1, kind: Secret, namespace: $NS, name: login, status: Synced}
+    - {version: v1, kind: ConfigMap, namespace: $NS, name: settings, status: Synced}
     - {version: v1, kind: Service, namespace: $NS, name: deleted, status: OutOfSync}
     - {version: v1, kind: Service, namespace: $NS, name: upcoming, status: OutOfSync}
+    - {version: v1, kind: Service, namespace: $NS, name: web, status: Synced}
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -54,6 +55,11 @@ apiVersion: v1
 kind: Secret
 metadata: {name: login}
 stringData: {word: aspen-quay-26, user: shop}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: web}
+spec: {selector: {app: web}, ports: [{port: 80}]}
 ";
 
 const CLIENT_SIDE: &str = "
@@ -86,9 +92,7 @@ fn edits_are_found_with_and_without_a_last_applied_copy() {
     adopt_printed_role(&mut sandbox, SOURCE);
     let deleted = drift("Service/deleted", "");
     let report = sandbox.check(SOURCE).report();
-    report
-        .assert_findings(std::slice::from_ref(&deleted))
-        .assert_warns("no last-applied copy");
+    report.assert_findings(std::slice::from_ref(&deleted));
     assert_passes_over(&report, "yet to sync");
     // The record and the comparison come from one read, so no sync can fall between them.
     let reads = || {
@@ -103,6 +107,9 @@ fn edits_are_found_with_and_without_a_last_applied_copy() {
 
     sandbox.sh("kubectl set image deployment/web main=web:2 proxy=proxy:2
          kubectl scale deployment web --replicas 1
+         kubectl patch service web -p 'spec: {type: NodePort}'
+         kubectl patch deployment web -p 'spec: {template: {spec: {containers: [
+           {name: proxy, livenessProbe: {tcpSocket: {port: 80}}}]}}}'
          kubectl patch secret login -p 'stringData: {word: larch-dock-49}'
          kubectl patch configmap settings -p 'data: {level: null, zone: south}'
          kubectl patch configmap settings --field-manager tuner -p 'data: {pool: large}'");
@@ -111,7 +118,10 @@ fn edits_are_found_with_and_without_a_last_applied_copy() {
         deleted,
         drift("Deployment/web", "main"),
         drift("Deployment/web", "replicas"),
-        drift("Deployment/web", "proxy").ignored(),
+        drift("Deployment/web", "image").ignored(),
+        // The defaults that came with these two edits are no further drift.
+        drift("Service/web", "type"),
+        drift("Deployment/web", "tcpSocket"),
         drift("Secret/login", "word"),
         drift("ConfigMap/settings", "level"),
         drift("ConfigMap/settings", "zone").ignored(),
@@ -145,18 +155,6 @@ fn edits_are_found_with_and_without_a_last_applied_copy() {
     let containers = report.find(&drift("Deployment/web", "containers"));
     assert_eq!(containers.edit, "changed");
     report.outcome.assert_hides("dnsPolicy");
-}
-
-#[test]
-fn an_application_for_another_cluster_is_passed_over() {
-    let workspace = recording("argocd-additions-stay-synced");
-    workspace.replace(
-        "live.yaml",
-        "https://kubernetes.default.svc",
-        "https://eu.example.com",
-    );
-    let report = workspace.check("--argocd --live live.yaml").report();
-    assert_passes_over(report.assert_findings(&[]), "another cluster");
 }
 
 #[test]

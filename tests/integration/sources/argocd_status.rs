@@ -1,0 +1,182 @@
+//! What `--argocd` makes of each state that an Application can report.
+
+use serde_json::{Value, json};
+
+use super::assert_passes_over;
+use crate::support::report::{Report, drift};
+use crate::support::workspace::Workspace;
+
+/// An Application that is Synced, and a ConfigMap that it applied server-side.
+struct Shop {
+    application: Value,
+    settings: Value,
+}
+
+impl Shop {
+    fn new() -> Self {
+        let tracking = "argocd.argoproj.io/tracking-id";
+        Self {
+            application: json!({
+                "apiVersion": "argoproj.io/v1alpha1", "kind": "Application",
+                "metadata": {"name": "shop", "namespace": "argocd"},
+                "spec": {"destination": {"name": "in-cluster"}},
+                "status": {
+                    "sync": {"status": "Synced", "revision": "one"},
+                    "history": [{"revision": "one"}],
+                    "operationState": {"phase": "Succeeded"},
+                    "resources": [Self::entry("settings")],
+                },
+            }),
+            settings: json!({
+                "apiVersion": "v1", "kind": "ConfigMap", "data": {"mode": "live"},
+                "metadata": {
+                    "name": "settings", "namespace": "shop",
+                    "annotations": {tracking: "shop:/ConfigMap:shop/settings"},
+                    "managedFields": [{
+                        "manager": "argocd-controller", "operation": "Apply",
+                        "fieldsV1": {"f:data": {"f:mode": {}}},
+                    }],
+                },
+            }),
+        }
+    }
+
+    fn entry(name: &str) -> Value {
+        json!({
+            "version": "v1", "kind": "ConfigMap", "namespace": "shop", "name": name,
+            "status": "Synced",
+        })
+    }
+
+    fn status(&mut self) -> &mut Value {
+        &mut self.application["status"]
+    }
+
+    fn called(mut self, state: &str) -> Self {
+        self.status()["sync"]["status"] = state.into();
+        self.status()["resources"][0]["status"] = state.into();
+        self
+    }
+
+    fn with_key_by(mut self, manager: &str) -> Self {
+        self.settings["data"]["debug"] = "on".into();
+        let entries = self.settings["metadata"]["managedFields"].as_array_mut();
+        entries.unwrap().push(json!({
+            "manager": manager, "operation": "Update", "fieldsV1": {"f:data": {"f:debug": {}}},
+        }));
+        self
+    }
+
+    fn bound_for(mut self, destination: Value) -> Self {
+        self.application["spec"]["destination"] = destination;
+        self
+    }
+
+    fn check(&self) -> Report {
+        let workspace = Workspace::new();
+        let items = [&self.application, &self.settings];
+        let list = json!({"apiVersion": "v1", "kind": "List", "items": items});
+        workspace.write("live.json", list);
+        workspace.check("--argocd --live live.json").report()
+    }
+}
+
+#[test]
+fn an_object_that_is_synced_has_lost_no_field() {
+    let report = Shop::new().check();
+    assert!(report.assert_clean().warnings.is_empty(), "{report}");
+}
+
+#[test]
+fn out_of_sync_with_an_unchanged_source_is_one_finding() {
+    let drifted = || Shop::new().called("OutOfSync");
+    let whole = || drift("ConfigMap/settings", "");
+    drifted().check().assert_only(&[whole()]).assert_exit(1);
+
+    let report = drifted().with_key_by("kubectl-edit").check();
+    report.assert_only(&[drift("ConfigMap/settings", "debug")]);
+
+    // A controller may have changed a declared key, and a chart may draw a random one.
+    let report = drifted().with_key_by("acme-operator").check();
+    report.assert_only(&[whole().unknown()]);
+    let mut of_chart = drifted();
+    of_chart.status()["sourceType"] = "Helm".into();
+    of_chart.check().assert_only(&[whole().unknown()]);
+}
+
+#[test]
+fn out_of_sync_with_a_newer_source_may_hide_a_removal() {
+    let mut shop = Shop::new().called("OutOfSync");
+    shop.status()["sync"]["revision"] = "two".into();
+    let report = shop.check();
+    report.assert_findings(&[]).assert_exit(3);
+    report.assert_unchecked("a removed field would go unseen");
+
+    // A sync of this object alone leaves no history.
+    shop.status()["operationState"]["syncResult"] =
+        json!({"revision": "two", "resources": [Shop::entry("settings")]});
+    shop.check().assert_only(&[drift("ConfigMap/settings", "")]);
+}
+
+#[test]
+fn the_objects_of_a_source_that_does_not_load_are_still_checked() {
+    let mut shop = Shop::new().called("Unknown").with_key_by("kubectl-edit");
+    shop.status()["resources"][0]["requiresPruning"] = true.into();
+    shop.check()
+        .assert_findings(&[drift("ConfigMap/settings", "debug")])
+        .assert_unchecked("cannot compare the Application");
+
+    shop.settings["metadata"]["annotations"]["argocd.argoproj.io/tracking-id"] =
+        "shop:/ConfigMap:shop/original".into();
+    assert_passes_over(shop.check().assert_findings(&[]), "does not manage");
+}
+
+#[test]
+fn a_sync_that_failed_is_unchecked_until_the_application_is_synced() {
+    for operation in [
+        json!({"phase": "Failed"}),
+        json!({"phase": "Running", "retryCount": 3}),
+    ] {
+        let mut shop = Shop::new();
+        shop.status()["operationState"] = operation;
+        shop.check().assert_clean();
+        shop.status()["sync"] = json!({"status": "OutOfSync", "revision": "two"});
+        let report = shop.check();
+        report.assert_unchecked("last sync failed").assert_exit(3);
+    }
+}
+
+#[test]
+fn an_object_that_is_listed_without_a_status_is_not_managed() {
+    let mut shop = Shop::new();
+    let mut skipped = Shop::entry("skipped");
+    skipped["status"].take();
+    shop.status()["resources"] = json!([Shop::entry("settings"), skipped]);
+    assert_passes_over(shop.check().assert_clean(), "does not manage");
+}
+
+#[test]
+fn the_objects_show_whether_a_destination_is_this_cluster() {
+    for destination in [
+        json!({"name": "prod"}),
+        json!({"server": "https://prod.example.com"}),
+    ] {
+        let mut shop = Shop::new()
+            .with_key_by("kubectl-edit")
+            .bound_for(destination);
+        shop.check()
+            .assert_only(&[drift("ConfigMap/settings", "debug")]);
+
+        shop.application["metadata"]["name"] = "shop-eu".into();
+        assert_passes_over(shop.check().assert_findings(&[]), "another cluster");
+    }
+}
+
+#[test]
+fn a_destination_that_no_object_places_is_unchecked() {
+    let mut shop = Shop::new()
+        .called("OutOfSync")
+        .bound_for(json!({"name": "prod"}));
+    shop.settings["metadata"]["name"] = "unrelated".into();
+    shop.check().assert_unchecked("cluster prod is this one");
+}
