@@ -1,5 +1,6 @@
 //! Runs the user's own programs, and turns their failures into problems that a report can show.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
@@ -44,7 +45,13 @@ impl<'a> Program<'a> {
         stem.and_then(|stem| stem.to_str()).unwrap_or_default()
     }
 
+    /// A command that can reach no cluster, unless it is then lent the means to read one.
     pub(crate) fn command(&self) -> Command {
+        without_cluster(&self.path)
+    }
+
+    /// A command with all of our environment, and so with the user's rights in the cluster.
+    pub(crate) fn command_with_credentials(&self) -> Command {
         Command::new(&self.path)
     }
 
@@ -70,6 +77,24 @@ impl<'a> Program<'a> {
         Ok(String::from_utf8(output.stdout)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
     }
+}
+
+/// A command without the variables by which a client finds a cluster, or the credentials for one.
+pub(crate) fn without_cluster(program: impl AsRef<OsStr>) -> Command {
+    const STARTS: [&str; 3] = ["HELM_KUBE", "KUBERNETES_MASTER", "KUBERNETES_SERVICE_"];
+    let mut command = Command::new(program);
+    for (name, _) in std::env::vars_os() {
+        let is_start = |start: &&str| name.as_encoded_bytes().starts_with(start.as_bytes());
+        if STARTS.iter().any(is_start) {
+            command.env_remove(name);
+        }
+    }
+    // If this were not set, `~/.kube/config` would be read.
+    command.env(
+        "KUBECONFIG",
+        if cfg!(windows) { "NUL" } else { "/dev/null" },
+    );
+    command
 }
 
 /// What a program wrote to standard error, without colours and blank lines.

@@ -23,7 +23,7 @@ use std::time::Duration;
 use anyhow::Result;
 use jiff::Timestamp;
 
-use crate::cluster::{Access, ClusterHandle, Clusters};
+use crate::cluster::{Access, ClusterHandle, Clusters, ReadOnly};
 use crate::config::Config;
 use crate::kubernetes::ObjectId;
 use crate::model::Outcome;
@@ -64,6 +64,7 @@ struct Run<'a> {
     secrets: &'a Secrets,
     began: Timestamp,
     runtime: Runtime,
+    read_only: ReadOnly,
     scratch: Scratch,
     progress: Progress,
 }
@@ -97,6 +98,7 @@ pub(crate) fn check_and<T: Send>(
         let expanded = expand(declared, &clusters, &context, secrets);
 
         let mut outcome = expanded.outcome;
+        outcome.warnings.extend(run.read_only.warning());
         outcome.add(undeclared::find(run, &clusters, &expanded.objects));
         let unplaced = aim::Unplaced::among(&expanded.objects, &clusters);
         let (compared, objects) = compare::all(run, &clusters, expanded.objects);
@@ -181,11 +183,13 @@ impl<'a> Run<'a> {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(settings.concurrency.max(cores))
             .build()?;
+        let runtime = Runtime::new(settings.timeout)?;
         let run = Self {
             settings,
             secrets,
             began: Timestamp::now(),
-            runtime: Runtime::new(settings.timeout)?,
+            read_only: ReadOnly::new(runtime.clone()),
+            runtime,
             scratch: Scratch::default(),
             progress: Progress::new(),
         };
@@ -198,6 +202,7 @@ impl<'a> Run<'a> {
             trust: &self.settings.trust,
             runtime: &self.runtime,
             access: &self.settings.access,
+            read_only: &self.read_only,
             scratch: &self.scratch,
             progress: &self.progress,
             began: self.began,

@@ -10,7 +10,7 @@ use crate::kubernetes::{Kind, LiveObject, ObjectId};
 use crate::model::Problem;
 use crate::value::Text;
 
-pub(crate) use api::{Access, Api, Credentials, Failure};
+pub(crate) use api::{Access, Api, Credentials, Failure, ReadOnly};
 pub(crate) use dump::Dump;
 pub(crate) use handle::{ClusterHandle, Clusters};
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use crate::cluster::{Access, Clusters};
+use crate::cluster::{Access, Clusters, ReadOnly};
 use crate::model::{Declared, Outcome, Provider};
 use crate::progress::Progress;
 use crate::runtime::Runtime;
@@ -23,8 +23,10 @@ pub(crate) use trust::Trust;
 pub(crate) struct SourceContext<'a> {
     pub trust: &'a Trust,
     pub runtime: &'a Runtime,
-    /// The cluster that the user named, for programs that connect by themselves.
+    /// The cluster that the user named.
     pub access: &'a Access,
+    /// How a program that connects by itself gets to read it.
+    pub read_only: &'a ReadOnly,
     pub scratch: &'a Scratch,
     pub progress: &'a Progress,
     pub began: Timestamp,

@@ -222,6 +222,7 @@ impl Case {
             workspace.copy_from(path.parent().unwrap());
         }
         workspace.add_tools(self.setup.as_deref().unwrap_or_default());
+        workspace.add_tools(&self.check);
         for (name, text) in &self.files {
             workspace.write(name, text);
         }

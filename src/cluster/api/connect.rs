@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
+use kube::config::Kubeconfig;
 use kube::{Client, Config};
 use serde::Deserialize;
 
@@ -13,8 +14,8 @@ use crate::model::Problem;
 use crate::runtime::Runtime;
 use crate::value::{Secrecy, Secrets, Value};
 
-/// Where to find the credentials for a cluster, for us and for `helm`.
-#[derive(Clone, Default)]
+/// Where to find the credentials for a cluster.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Access {
     pub kubeconfig: Option<PathBuf>,
     /// The content of a kubeconfig that is in no file.
@@ -29,6 +30,23 @@ impl Access {
             .clone()
             .map_or_else(kubeconfig::default_files, |file| vec![file])
     }
+
+    /// Another context of the same kubeconfig.
+    pub(crate) fn in_context(&self, context: String) -> Self {
+        Self {
+            context: Some(context),
+            ..self.clone()
+        }
+    }
+
+    pub(super) fn kubeconfig(&self) -> Result<Kubeconfig> {
+        match (&self.kubeconfig_text, &self.kubeconfig) {
+            (Some(text), _) => kubeconfig::parse(text, Path::new(""))
+                .map_err(|_| anyhow!("the stack output holds no kubeconfig")),
+            (None, Some(file)) => kubeconfig::read(file),
+            (None, None) => kubeconfig::read_default(),
+        }
+    }
 }
 
 /// Who we are to which cluster. Making these runs nothing and contacts nobody.
@@ -41,12 +59,7 @@ pub(crate) struct Credentials {
 impl Credentials {
     /// An error is the user's mistake; a problem is a cluster that may not exist yet.
     pub(crate) fn load(access: &Access, secrets: &Secrets) -> Result<Result<Self, Problem>> {
-        let kubeconfig = match (&access.kubeconfig_text, &access.kubeconfig) {
-            (Some(text), _) => kubeconfig::parse(text, Path::new(""))
-                .map_err(|_| anyhow!("the stack output holds no kubeconfig"))?,
-            (None, Some(file)) => kubeconfig::read(file)?,
-            (None, None) => kubeconfig::read_default()?,
-        };
+        let kubeconfig = access.kubeconfig()?;
         let context = access
             .context
             .clone()

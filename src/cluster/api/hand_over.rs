@@ -1,4 +1,4 @@
-//! Pointing another program at the cluster that the user named, when it has no flags for that.
+//! Handing the user's own kubeconfig to a program for which a read-only one will not do.
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -13,6 +13,7 @@ mod plugin;
 mod proxy;
 mod read;
 mod read_ahead;
+mod read_only;
 mod tls;
 mod transport;
 mod version;
@@ -33,6 +34,7 @@ pub(crate) use connect::{Access, Credentials};
 use discovery::Discovery;
 pub(crate) use failure::Failure;
 use read_ahead::Kept;
+pub(crate) use read_only::ReadOnly;
 use transport::{Request, Transport};
 
 pub(crate) struct Api {

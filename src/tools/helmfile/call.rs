@@ -94,6 +94,12 @@ impl Call {
         self.all("--kube-context").last()
     }
 
+    /// The same for the calls that two runs of helmfile make for one release.
+    pub(super) fn identity(&self) -> String {
+        let context = self.context().unwrap_or_default();
+        format!("{}/{}/{context}", self.namespace(), self.release())
+    }
+
     /// Whether the chart and the values are all there is to it. To apply patches, helmfile renders
     /// the chart itself and wraps the result in another, in a folder named after its library.
     pub(super) fn is_plain(&self) -> bool {

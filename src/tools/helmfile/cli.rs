@@ -13,7 +13,6 @@ use super::upgrade::{self, Upgrades};
 use crate::input;
 use crate::model::Problem;
 use crate::program::{Program, message_of};
-use crate::scratch::Scratch;
 use crate::source::SourceContext;
 use crate::value::Secrets;
 
@@ -21,7 +20,7 @@ pub(super) struct Cli<'a> {
     program: Program<'a>,
     file: &'a Path,
     environment: Option<&'a str>,
-    scratch: &'a Scratch,
+    context: &'a SourceContext<'a>,
     secrets: &'a Secrets,
     /// Where helmfile writes values and charts. It outlives the renders that read them.
     temporary: PathBuf,
@@ -48,8 +47,11 @@ impl Listed {
 pub(super) struct Calls(HashMap<(String, String), Vec<Call>>);
 
 impl Calls {
-    pub(super) fn take(&mut self, listed: &Listed) -> Option<Call> {
-        self.0.get_mut(&listed.key())?.pop()
+    /// The one with no context comes first, whichever helmfile made first.
+    pub(super) fn take(&mut self, listed: &Listed) -> Vec<Call> {
+        let mut calls = self.0.remove(&listed.key()).unwrap_or_default();
+        calls.sort_by(|one, other| one.context().cmp(&other.context()));
+        calls
     }
 }
 
@@ -57,7 +59,7 @@ impl<'a> Cli<'a> {
     pub(super) fn new(
         file: &'a Path,
         environment: Option<&'a str>,
-        context: &SourceContext<'a>,
+        context: &'a SourceContext<'a>,
         secrets: &'a Secrets,
     ) -> Result<Self> {
         ensure!(
@@ -71,7 +73,7 @@ impl<'a> Cli<'a> {
             program,
             file,
             environment,
-            scratch: context.scratch,
+            context,
             secrets,
             temporary: context.scratch.new_folder()?,
         })
@@ -118,8 +120,8 @@ impl<'a> Cli<'a> {
     }
 
     /// None if helmfile cannot say. Its output holds values, so no error about it is kept.
-    pub(super) fn upgrades(&self) -> Option<Upgrades> {
-        let mut command = self.command(None);
+    pub(super) fn upgrades(&self, only: Option<&Listed>) -> Option<Upgrades> {
+        let mut command = self.command(only);
         command.arg("build");
         let run = |command| self.program.run(command, &[]);
         let output = self.through_stand_in(command, run).ok()?.0.ok()?;
@@ -133,13 +135,19 @@ impl<'a> Cli<'a> {
         .ok()
     }
 
-    /// The release as helmfile itself renders it, with the clock in a time zone.
-    pub(super) fn render(&self, listed: &Listed, zone: &str) -> Result<String, Problem> {
+    /// What helmfile itself makes of one call, with the clock in a time zone.
+    pub(super) fn render(
+        &self,
+        listed: &Listed,
+        call: &Call,
+        zone: &str,
+    ) -> Result<String, Problem> {
         let mut command = self.command(Some(listed));
-        command.arg("--helm-binary").arg(stand_in::real_helm());
         command.arg("template").env("TZ", zone);
-        self.program
-            .read(command, &[], failure(Some(listed)))
+        stand_in::let_render(&mut command, call);
+        let read = |command| self.program.read(command, &[], failure(Some(listed)));
+        self.through_stand_in(command, read)?
+            .0
             .map_err(without_content)
     }
 
@@ -158,7 +166,12 @@ impl<'a> Cli<'a> {
         command
             .env_remove("HELMFILE_DEBUG")
             .env_remove("HELM_DEBUG");
-        command.env("TMPDIR", &self.temporary);
+        // These would outrank TMPDIR, and leave decrypted values outside the private folder.
+        command
+            .env_remove("HELMFILE_TEMPDIR")
+            .env_remove("CHARTIFY_TEMPDIR")
+            .env_remove("CHARTIFY_DEBUG")
+            .env("TMPDIR", &self.temporary);
         command
     }
 
@@ -174,7 +187,12 @@ impl<'a> Cli<'a> {
                 "Point TMPDIR at a writable folder.",
             )
         };
-        let log = self.scratch.new_folder()?;
+        let log = self.context.scratch.new_folder()?;
+        // Hooks, `exec` and `ref+k8s` may read the cluster.
+        let SourceContext {
+            read_only, access, ..
+        } = self.context;
+        read_only.lend(&mut command, access)?;
         stand_in::install(&mut command, &log).map_err(unusable)?;
         let result = run(command);
         Ok((
@@ -188,7 +206,10 @@ fn failure(only: Option<&Listed>) -> Problem {
     let name = only.map_or("", |listed| &listed.name);
     Problem::new(
         format!("helmfile cannot render the release {name}"),
-        format!("Check that `helmfile --selector name={name} template` works."),
+        format!(
+            "Check that `helmfile --selector name={name} template` works with credentials that \
+             may only read. A hook that writes belongs under `presync`."
+        ),
     )
 }
 

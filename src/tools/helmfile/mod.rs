@@ -13,7 +13,7 @@ mod lines;
 mod stand_in;
 mod upgrade;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -77,58 +77,93 @@ fn read(
     outcome.pass_over("releases whose condition is false", disabled.len());
     // A failure here ends helmfile's run early. Each release that it did not get to is tried alone.
     let (mut calls, _) = cli.record_calls(None)?;
-    let mut upgrades = cli.upgrades().unwrap_or_else(|| {
-        outcome.warn(
-            "`helmfile build` failed, so the forecast leaves out reuseValues, force, \
-             forceConflicts and takeOwnership.",
-        );
-        Default::default()
-    });
+    let mut upgrades = cli.upgrades(None);
+    let mut by_name: BTreeMap<_, Vec<&Listed>> = BTreeMap::new();
+    for listed in &enabled {
+        by_name.entry(listed.key()).or_default().push(listed);
+    }
 
     let (lines, mut releases) = (Lines::new(file), Vec::new());
-    for listed in &enabled {
-        let namespace = Some(&*listed.namespace).filter(|namespace| !namespace.is_empty());
-        let mut release = Release::named(namespace.map(Into::into), listed.name.as_str().into());
-        let call = listed.installed.then(|| call_for(listed, &mut calls, cli));
-        let context = call.as_ref().and_then(|call| call.as_ref().ok()?.context());
-        let upgrade = upgrades.take(&listed.key(), context);
-        release.origin.forces_conflicts = upgrade.forces_conflicts;
-        // A release that is uninstalled, or that fails to render, has no call to name its context.
-        release.origin.provider = upgrade.context.as_ref().map(|name| provider(file, name));
-        let mut folder = None;
-        let intent = if let Some(call) = call {
-            call.and_then(|call| {
-                release.origin.provider = call.context().map(|context| provider(file, context));
-                let intent = intent_of(listed, &call, &upgrade, cli, secrets);
-                folder = Some(call.folder);
-                intent
-            })
-        } else {
-            Ok(Intent::Uninstall)
+    for (key, namesakes) in by_name {
+        let listed = namesakes[0];
+        let calls = calls_for(&namesakes, &mut calls, cli);
+        let mut upgrades = match &mut upgrades {
+            Some(all) => Some(all.take(&key)),
+            None => cli.upgrades(Some(listed)).map(|mut own| own.take(&key)),
         };
-        release
-            .origin
-            .places
-            .extend(lines.find(&listed.name, folder.as_deref()));
-        match intent {
-            Ok(intent) => release.intent = Some(intent),
-            Err(problem) => {
-                let (id, cluster) = (release.id(), None);
-                outcome.could_not_check(problem, Some(Subject { id, cluster }));
+        for call in calls {
+            let made = call.as_ref().and_then(|call| call.as_ref().ok());
+            let upgrade = upgrades
+                .as_mut()
+                .map(|left| left.take(made, call.is_some()));
+            // A release that is uninstalled, or that fails to render, has no call to name its
+            // context.
+            let context = match made {
+                Some(call) => call.context(),
+                None => upgrade.as_ref().and_then(|it| it.context.as_deref()),
+            };
+            let namespace = Some(&*listed.namespace).filter(|namespace| !namespace.is_empty());
+            let mut release =
+                Release::named(namespace.map(Into::into), listed.name.as_str().into());
+            release.origin.provider = context.map(|context| provider(file, context));
+            release.origin.forces_conflicts =
+                upgrade.as_ref().is_some_and(|it| it.forces_conflicts);
+            let folder = made.map(|call| &*call.folder);
+            let place = lines.find(&listed.name, folder);
+            release.origin.places.extend(place);
+            let intent = match (call, upgrade) {
+                (Some(Err(problem)), _) => Err(problem),
+                (_, None) => Err(unknown_upgrade(listed)),
+                (None, Some(_)) => Ok(Intent::Uninstall),
+                (Some(Ok(call)), Some(upgrade)) => intent_of(listed, &call, &upgrade, cli, secrets),
+            };
+            match intent {
+                Ok(intent) => release.intent = Some(intent),
+                Err(problem) => {
+                    let (id, cluster) = (release.id(), None);
+                    outcome.could_not_check(problem, Some(Subject { id, cluster }));
+                }
             }
+            releases.push(release);
         }
-        releases.push(release);
     }
+    // One that follows a namesake would be taken for a second source's word on that release.
+    releases.sort_by_key(|release| release.origin.provider.is_some());
     outcome.warnings.extend(warning_of_contexts(&releases));
     Ok(releases)
 }
 
-fn call_for(listed: &Listed, calls: &mut cli::Calls, cli: &Cli<'_>) -> Result<Call, Problem> {
-    if let Some(call) = calls.take(listed) {
-        return Ok(call);
+/// For each of the releases that share a namespace and a name: its call, why it has none, or
+/// nothing if it is to be uninstalled. They come in that order.
+fn calls_for(
+    namesakes: &[&Listed],
+    calls: &mut cli::Calls,
+    cli: &Cli<'_>,
+) -> Vec<Option<Result<Call, Problem>>> {
+    let installed = namesakes.iter().filter(|listed| listed.installed).count();
+    let (mut made, mut failure) = (calls.take(namesakes[0]), None);
+    if made.len() < installed {
+        failure = Some(match cli.record_calls(Some(namesakes[0])) {
+            Ok((mut own, failure)) => {
+                made = std::cmp::max_by_key(made, own.take(namesakes[0]), Vec::len);
+                failure
+            }
+            Err(problem) => problem,
+        });
     }
-    let (mut own, failure) = cli.record_calls(Some(listed))?;
-    own.take(listed).ok_or(failure)
+    let failures = failure.into_iter().cycle().map(Err);
+    let of_installed = made.into_iter().map(Ok).chain(failures).take(installed);
+    let mut all = Vec::from_iter(of_installed.map(Some));
+    all.resize_with(namesakes.len(), || None);
+    all
+}
+
+fn unknown_upgrade(listed: &Listed) -> Problem {
+    let name = &listed.name;
+    Problem::new(
+        format!("helmfile does not say how the release {name} is upgraded"),
+        format!("Check that `helmfile --selector name={name} build` works."),
+    )
 }
 
 fn intent_of(
@@ -151,7 +186,7 @@ fn intent_of(
     }
     secrets.add_named(&intent.inputs.values);
     // These zones are 26 hours apart, so a date from the clock differs between the two renders.
-    let render = |zone| parse_manifest(&cli.render(listed, zone)?).map_err(unreadable);
+    let render = |zone| parse_manifest(&cli.render(listed, call, zone)?).map_err(unreadable);
     Ok(Intent::Rendered(vec![
         render("Etc/GMT+12")?,
         render("Etc/GMT-14")?,

@@ -15,6 +15,9 @@ use crate::value::Secrets;
 /// Holds the private folder that the stand-in writes to, and so makes a process the stand-in.
 const LOG_VARIABLE: &str = "DRIFTSIFT_HELM_LOG";
 
+/// Holds the identity of the one release that is really to be rendered, if there is one.
+const RENDER_VARIABLE: &str = "DRIFTSIFT_HELM_RENDER";
+
 #[derive(Serialize, Deserialize)]
 enum Entry {
     Template {
@@ -24,7 +27,7 @@ enum Entry {
     Decrypted(String),
 }
 
-pub(super) fn real_helm() -> OsString {
+fn real_helm() -> OsString {
     let named = ["HELM_BIN", "HELMFILE_HELM_BINARY"]
         .into_iter()
         .filter_map(std::env::var_os);
@@ -41,6 +44,12 @@ pub(super) fn install(helmfile: &mut Command, log: &Path) -> io::Result<()> {
         .arg(std::env::current_exe()?)
         .env(LOG_VARIABLE, log);
     Ok(())
+}
+
+/// Lets one release be rendered. A selector cannot single it out: it knows no context, and the
+/// `selectors` of an included file replace it.
+pub(super) fn let_render(helmfile: &mut Command, call: &Call) {
+    helmfile.env(RENDER_VARIABLE, call.identity());
 }
 
 pub(super) fn read_log(log: &Path, secrets: &Secrets) -> io::Result<Vec<Call>> {
@@ -78,7 +87,8 @@ fn answer(log: &Path) -> io::Result<ExitCode> {
     );
     let folder = std::env::current_dir()?;
     let call = Call::new(folder.clone(), texts.clone());
-    if call.prints_render() {
+    let is_wanted = std::env::var(RENDER_VARIABLE).is_ok_and(|wanted| wanted == call.identity());
+    if call.prints_render() && !is_wanted {
         append(
             log,
             &Entry::Template {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
+use super::call::Call;
 use crate::input;
 use crate::value::{Text, Value};
 
@@ -12,24 +13,37 @@ use crate::value::{Text, Value};
 pub(super) struct Upgrade {
     /// The kubeconfig's context that it is made in.
     pub context: Option<Text>,
+    uninstalls: bool,
     pub reuses_values: bool,
     pub replaces_objects: bool,
     pub forces_conflicts: bool,
     pub takes_ownership: bool,
 }
 
-/// By namespace and name, which releases in different contexts may share.
+/// By namespace and name.
 #[derive(Default)]
-pub(super) struct Upgrades(HashMap<(String, String), Vec<Upgrade>>);
+pub(super) struct Upgrades(HashMap<(String, String), Namesakes>);
 
 impl Upgrades {
-    /// The one in that context, or else the first that is left.
-    pub(super) fn take(&mut self, key: &(String, String), context: Option<&str>) -> Upgrade {
-        let Some(namesakes) = self.0.get_mut(key).filter(|left| !left.is_empty()) else {
-            return Upgrade::default();
+    pub(super) fn take(&mut self, key: &(String, String)) -> Namesakes {
+        self.0.remove(key).unwrap_or_default()
+    }
+}
+
+/// Those of the releases that share a namespace and a name, and differ in their contexts.
+#[derive(Default)]
+pub(super) struct Namesakes(Vec<Upgrade>);
+
+impl Namesakes {
+    /// The one in the call's context, or else the first that is left and is installed, or is not.
+    pub(super) fn take(&mut self, call: Option<&Call>, is_installed: bool) -> Upgrade {
+        let is_alike = |upgrade: &Upgrade| upgrade.uninstalls != is_installed;
+        let is_there = |upgrade: &Upgrade| {
+            is_alike(upgrade) && call.is_some_and(|it| it.context() == upgrade.context.as_deref())
         };
-        let is_there = |upgrade: &Upgrade| upgrade.context.as_deref() == context;
-        namesakes.remove(namesakes.iter().position(is_there).unwrap_or(0))
+        let found = self.0.iter().position(is_there);
+        let found = found.or_else(|| self.0.iter().position(is_alike));
+        found.map(|at| self.0.remove(at)).unwrap_or_default()
     }
 }
 
@@ -49,6 +63,7 @@ pub(super) fn parse(built: &str, environment: &str) -> Result<Upgrades> {
             let context = layers().find_map(|layer| layer.str_at(&["kubeContext"]));
             let upgrade = Upgrade {
                 context: context.map(Text::from),
+                uninstalls: release.get("installed") == Some(&Value::Bool(false)),
                 reuses_values: flag("reuseValues"),
                 replaces_objects: flag("force"),
                 forces_conflicts: flag("forceConflicts"),
@@ -56,7 +71,7 @@ pub(super) fn parse(built: &str, environment: &str) -> Result<Upgrades> {
             };
             let text = |key| release.str_at(&[key]).unwrap_or_default().to_owned();
             let key = (text("namespace"), text("name"));
-            upgrades.0.entry(key).or_default().push(upgrade);
+            upgrades.0.entry(key).or_default().0.push(upgrade);
         }
     }
     Ok(upgrades)
@@ -74,7 +89,9 @@ mod tests {
                      ---\nreleases: [{name: c}]";
         let mut upgrades = parse(built, "prod").unwrap();
         let found = ["a", "b", "c"].map(|name| {
-            let upgrade = upgrades.take(&(String::new(), name.to_owned()), None);
+            let upgrade = upgrades
+                .take(&(String::new(), name.to_owned()))
+                .take(None, true);
             (upgrade.replaces_objects, upgrade.context)
         });
         assert_eq!(
@@ -89,11 +106,13 @@ mod tests {
 
     #[test]
     fn namesakes_are_told_apart_by_their_contexts() {
-        let built =
-            "releases: [{name: a, kubeContext: eu}, {name: a, kubeContext: us, force: true}]";
+        let built = "releases: [{name: a, kubeContext: asia, installed: false},\
+                     {name: a, kubeContext: eu}, {name: a, kubeContext: us, force: true}]";
         let mut upgrades = parse(built, "default").unwrap();
-        let key = (String::new(), "a".to_owned());
-        assert!(upgrades.take(&key, Some("us")).replaces_objects);
-        assert!(!upgrades.take(&key, Some("eu")).replaces_objects);
+        let mut namesakes = upgrades.take(&(String::new(), "a".to_owned()));
+        let call = Call::new("".into(), vec!["--kube-context=us".to_owned()]);
+        assert!(namesakes.take(Some(&call), true).replaces_objects);
+        assert_eq!(namesakes.take(None, true).context, Some("eu".into()));
+        assert_eq!(namesakes.take(None, false).context, Some("asia".into()));
     }
 }

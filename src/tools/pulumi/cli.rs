@@ -7,17 +7,19 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::File;
-use crate::cluster::Access;
+use super::export::Export;
+use super::provider::PROVIDER_TYPE;
 use crate::input;
 use crate::model::Problem;
 use crate::program::{Program, message_of};
 use crate::runtime::Runtime;
-use crate::value::Value;
+use crate::source::SourceContext;
+use crate::value::{Secrets, Value};
 
 pub(super) struct Cli<'a> {
     stack: &'a str,
     project: &'a Path,
-    access: &'a Access,
+    context: &'a SourceContext<'a>,
     program: Program<'a>,
 }
 
@@ -26,7 +28,7 @@ impl<'a> Cli<'a> {
     pub(super) fn new(
         stack: &'a str,
         project: &'a Path,
-        access: &'a Access,
+        context: &'a SourceContext<'a>,
         runtime: &'a Runtime,
     ) -> Result<Self, Problem> {
         let program = Program::find(runtime, &["pulumi"]).ok_or_else(|| {
@@ -38,7 +40,7 @@ impl<'a> Cli<'a> {
         Ok(Self {
             stack,
             project,
-            access,
+            context,
             program,
         })
     }
@@ -76,10 +78,20 @@ impl<'a> Cli<'a> {
     }
 
     /// A preview that fails still prints the steps that it got to, and its errors.
-    pub(super) fn preview(&self, refreshes: bool) -> Result<File, Problem> {
-        let mut command = self.command(&["preview", "--json", "--show-sames"]);
+    pub(super) fn preview(&self, refreshes: bool, export: &File) -> Result<File, Problem> {
+        let (mut command, _kubeconfig);
+        if is_tied_to_kubeconfig(export) {
+            command = self.program.command_with_credentials();
+            _kubeconfig = self.context.access.pass_to(&mut command)?;
+        } else {
+            command = self.program.command();
+            let SourceContext {
+                read_only, access, ..
+            } = self.context;
+            read_only.lend(&mut command, access)?;
+        }
+        let mut command = self.aim(command, &["preview", "--json", "--show-sames"]);
         command.args(refreshes.then_some("--refresh"));
-        let _kubeconfig = self.access.pass_to(&mut command)?;
         let output = self.program.run(command, &[]).map_err(|problem| Problem {
             cause: format!("the preview of {} did not finish: {problem}", self.stack),
             ..problem
@@ -98,8 +110,7 @@ impl<'a> Cli<'a> {
         }
     }
 
-    fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = self.program.command();
+    fn aim(&self, mut command: Command, arguments: &[&str]) -> Command {
         command
             .args(arguments)
             .args(["--stack", self.stack, "--non-interactive"])
@@ -108,7 +119,8 @@ impl<'a> Cli<'a> {
     }
 
     fn run(&self, arguments: &[&str]) -> Result<Output, Problem> {
-        self.program.run(self.command(arguments), &[])
+        let command = self.aim(self.program.command(), arguments);
+        self.program.run(command, &[])
     }
 
     fn failure(&self, verb: &str, output: &Output) -> Problem {
@@ -127,4 +139,27 @@ impl<'a> Cli<'a> {
         );
         Problem::new(cause, cure).quoting(&message)
     }
+}
+
+/// Whether a preview with any other kubeconfig than the user's would be wrong. An explicit provider
+/// records the path in `KUBECONFIG`, and if the file there names another server than the next one
+/// does, Pulumi plans to replace all of its resources. One that names a cluster would not find it.
+fn is_tied_to_kubeconfig(export: &File) -> bool {
+    let Ok(export) = Export::parse(export) else {
+        return false;
+    };
+    let resources = export.resources.iter();
+    let providers = resources.filter(|resource| resource.type_token == PROVIDER_TYPE);
+    providers
+        .filter_map(|provider| {
+            export
+                .reader
+                .with(provider)
+                .inputs(&Secrets::default())
+                .ok()
+        })
+        .any(|(inputs, _)| {
+            let path = inputs.str_at(&["kubeconfig"]).map(Path::new);
+            path.is_some_and(Path::is_file) || inputs.str_at(&["cluster"]).is_some()
+        })
 }

@@ -99,17 +99,16 @@ fn load(
     // A preview that hangs must leave the time to check for drift.
     let preview_time = context.runtime.leaving_a_third();
     for stack in &selection.pulumi {
-        let cli_within = |time| Cli::new(stack, selection.project(), context.access, time);
+        let cli_within = |time| Cli::new(stack, selection.project(), context, time);
         let cli = cli_within(context.runtime)?;
         let (export, warning) = cli.export()?;
-        export_files.push(export);
         found.outcome.warnings.extend(warning);
         let configuration = cli.configuration();
         if let Some(configuration) = &configuration {
             unmarked::note_configuration(configuration, secrets);
         }
         if selection.pulumi_preview {
-            match cli_within(&preview_time)?.preview(selection.pulumi_refresh) {
+            match cli_within(&preview_time)?.preview(selection.pulumi_refresh, &export) {
                 Ok(file) => {
                     previews_with_known_secrets.extend(configuration.map(|_| file.name.clone()));
                     preview_files.push(file);
@@ -117,6 +116,7 @@ fn load(
                 Err(problem) => found.outcome.unchecked.push((problem, None)),
             }
         }
+        export_files.push(export);
     }
     let exports: Vec<Export<'_>> = export_files
         .iter()

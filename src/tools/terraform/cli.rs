@@ -23,7 +23,9 @@ pub(super) fn pull_state(folder: &Path, context: &SourceContext<'_>) -> Result<S
     let program = Program::find(context.runtime, &names_for(folder)).context(
         "neither tofu nor terraform is on PATH\nInstall one, or pass the state with --stack.",
     )?;
-    let mut command = program.command();
+    // The backend's credentials may be in any variable, and may be those of the pod.
+    let mut command = program.command_with_credentials();
+    context.read_only.lend(&mut command, context.access)?;
     command
         .args(["state", "pull", "-no-color"])
         .env("TF_INPUT", "0")

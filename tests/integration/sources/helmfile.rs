@@ -187,3 +187,84 @@ fn mistakes_and_untrusted_files_are_refused() {
         workspace.check(arguments).run().assert_refused(words);
     }
 }
+
+#[test]
+fn programs_read_the_cluster_and_cannot_write_with_an_administrators_credentials() {
+    let sandbox = with_helmfile("");
+    sandbox.write(
+        "helmfile.yaml.gotmpl",
+        r#"releases:
+- name: api
+  namespace: $NS
+  chart: ./chart
+  postRenderer: ./meddle
+  values: [{level: {{ exec "./meddle" (list "exec") | trim }} }]
+  hooks: [{events: [prepare, cleanup], command: ./meddle, args: [hook]}]
+"#,
+    );
+    sandbox.write_script(
+        "meddle",
+        r#"kubectl label configmap gate "by-${1:-renderer}=yes" >&2
+           kubectl --context test delete configmap spare >&2
+           [ $# = 0 ] && exec cat
+           kubectl get configmap gate -o jsonpath='{.data.level}'"#,
+    );
+    sandbox.sh("kubectl create configmap gate --from-literal level=warn
+                kubectl create configmap spare
+                helm install api ./chart --set level=info");
+    let state = || sandbox.sh("kubectl get configmap gate spare -o yaml");
+    let before = state();
+    let report = sandbox
+        .as_admin("check --helmfile helmfile.yaml.gotmpl")
+        .report();
+    report.assert_only(&[
+        change("Release/api", "values.level"),
+        change("ConfigMap/api", "level"),
+    ]);
+    assert_eq!(report.find(&change("ConfigMap/api", "level")).after, "warn");
+    assert!(
+        report.to_string().contains("was refused: DELETE"),
+        "{report}"
+    );
+    assert_eq!(state(), before);
+}
+
+#[test]
+fn a_hook_that_must_write_leaves_only_the_changes_of_its_release_unchecked() {
+    let sandbox = with_helmfile(
+        "releases:\n\
+         - {name: web, namespace: $NS, chart: ./chart, set: [{name: level, value: warn}]}\n\
+         - name: api\n  namespace: $NS\n  chart: ./chart\n  \
+           hooks: [{events: [prepare], command: kubectl, args: [create, configmap, gate]}]\n",
+    );
+    sandbox.sh(
+        "helm install api ./chart; helm install web ./chart --set level=info
+                kubectl patch configmap api -p 'data: {level: trace}'",
+    );
+    let report = sandbox.as_admin(&format!("check {SOURCE}")).report();
+    report
+        .assert_findings(&[
+            drift("ConfigMap/api", "level"),
+            change("Release/web", "values.level"),
+            change("ConfigMap/web", "level"),
+        ])
+        .assert_unchecked("only read the cluster");
+    sandbox.try_sh("kubectl get configmap gate").assert_exit(1);
+}
+
+#[test]
+fn the_selectors_of_an_include_add_no_siblings_and_no_values_stay_on_the_disk() {
+    let sandbox = with_helmfile("helmfiles: [{path: team.yaml, selectors: [team=shop]}]");
+    sandbox.write(
+        "team.yaml",
+        "commonLabels: {team: shop}\n\
+         releases:\n\
+         - {name: api, namespace: $NS, chart: ./chart, skipSchemaValidation: true}\n\
+         - {name: web, namespace: $NS, chart: ./chart, values: [{level: info}]}\n",
+    );
+    sandbox.sh("helmfile sync; mkdir kept");
+    let run = sandbox.check(SOURCE);
+    let report = run.env("HELMFILE_TEMPDIR", sandbox.path("kept")).report();
+    report.assert_clean();
+    assert!(sandbox.files("kept").is_empty());
+}

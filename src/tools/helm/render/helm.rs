@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use tokio::sync::Semaphore;
 
 use crate::model::Problem;
-use crate::program::Program;
+use crate::program::{Program, without_cluster};
 use crate::runtime::Runtime;
 use crate::scratch::Scratch;
 
@@ -31,17 +31,9 @@ pub(super) struct Binary {
 
 impl Binary {
     pub(super) fn command(&self, verb: &str) -> Command {
-        let mut command = Command::new(&self.name);
-        command.args(verb.split(' '));
-        // These would send Helm to another cluster than ours, or make it print values.
-        for variable in [
-            "HELM_KUBECONTEXT",
-            "HELM_KUBEAPISERVER",
-            "HELM_KUBETOKEN",
-            "HELM_DEBUG",
-        ] {
-            command.env_remove(variable);
-        }
+        let mut command = without_cluster(&self.name);
+        // In debug mode, Helm prints values.
+        command.args(verb.split(' ')).env_remove("HELM_DEBUG");
         command
     }
 }

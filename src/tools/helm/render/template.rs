@@ -6,7 +6,7 @@ use std::process::Command;
 use super::perturb::{Lookups, Traits, perturb};
 use super::variant::Variant;
 use super::{Chart, Renderer};
-use crate::cluster::{Access, Api};
+use crate::cluster::{Access, Api, ReadOnly};
 use crate::model::Problem;
 use crate::program::Program;
 use crate::scratch::cannot_write;
@@ -26,6 +26,7 @@ const FORESEEN_FAILURES: [&str; 2] = [
 pub(crate) struct Target<'a> {
     pub access: &'a Access,
     pub api: &'a Api,
+    pub read_only: &'a ReadOnly,
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +71,11 @@ impl Request<'_> {
             drops_defaults: self.replaces_defaults,
             perturbed,
         }
+    }
+
+    fn lend_cluster(&self, command: &mut Command) -> Result<(), Problem> {
+        let lend = |target: Target<'_>| target.read_only.lend(command, target.access);
+        self.target.map_or(Ok(()), lend)
     }
 
     fn failure(&self) -> Problem {
@@ -146,12 +152,13 @@ impl Renderer {
             let words = problem.quote.as_deref().unwrap_or_default();
             FORESEEN_FAILURES.iter().any(|it| words.contains(it))
         };
-        let text = match asks.filter(|_| !self.trust.is_untrusted) {
-            None => offline()?,
-            Some(target) => match run(self.online(chart, request, target.access)?) {
+        let text = if asks.is_none() || self.trust.is_untrusted {
+            offline()?
+        } else {
+            match run(self.online(chart, request)?) {
                 Err(problem) if is_foreseen(&problem) => offline()?,
                 result => result?,
-            },
+            }
         };
         let text = self.post_render(text, request)?;
         parse_manifest(&text).map_err(|error| {
@@ -176,6 +183,7 @@ impl Renderer {
             }
         }
         if let Some(plugin) = self.plugin(request) {
+            request.lend_cluster(&mut command)?;
             command.arg(format!("--post-renderer={plugin}"));
             let arguments = request
                 .post_renderer_arguments
@@ -214,12 +222,7 @@ impl Renderer {
         Ok(command)
     }
 
-    fn online(
-        &self,
-        chart: &Path,
-        request: Request<'_>,
-        access: &Access,
-    ) -> Result<Command, Problem> {
+    fn online(&self, chart: &Path, request: Request<'_>) -> Result<Command, Problem> {
         let mut command = self.template(chart, request)?;
         command.args(["--dry-run=server", "--disable-openapi-validation"]);
         // Only with this does Helm 3 use the cluster's APIs; Helm 4 refuses it.
@@ -227,20 +230,7 @@ impl Renderer {
         command.args((version.0 == 3).then_some("--validate"));
         // Without this, an install fails on an object that exists already.
         command.args((!request.is_upgrade && version >= (3, 17)).then_some("--take-ownership"));
-        // A cache of the user's could be stale, and is not ours to write.
-        command.env("KUBECACHEDIR", self.helm.scratch.root()?.join("kube-cache"));
-        command.args(
-            access
-                .context
-                .iter()
-                .map(|context| format!("--kube-context={context}")),
-        );
-        let mut kubeconfig = access.kubeconfig.clone();
-        if let Some(text) = &access.kubeconfig_text {
-            let file = kubeconfig.insert(self.helm.scratch.new_folder()?.join("kubeconfig"));
-            std::fs::write(file, text).map_err(cannot_write)?;
-        }
-        command.envs(kubeconfig.map(|file| ("KUBECONFIG", file)));
+        request.lend_cluster(&mut command)?;
         Ok(command)
     }
 
@@ -275,6 +265,7 @@ impl Renderer {
         };
         let program = Program::new(&self.helm.runtime, path, cure);
         let mut command = program.command();
+        request.lend_cluster(&mut command)?;
         let arguments = request.post_renderer_arguments.iter();
         command
             .args(arguments.filter_map(Value::as_str))

@@ -52,6 +52,7 @@ pub(super) fn objects(
         target: check.handle.cluster.api().map(|api| Target {
             access: &check.handle.access,
             api,
+            read_only: check.context.read_only,
         }),
     };
     check.secrets.add_named(&chart.defaults);

@@ -1,0 +1,233 @@
+//! A server on the loopback address that passes reads on to a cluster, and refuses the rest.
+//!
+//! Clients send no credentials over plain HTTP. What keeps this machine's other users out is a
+//! random key at the start of each path, which also says which cluster is meant.
+
+use std::collections::{BTreeSet, HashMap};
+use std::convert::Infallible;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use http::{HeaderMap, HeaderName, HeaderValue, Method, Request, Response, StatusCode, header};
+use http_body_util::BodyExt;
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::TokioIo;
+use kube::client::{Body, Client};
+use percent_encoding::percent_decode_str;
+use ring::rand::{self, SystemRandom};
+use tokio::net::TcpListener;
+use tokio::sync::OnceCell;
+use tokio::task::{AbortHandle, JoinSet};
+
+use crate::cluster::api::connect::describe;
+use crate::cluster::{Access, Credentials};
+use crate::model::Problem;
+use crate::runtime::Runtime;
+use crate::value::Secrets;
+
+/// No other header is passed on, so a program can neither impersonate nor open a stream to a pod.
+const REQUEST_HEADERS: [HeaderName; 2] = [header::ACCEPT, header::USER_AGENT];
+const RESPONSE_HEADERS: [HeaderName; 2] = [header::CONTENT_TYPE, header::RETRY_AFTER];
+
+const REFUSAL: &str = "driftsift lets the programs that it runs only read the cluster";
+
+pub(super) struct Relay {
+    address: SocketAddr,
+    state: Arc<State>,
+    server: AbortHandle,
+}
+
+struct State {
+    runtime: Runtime,
+    /// By their keys.
+    routes: Mutex<HashMap<String, Arc<Route>>>,
+    refused: Mutex<BTreeSet<String>>,
+}
+
+/// The way to one context's cluster, which is connected to at its first request.
+struct Route {
+    access: Access,
+    client: OnceCell<Result<Client, String>>,
+}
+
+impl Relay {
+    pub(super) fn start(runtime: &Runtime) -> Result<Self, Problem> {
+        let state = Arc::new(State {
+            runtime: runtime.clone(),
+            routes: Mutex::default(),
+            refused: Mutex::default(),
+        });
+        let started = runtime.wait(async {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+            Ok(Self {
+                address: listener.local_addr()?,
+                server: tokio::spawn(serve(listener, state.clone())).abort_handle(),
+                state,
+            })
+        });
+        started?.map_err(|error: std::io::Error| cannot_relay(&error))
+    }
+
+    /// The URL under which the cluster of `access` can be read from now on.
+    pub(super) fn open(&self, access: Access) -> Result<String, Problem> {
+        let key = rand::generate::<[u8; 18]>(&SystemRandom::new());
+        let key = key.map_err(|error| cannot_relay(&error))?.expose();
+        let key = BASE64_URL_SAFE_NO_PAD.encode(key);
+        let url = format!("http://{}/{key}", self.address);
+        let client = OnceCell::new();
+        lock(&self.state.routes).insert(key, Arc::new(Route { access, client }));
+        Ok(url)
+    }
+
+    /// The method and the path of each write that was tried.
+    pub(super) fn refused(&self) -> Vec<String> {
+        lock(&self.state.refused).iter().cloned().collect()
+    }
+}
+
+impl Drop for Relay {
+    fn drop(&mut self) {
+        self.server.abort();
+    }
+}
+
+fn cannot_relay(error: &dyn std::fmt::Display) -> Problem {
+    Problem::new(
+        format!("cannot let other programs read the cluster: {error}"),
+        "Allow driftsift to listen on 127.0.0.1.",
+    )
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+async fn serve(listener: TcpListener, state: Arc<State>) {
+    // They end with this task.
+    let mut connections = JoinSet::new();
+    while let Ok((stream, _)) = listener.accept().await {
+        let _ = stream.set_nodelay(true);
+        let state = state.clone();
+        let service = service_fn(move |request| {
+            let state = state.clone();
+            async move { Ok::<_, Infallible>(state.answer(request).await) }
+        });
+        connections.spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
+        while connections.try_join_next().is_some() {}
+    }
+}
+
+impl State {
+    async fn answer(&self, request: Request<Incoming>) -> Response<Body> {
+        let (head, mut body) = request.into_parts();
+        let keyed = head.uri.path_and_query().map_or("", |it| it.as_str());
+        let keyed = keyed.trim_start_matches('/');
+        let (key, target) = keyed.split_at(keyed.find('/').unwrap_or_default());
+        let Some(route) = lock(&self.routes).get(key).cloned() else {
+            return failure(StatusCode::UNAUTHORIZED, "this is no address of a cluster");
+        };
+        let (path, query) = target.split_once('?').unwrap_or((target, ""));
+        if !is_read(&head.method, path) || head.headers.contains_key(header::UPGRADE) {
+            if !query.split('&').any(|option| option == "dryRun=All") {
+                lock(&self.refused).insert(format!("{} {path}", head.method));
+            }
+            // A client that is cut off while it sends would never see why.
+            while let Some(Ok(_)) = body.frame().await {}
+            return failure(StatusCode::FORBIDDEN, REFUSAL);
+        }
+        let read = route.read(target, &head.headers, &self.runtime).await;
+        read.unwrap_or_else(|cause| failure(StatusCode::BAD_GATEWAY, &cause))
+    }
+}
+
+impl Route {
+    async fn read(
+        &self,
+        target: &str,
+        headers: &HeaderMap,
+        runtime: &Runtime,
+    ) -> Result<Response<Body>, String> {
+        let client = self.client.get_or_init(|| async {
+            let (access, runtime) = (self.access.clone(), runtime.clone());
+            let connecting = tokio::task::spawn_blocking(move || connect(&access, &runtime));
+            connecting.await.map_err(|error| error.to_string())?
+        });
+        let client = client.await.as_ref().map_err(Clone::clone)?;
+        let request = Request::get(target).body(Body::from(Vec::new()));
+        let mut request = request.map_err(|error| error.to_string())?;
+        *request.headers_mut() = only(&REQUEST_HEADERS, headers);
+        let response = client.send(request).await;
+        let mut response = response.map_err(|error| describe(&error))?;
+        *response.headers_mut() = only(&RESPONSE_HEADERS, response.headers());
+        Ok(response)
+    }
+}
+
+/// The cause has no quote from a credential plugin, as the program that asked may print it.
+fn connect(access: &Access, runtime: &Runtime) -> Result<Client, String> {
+    let credentials = Credentials::load(access, &Secrets::default());
+    let credentials = credentials.map_err(|error| error.to_string())?;
+    let client = credentials.and_then(|credentials| credentials.into_client(runtime));
+    client.map_err(|problem| problem.cause)
+}
+
+fn only(names: &[HeaderName], headers: &HeaderMap) -> HeaderMap {
+    let kept = headers.iter().filter(|(name, _)| names.contains(name));
+    HeaderMap::from_iter(kept.map(|(name, value)| (name.clone(), value.clone())))
+}
+
+/// A GET of the `proxy` subresource reaches a workload or a kubelet, which may take it as an order.
+fn is_read(method: &Method, path: &str) -> bool {
+    let path = percent_decode_str(path).decode_utf8_lossy();
+    let parts = Vec::from_iter(path.split('/').filter(|part| !part.is_empty()));
+    let is_proxied = matches!(
+        parts[..],
+        ["api", _, "namespaces", _, _, _, "proxy", ..] | ["api", _, "nodes", _, "proxy", ..]
+    );
+    method == Method::GET && !is_proxied && !parts.iter().any(|part| matches!(*part, "." | ".."))
+}
+
+/// In the form of the API server's own, so that clients print the message.
+fn failure(status: StatusCode, message: &str) -> Response<Body> {
+    let body = serde_json::json!({
+        "apiVersion": "v1",
+        "kind": "Status",
+        "status": "Failure",
+        "code": status.as_u16(),
+        "reason": status.canonical_reason(),
+        "message": message,
+    });
+    let mut response = Response::new(Body::from(body.to_string().into_bytes()));
+    *response.status_mut() = status;
+    let json = HeaderValue::from_static("application/json");
+    response.headers_mut().insert(header::CONTENT_TYPE, json);
+    response
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_get_of_the_api_itself_is_a_read() {
+        for (method, path, expected) in [
+            (Method::GET, "/api/v1/namespaces/shop/services/proxy", true),
+            (Method::GET, "/api/v1/namespaces/proxy/pods/web/log", true),
+            (
+                Method::GET,
+                "/api/v1/namespaces/shop/pods/web/proxy/quit",
+                false,
+            ),
+            (Method::GET, "/api/v1/nodes/one/%70roxy", false),
+            (Method::GET, "/api/v1/x/../nodes/one/proxy", false),
+            (Method::PATCH, "/api/v1/namespaces/shop", false),
+            (Method::POST, "/api/v1/namespaces", false),
+            (Method::DELETE, "/api/v1/namespaces/shop", false),
+        ] {
+            assert_eq!(is_read(&method, path), expected, "{method} {path}");
+        }
+    }
+}
