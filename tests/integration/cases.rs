@@ -221,8 +221,8 @@ impl Case {
         if path.ends_with("case.yaml") {
             workspace.copy_from(path.parent().unwrap());
         }
-        workspace.add_tools(self.setup.as_deref().unwrap_or_default());
-        workspace.add_tools(&self.check);
+        let setup = self.setup.as_deref().unwrap_or_default();
+        workspace.add_tools(&format!("{setup} {}", self.check));
         for (name, text) in &self.files {
             workspace.write(name, text);
         }
