@@ -50,8 +50,9 @@ fn documents(text: &str) {
 
 /// Leaving out a program's messages moves no line.
 fn printed(text: &str) {
-    let (data, _) = input::without_messages(text.to_owned(), "file");
-    assert_eq!(data.matches('\n').count(), text.matches('\n').count());
+    if let Ok(data) = input::without_messages(text.to_owned()) {
+        assert_eq!(data.matches('\n').count(), text.matches('\n').count());
+    }
 }
 
 /// Any key can be spelled in a path that reads back as a pattern for it.

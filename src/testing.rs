@@ -364,6 +364,14 @@ impl Evidence for Scene {
             .cloned())
     }
 
+    fn confirm_absent(&self, _: &str) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    fn server_version(&self) -> Result<(u32, u32), Problem> {
+        Ok((1, 34))
+    }
+
     fn has_mutator(&self) -> Result<bool, Problem> {
         Ok(self.has_mutator)
     }

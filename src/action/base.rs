@@ -3,24 +3,29 @@
 use std::process::{Command, Stdio};
 
 use super::{Configured, Inputs, Policy};
+use crate::github::{MergeTarget, is_commit_id};
 
-pub(crate) enum Base<'a> {
+pub(crate) enum Base {
     None,
-    /// The input `base-ref`. A check fails if it cannot be had.
-    Named(&'a str),
-    /// The event's base commit. A check goes on without it if it has to.
-    Default(&'a str),
+    /// The input `base-ref`. A check ends in an error if it cannot be had.
+    Named(String),
+    /// What the event merges into. A check that cannot have it still looks at the cluster.
+    Default(String),
 }
 
-impl<'a> Base<'a> {
-    pub(crate) fn choose(inputs: &'a Inputs, policy: &'a Policy, configured: &Configured) -> Self {
+impl Base {
+    /// Also fetches it, since a checkout has one commit unless it is told otherwise. That uses the
+    /// credentials that the checkout has left behind. If they do not do, the check says so.
+    pub(crate) fn choose(inputs: &Inputs, policy: &Policy, configured: &Configured) -> Self {
         let has_manifests = inputs.text("manifests").is_some() || configured.has_manifests;
-        match (inputs.text("base-ref"), &policy.base_commit) {
+        let needs_default = has_manifests && inputs.text("base-manifests").is_none();
+        match (inputs.text("base-ref"), &policy.merge_target) {
             (Some("none"), _) => Self::None,
-            (Some(reference), _) => Self::Named(reference),
-            (None, Some(commit)) if has_manifests && inputs.text("base-manifests").is_none() => {
-                Self::Default(commit)
+            (Some(reference), _) => {
+                fetch_commit(reference);
+                Self::Named(reference.to_owned())
             }
+            (None, Some(target)) if needs_default => find(target).map_or(Self::None, Self::Default),
             (None, _) => Self::None,
         }
     }
@@ -29,37 +34,85 @@ impl<'a> Base<'a> {
         match self {
             Self::None => None,
             Self::Named(reference) => Some(format!("--base-ref={reference}")),
-            Self::Default(commit) => Some(format!("--default-base-ref={commit}")),
+            Self::Default(reference) => Some(format!("--default-base-ref={reference}")),
         }
     }
+}
 
-    /// A checkout has one commit unless it is told otherwise. This uses the credentials that it has
-    /// left behind, if any. If they do not do, the check says what is missing.
-    pub(crate) fn fetch(&self) {
-        let Self::Default(commit) = self else { return };
-        let git = |arguments: &[&str]| {
-            let mut git = Command::new("git");
-            git.args(["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=30"])
-                .args(arguments);
-            git.env_remove("INPUT_GITHUB_TOKEN");
-            let output = git
-                .env("GIT_TERMINAL_PROMPT", "0")
-                .stdin(Stdio::null())
-                .output();
-            output.ok().filter(|output| output.status.success())
-        };
-        // In a full clone, a fetch with a depth would cut history off.
-        let is_shallow = git(&["rev-parse", "--is-shallow-repository"])
-            .is_some_and(|output| output.stdout.starts_with(b"true"));
-        if is_shallow && git(&["cat-file", "-e", commit]).is_none() {
-            git(&[
-                "fetch",
-                "--depth=1",
-                "--no-tags",
-                "--no-write-fetch-head",
-                "origin",
-                commit,
-            ]);
+/// The event's own commit comes last, because it lags behind whatever has been merged and deployed
+/// since the pull request was last pushed to.
+fn find(target: &MergeTarget) -> Option<String> {
+    let commit = match (first_parent_of_merge(target), &target.commit) {
+        (Some(parent), _) => parent,
+        (None, Some(stated)) => {
+            let is_newer =
+                |tip: &String| git(&["merge-base", "--is-ancestor", stated, tip]).is_some();
+            let tip = target.branch.as_deref().and_then(fetched_tip);
+            tip.filter(is_newer).unwrap_or_else(|| stated.clone())
         }
+        (None, None) => return target.branch.as_deref().map(start_of_queue),
+    };
+    fetch_commit(&commit);
+    Some(commit)
+}
+
+/// None unless the checkout is the test merge. A shallow one knows its parents only by its text.
+fn first_parent_of_merge(target: &MergeTarget) -> Option<String> {
+    let commit = git(&["cat-file", "commit", "HEAD"])?;
+    let header = commit.lines().take_while(|line| !line.is_empty());
+    match Vec::from_iter(header.filter_map(|line| line.strip_prefix("parent ")))[..] {
+        [first, second] if target.head.as_deref() == Some(second) => Some(first.to_owned()),
+        _ => None,
     }
+}
+
+/// The last commit of the branch that a merge group is built on. Without the history that would
+/// show it, that is the branch's tip, since the queue drops a group once the tip is not in it.
+fn start_of_queue(branch: &str) -> String {
+    if fetched_tip(branch).is_none() {
+        fetch(&format!("refs/heads/{branch}:refs/remotes/origin/{branch}"));
+    }
+    let tip = fetched_tip(branch).unwrap_or_else(|| branch.to_owned());
+    git(&["merge-base", "--end-of-options", "HEAD", &tip]).unwrap_or(tip)
+}
+
+fn fetched_tip(branch: &str) -> Option<String> {
+    git(&[
+        "rev-parse",
+        "--verify",
+        &format!("refs/remotes/origin/{branch}"),
+    ])
+}
+
+fn fetch_commit(commit: &str) {
+    if is_commit_id(commit) && git(&["cat-file", "-e", commit]).is_none() {
+        fetch(commit);
+    }
+}
+
+fn fetch(what: &str) {
+    // In a full clone, a fetch with a depth would cut history off.
+    let is_shallow = git(&["rev-parse", "--is-shallow-repository"]).is_some_and(|it| it == "true");
+    let mut arguments = vec![
+        "fetch",
+        "--no-tags",
+        "--no-write-fetch-head",
+        "origin",
+        what,
+    ];
+    arguments.extend(is_shallow.then_some("--depth=1"));
+    git(&arguments);
+}
+
+/// What git prints, if it succeeds.
+fn git(arguments: &[&str]) -> Option<String> {
+    let output = Command::new("git")
+        .args(["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=30"])
+        .args(arguments)
+        .env_remove("INPUT_GITHUB_TOKEN")
+        .env("GIT_TERMINAL_PROMPT", "0")
+        .stdin(Stdio::null())
+        .output()
+        .ok()?;
+    (output.status.success()).then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }

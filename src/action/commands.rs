@@ -23,7 +23,7 @@ impl Commands {
         inputs: &Inputs,
         policy: &Policy,
         configured: &Configured,
-        base: &Base<'_>,
+        base: &Base,
         report: PathBuf,
     ) -> Result<Self> {
         let has_reports = inputs.text("reports").is_some();
@@ -36,7 +36,7 @@ impl Commands {
             .or(configured.target.as_deref())
             .or(inputs.text("pulumi-stack"))
             .unwrap_or("default");
-        let mut check = check_arguments(inputs, policy, target, &report)?;
+        let mut check = check_arguments(inputs, policy, configured, target, &report)?;
         check.extend(base.argument());
         Ok(Self {
             check: (!has_reports).then_some(check),
@@ -68,6 +68,7 @@ impl Commands {
 fn check_arguments(
     inputs: &Inputs,
     policy: &Policy,
+    configured: &Configured,
     target: &str,
     report: &Path,
 ) -> Result<Vec<String>> {
@@ -92,9 +93,35 @@ fn check_arguments(
         arguments.push("--untrusted".to_owned());
     }
     if inputs.text("fail-on").is_none() {
-        arguments.extend(flags("fail-on", policy.default_fail_on));
+        let default = policy.default_fail_on(is_about_deploy(inputs, configured));
+        arguments.extend(flags("fail-on", default));
     }
     Ok(arguments)
+}
+
+/// Whether the step is meant to look at what is proposed, and not at the cluster alone. That goes
+/// by what its author wrote, so a base or a preview that cannot be had opens no gate.
+fn is_about_deploy(inputs: &Inputs, configured: &Configured) -> bool {
+    let is_on = |name: &str| inputs.text(name).is_some_and(|text| text != "false");
+    let names_sources = CHECK_OPTIONS
+        .iter()
+        .any(|option| option.names_source(inputs));
+    let (has_plan, has_manifests) = if names_sources {
+        (
+            ["preview", "spec", "helmfile", "rendered"]
+                .into_iter()
+                .any(is_on),
+            is_on("manifests"),
+        )
+    } else {
+        (configured.has_plan, configured.has_manifests)
+    };
+    let has_base = inputs.text("base-ref") != Some("none") || is_on("base-manifests");
+    let preview = inputs.text("pulumi-preview");
+    has_plan
+        || has_manifests && has_base
+        || preview == Some("true")
+        || is_on("pulumi-stack") && preview != Some("false")
 }
 
 fn publish_arguments(inputs: &Inputs) -> Result<Vec<String>> {

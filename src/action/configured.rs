@@ -15,6 +15,8 @@ pub(crate) struct Configured {
     /// Why the sources rule out the container, if they do.
     pub(super) obstacle: Option<&'static str>,
     pub(super) has_manifests: bool,
+    /// Whether one of the sources says what a deploy would do.
+    pub(super) has_plan: bool,
     pub(super) names_kubeconfig: bool,
     /// The specs and previews, which are the files that can name a post-renderer.
     pub(super) release_files: Vec<PathBuf>,
@@ -31,6 +33,7 @@ impl Configured {
                 target: config.target,
                 obstacle: obstacle_in(&config.sources),
                 has_manifests: !config.sources.manifests.is_empty(),
+                has_plan: config.sources.has_plan(),
                 names_kubeconfig: config.clusters.values().any(|it| it.kubeconfig.is_some()),
                 release_files: [config.sources.specs, config.sources.previews].concat(),
             },

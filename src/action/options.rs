@@ -15,19 +15,19 @@ pub(super) const UNSEEN_KUBECONFIG: &str = "the kubeconfig may need a credential
 
 #[rustfmt::skip]
 pub(super) const CHECK_OPTIONS: &[CheckOption] = &[
-    option("pulumi-stack", Text).with_flag("pulumi").native_because(RUNS_PULUMI),
-    option("terraform", FileOrFolder).native_because(RUNS_TERRAFORM),
+    source("pulumi-stack", Text).with_flag("pulumi").native_because(RUNS_PULUMI),
+    source("terraform", FileOrFolder).native_because(RUNS_TERRAFORM),
     option("project", FileOrFolder),
-    option("stack", FileOrFolder),
-    option("preview", FileOrFolder),
-    option("spec", FileAmongOthers),
-    option("helmfile", FileAmongOthers).native_because(RUNS_HELMFILE),
+    source("stack", FileOrFolder),
+    source("preview", FileOrFolder),
+    source("spec", FileAmongOthers),
+    source("helmfile", FileAmongOthers).native_because(RUNS_HELMFILE),
     option("environment", Text),
-    option("rendered", NamedPath),
-    option("release", Text),
-    option("all-releases", Switch),
-    option("argocd", Switch),
-    option("manifests", FileOrFolder),
+    source("rendered", NamedPath),
+    source("release", Text),
+    source("all-releases", Switch),
+    source("argocd", Switch),
+    source("manifests", FileOrFolder),
     option("base-manifests", FileOrFolder),
     option("undeclared", Switch),
     option("namespace", Text),
@@ -51,6 +51,8 @@ pub(super) struct CheckOption {
     input: &'static str,
     flag: &'static str,
     holds: Holds,
+    /// Whether it replaces the configuration's sources.
+    is_source: bool,
     /// Why the container cannot work once this input is set.
     obstacle: Option<&'static str>,
 }
@@ -73,7 +75,15 @@ const fn option(input: &'static str, holds: Holds) -> CheckOption {
         input,
         flag: input,
         holds,
+        is_source: false,
         obstacle: None,
+    }
+}
+
+const fn source(input: &'static str, holds: Holds) -> CheckOption {
+    CheckOption {
+        is_source: true,
+        ..option(input, holds)
     }
 }
 
@@ -100,12 +110,19 @@ impl CheckOption {
         })
     }
 
-    pub(super) fn obstacle(&self, inputs: &Inputs) -> Option<&'static str> {
-        let is_set = match self.holds {
+    fn is_set(&self, inputs: &Inputs) -> bool {
+        match self.holds {
             Switch => inputs.text(self.input) == Some("true"),
             _ => inputs.text(self.input).is_some(),
-        };
-        self.obstacle.filter(|_| is_set)
+        }
+    }
+
+    pub(super) fn names_source(&self, inputs: &Inputs) -> bool {
+        self.is_source && self.is_set(inputs)
+    }
+
+    pub(super) fn obstacle(&self, inputs: &Inputs) -> Option<&'static str> {
+        self.obstacle.filter(|_| self.is_set(inputs))
     }
 
     /// The files and folders that `check` needs for this input.

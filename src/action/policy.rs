@@ -3,16 +3,16 @@
 use anyhow::Result;
 
 use super::Inputs;
-use crate::github::Context;
+use crate::github::{Context, MergeTarget};
 
 pub(crate) struct Policy {
     /// Whether the files may come from someone who must not run code or read secrets here.
     pub(super) is_untrusted: bool,
     pub(super) previews_stack: bool,
     pub(super) shows_values: bool,
-    pub(super) base_commit: Option<String>,
-    /// What fails the step if the input `fail-on` is blank. None leaves it to `check`.
-    pub(super) default_fail_on: Option<&'static str>,
+    /// None unless the event proposes a merge.
+    pub(super) merge_target: Option<MergeTarget>,
+    is_scheduled: bool,
 }
 
 impl Policy {
@@ -39,16 +39,18 @@ impl Policy {
             shows_values: inputs
                 .unless_auto("show-values", ["all", "none"])?
                 .unwrap_or(context.is_private()),
-            base_commit: context
-                .base_commit()
-                .filter(|_| is_proposal)
-                .map(str::to_owned),
-            default_fail_on: match event {
-                // Old drift must not block unrelated work.
-                _ if is_proposal => Some("overwrite,unchecked"),
-                "schedule" => Some("drift,change,unchecked"),
-                _ => None,
-            },
+            merge_target: is_proposal.then(|| context.merge_target()),
+            is_scheduled: event == "schedule",
         })
+    }
+
+    /// What fails the step if the input `fail-on` is blank. None leaves it to `check`.
+    pub(super) fn default_fail_on(&self, is_about_deploy: bool) -> Option<&'static str> {
+        match &self.merge_target {
+            // Old drift must not block unrelated work.
+            Some(_) if is_about_deploy => Some("overwrite,unchecked"),
+            Some(_) => Some("unchecked"),
+            None => self.is_scheduled.then_some("drift,change,unchecked"),
+        }
     }
 }

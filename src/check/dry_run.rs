@@ -7,14 +7,14 @@ use crate::model::{Action, Declared, Fate, Problem};
 use crate::sift::Judged;
 use crate::value::Value;
 
-/// Marks the change that the server refuses, if any. Returns a warning if it could not be asked.
+/// Marks the change that the server refuses, if any. Returns why it could not be asked.
 pub(super) fn ask(
     api: &Api,
     served: &Served,
     declared: &Declared,
     live: Option<&LiveObject>,
     changes: &mut [Judged<'_>],
-) -> Option<String> {
+) -> Option<Problem> {
     let desired = declared
         .desired()
         .filter(|desired| !desired.is_partly_opaque())?;
@@ -42,7 +42,7 @@ pub(super) fn ask(
     let failure = answer.err()?;
     let Some(words) = failure.objection() else {
         // A new object's namespace may be new too.
-        return (failure.status != Some(404)).then(|| warning(&failure.problem));
+        return (failure.status != Some(404)).then_some(failure.problem);
     };
     // The server names the field, by its last name at least.
     let is_named = |change: &Judged<'_>| {
@@ -63,8 +63,4 @@ pub(super) fn ask(
     );
     changes[at].quote = Some(words.to_owned());
     None
-}
-
-pub(super) fn warning(failure: &Problem) -> String {
-    format!("A dry run failed, so it settled nothing: {failure}.")
 }

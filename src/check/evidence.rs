@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use crate::cluster::{Cluster, Failure, Listing, Served};
+use crate::cluster::{Api, Cluster, Failure, Listing, Served};
 use crate::kubernetes::admission::{Mutator, Request};
 use crate::kubernetes::{Kind, LiveObject, ObjectId, Schema};
 use crate::memo::Memo;
@@ -173,9 +173,9 @@ impl<'a> ObjectEvidence<'a> {
         }
     }
 
-    pub(super) fn warning(&self) -> Option<String> {
-        let problem = self.dry_runs.get()?.as_ref()?.as_ref().err()?;
-        Some(super::dry_run::warning(problem))
+    /// Why the dry runs that a rule asked for could not be made.
+    pub(super) fn failed_dry_run(&self) -> Option<&Problem> {
+        self.dry_runs.get()?.as_ref()?.as_ref().err()
     }
 
     fn is_mutated_on(&self, operation: &str) -> Result<bool, Problem> {
@@ -269,6 +269,26 @@ impl Evidence for ObjectEvidence<'_> {
 
     fn object(&self, id: &ObjectId) -> Result<Option<Arc<LiveObject>>, Problem> {
         self.shared.object(id)
+    }
+
+    fn confirm_absent(&self, what: &str) -> Result<(), Problem> {
+        match self.shared.cluster {
+            Cluster::Dump(_) => Err(Problem::new(
+                format!("the dump has no {what}"),
+                "Add it to the `kubectl get` that makes the dump.",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn server_version(&self) -> Result<(u32, u32), Problem> {
+        let version = self.shared.cluster.api().and_then(Api::minor_release);
+        version.ok_or_else(|| {
+            Problem::new(
+                "the version of Kubernetes is not known",
+                "Check the cluster itself, with the right to get /version.",
+            )
+        })
     }
 
     fn stores_as_sent(&self) -> bool {

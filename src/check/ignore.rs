@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::tz::Offset;
 
 use crate::config::{Config, IgnoreRules};
-use crate::model::{Finding, Outcome, Verdict};
+use crate::model::{Fate, Finding, Outcome, Verdict};
 use crate::sift::{About, IGNORE_CHANGES, IGNORE_RULE};
 
 pub(super) fn apply(config: &Config, now: Timestamp, mut outcome: Outcome) -> Outcome {
@@ -15,9 +15,11 @@ pub(super) fn apply(config: &Config, now: Timestamp, mut outcome: Outcome) -> Ou
         .iter_mut()
         .filter(|finding| finding.verdict.is_open())
     {
-        if let Some((rule, reason)) = reason_to_ignore(&rules, finding) {
-            finding.verdict = Verdict::Ignored;
-            (finding.rule, finding.note) = (Some(rule.id), Some(reason.to_owned()));
+        if let Some(rule) = rules.first_for(finding) {
+            finding.is_accepted = rule.names_a_value();
+            ignore(finding, &IGNORE_RULE, rule.reason());
+        } else if finding.is_ignored_by_source {
+            ignore(finding, &IGNORE_CHANGES, IGNORE_CHANGES.reason);
         } else if let Some(problem) = finding.lacked.take() {
             // Evidence that could not be read matters only for a finding that someone wants.
             outcome
@@ -30,14 +32,10 @@ pub(super) fn apply(config: &Config, now: Timestamp, mut outcome: Outcome) -> Ou
     outcome
 }
 
-fn reason_to_ignore<'a>(
-    rules: &IgnoreRules<'a>,
-    finding: &Finding,
-) -> Option<(&'static About, &'a str)> {
-    match rules.first_for(finding) {
-        Some(rule) => Some((&IGNORE_RULE, rule.reason())),
-        None => finding
-            .is_ignored_by_source
-            .then_some((&IGNORE_CHANGES, IGNORE_CHANGES.reason)),
+fn ignore(finding: &mut Finding, rule: &'static About, reason: &str) {
+    (finding.verdict, finding.rule) = (Verdict::Ignored, Some(rule.id));
+    // The deploy fails all the same, and the note says why.
+    if finding.fate != Some(Fate::FailsDeploy) {
+        finding.note = Some(reason.to_owned());
     }
 }

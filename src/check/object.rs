@@ -78,7 +78,7 @@ impl<'a> ObjectCheck<'a> {
         let mut sifted = Sifted {
             changes: change::sift(declared, adopted, deployer, &evidence),
             drift: Vec::new(),
-            warnings: Vec::new(),
+            lacked: Vec::new(),
         };
 
         let recorded = declared.recorded.as_ref().or(adopted);
@@ -105,6 +105,9 @@ impl<'a> ObjectCheck<'a> {
                         .filter(|patch| patch.action(None) == Some(Action::Keep)),
                 );
                 forecast::foresee(pair, &mut sifted, &idle);
+                let doubt =
+                    adopted.and_then(|_| forecast::doubt_of_adoption(pair, &sifted.changes));
+                sifted.lacked.extend(doubt);
                 sifted.drift.extend(
                     (pair.live.is_terminating && adopted.is_none()).then(|| self.terminating()),
                 );
@@ -115,24 +118,32 @@ impl<'a> ObjectCheck<'a> {
             (_, None, Some(_)) => forecast::of_existing_object(declared, &mut sifted.changes),
             _ => {}
         }
-        self.foresee_unserved_kind(&mut sifted.changes);
-        let warning = self
-            .dry_run(&mut sifted.changes)
-            .or_else(|| evidence.warning());
+        let unresolved = self.foresee_unserved_kind(&mut sifted.changes).err();
+        sifted
+            .lacked
+            .extend(unresolved.filter(|_| problem.is_none()));
+        sifted.lacked.extend(self.dry_run(&mut sifted.changes));
 
         let mut outcome = self.findings(Comparison::Change, sifted.changes);
         outcome.add(self.drift(pair, sifted.drift));
-        outcome
-            .warnings
-            .extend(sifted.warnings.into_iter().chain(warning));
+        for problem in sifted.lacked {
+            outcome.could_not_foresee(problem, Some(self.subject()));
+        }
+        if let Some(problem) = evidence.failed_dry_run() {
+            outcome.warn(format!(
+                "A dry run failed, so it settled nothing: {problem}."
+            ));
+        }
         match (problem, &declared.recorded, declared.unreadable_as) {
             (None, ..) => {}
             (Some(_), _, Some(what)) => outcome.pass_over(what, 1),
             (Some(problem), Some(_), None) => {
                 outcome.could_not_check(problem.clone(), Some(self.subject()))
             }
-            // The change is known all the same, and only the forecast is the poorer.
-            (Some(_), None, None) => outcome.pass_over("new objects whose name may be taken", 1),
+            // The change is known all the same, but not whether the new object's name is taken.
+            (Some(problem), None, None) => {
+                outcome.could_not_foresee(problem.clone(), Some(self.subject()))
+            }
         }
         outcome
     }
@@ -155,7 +166,7 @@ impl<'a> ObjectCheck<'a> {
         outcome
     }
 
-    fn foresee_unserved_kind(&self, changes: &mut Vec<Judged<'_>>) {
+    fn foresee_unserved_kind(&self, changes: &mut Vec<Judged<'_>>) -> Result<(), Problem> {
         let is_written = |plan: &&Plan| {
             matches!(
                 plan.action,
@@ -163,7 +174,7 @@ impl<'a> ObjectCheck<'a> {
             )
         };
         let Some(plan) = self.declared.plan.as_deref().filter(is_written) else {
-            return;
+            return Ok(());
         };
         let recorded = &self.declared.id.kind;
         let desired = plan
@@ -172,9 +183,7 @@ impl<'a> ObjectCheck<'a> {
             .map(|version| Kind::new(version, &recorded.name));
         let in_record = (desired.is_none() || plan.resolves_kinds_first).then_some(recorded);
         for kind in desired.iter().chain(in_record) {
-            let Ok(served) = self.cluster.handle.cluster.resolve(kind) else {
-                continue;
-            };
+            let served = self.cluster.handle.cluster.resolve(kind)?;
             let served = served.map(|served| served.kind);
             if served.as_ref() != Some(kind)
                 && !self
@@ -182,17 +191,19 @@ impl<'a> ObjectCheck<'a> {
                     .new_kinds
                     .may_bring(kind, &self.deployer.declared_by())
             {
-                return forecast::of_unserved_kind(
+                forecast::of_unserved_kind(
                     kind,
                     served.as_ref(),
                     desired.as_ref().is_some_and(|desired| desired != kind),
                     changes,
                 );
+                break;
             }
         }
+        Ok(())
     }
 
-    fn dry_run(&self, changes: &mut [Judged<'_>]) -> Option<String> {
+    fn dry_run(&self, changes: &mut [Judged<'_>]) -> Option<Problem> {
         let api = self
             .cluster
             .handle

@@ -3,6 +3,8 @@
 //! One edited key gives such an object another name, so the comparison sees one object go and
 //! another come. A reviewer needs the key. The new object keeps its finding and gains one for each
 //! field that differs from the old object, whose own finding would then tell nothing more.
+//!
+//! That hides a deletion, and an id or a date can look like a hash. So a pair needs evidence.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -43,26 +45,61 @@ fn pairs_among(findings: &[Finding]) -> Vec<(usize, usize)> {
             let (old, new) = by_stem.entry((key, id.name.len())).or_default();
             match finding.edit {
                 Edit::Added => new.push(index),
-                _ => old.push(index),
+                Edit::Removed => old.push(index),
+                _ => {}
             }
         }
     }
+    let moved_references = HashSet::from_iter(findings.iter().filter_map(moved_reference));
     let pair = |(old, new): (Vec<usize>, Vec<usize>)| match (&old[..], &new[..]) {
-        (&[old], &[new]) if findings[old].fate.is_none() => Some((old, new)),
+        (&[old], &[new]) if succeeds(&findings[old], &findings[new], &moved_references) => {
+            Some((old, new))
+        }
         _ => None,
     };
     by_stem.into_values().filter_map(pair).collect()
 }
 
-/// `tuning`, for `tuning-7f9k2m5tb4`. A hash is hexadecimal, or else ten characters in the
-/// alphabet that Kubernetes' generators use so as to spell no words.
+/// A change of one text to another, and the namespace that it is made in.
+type MovedReference<'a> = (Option<&'a str>, &'a str, &'a str);
+
+fn moved_reference(finding: &Finding) -> Option<MovedReference<'_>> {
+    let namespace = finding.subject.id.namespace.as_deref();
+    let (before, after) = finding.before.as_ref().zip(finding.after.as_ref())?;
+    (finding.comparison == Comparison::Change).then_some((
+        namespace,
+        before.as_str()?,
+        after.as_str()?,
+    ))
+}
+
+/// Whether the deploy puts the new object in the old one's place: something that named the one
+/// now names the other, or their names are a generator's. Nothing ever names a Job.
+fn succeeds(old: &Finding, new: &Finding, moved: &HashSet<MovedReference<'_>>) -> bool {
+    let (id, new_name) = (&old.subject.id, new.subject.id.name.as_str());
+    let has_generated_name = |name: &str| name.rsplit(['-', '.']).next().is_some_and(is_generated);
+    old.fate.is_none()
+        && (id.kind.is("Job")
+            || has_generated_name(&id.name) && has_generated_name(new_name)
+            || moved.contains(&(id.namespace.as_deref(), id.name.as_str(), new_name)))
+}
+
+/// `tuning`, for `tuning-7f9k2m5tb4`. A suffix with no letter in it is a number or a date.
 fn without_hash(name: &str) -> Option<&str> {
     const SHORTEST_HEXADECIMAL: usize = 5;
     let (stem, suffix) = name.rsplit_once(['-', '.'])?;
-    let is_in = |alphabet: &str| suffix.chars().all(|letter| alphabet.contains(letter));
-    let is_hash = suffix.len() >= SHORTEST_HEXADECIMAL && is_in("0123456789abcdef")
-        || suffix.len() == 10 && is_in("2456789bcdfghkmt");
-    is_hash.then_some(stem)
+    let is_hash = is_generated(suffix)
+        || suffix.len() >= SHORTEST_HEXADECIMAL && is_in("0123456789abcdef", suffix);
+    (is_hash && !is_in("0123456789", suffix)).then_some(stem)
+}
+
+/// Ten characters in the alphabet that Kubernetes' generators use so as to spell no words.
+fn is_generated(suffix: &str) -> bool {
+    suffix.len() == 10 && is_in("2456789bcdfghkmt", suffix)
+}
+
+fn is_in(alphabet: &str, text: &str) -> bool {
+    text.chars().all(|letter| alphabet.contains(letter))
 }
 
 fn differing_fields(old: &Finding, new: &Finding) -> Vec<Finding> {
@@ -106,7 +143,13 @@ mod tests {
     fn a_hash_is_told_from_a_word() {
         assert_eq!(without_hash("db-tuning-7f9k2m5tb4"), Some("db-tuning"));
         assert_eq!(without_hash("migrate.3fa91c07"), Some("migrate"));
-        for name in ["tuning", "tuning-production", "tuning-v2", "tuning-blue"] {
+        for name in [
+            "tuning",
+            "tuning-production",
+            "tuning-v2",
+            "tuning-blue",
+            "tenant-10442",
+        ] {
             assert_eq!(without_hash(name), None, "{name}");
         }
     }

@@ -60,10 +60,7 @@ fn step(args: ActionArgs) -> Result<Option<Failure>> {
 
     // The check gets no token, because it may run a Pulumi program or a post-renderer.
     let checked = match commands.check() {
-        Some(arguments) => {
-            base.fetch();
-            runtime.run(arguments, None)?.code()
-        }
+        Some(arguments) => runtime.run(arguments, None)?.code(),
         None => Some(0),
     };
     if let Some(report) = commands.report() {

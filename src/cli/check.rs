@@ -14,9 +14,6 @@ use super::{FOUND, UNCHECKED, output, protect, repair_command};
 use crate::check::{self, Checked};
 use crate::report::{self, Redactor, Report, Tally};
 
-const NO_PLAN: &str = "No source says what a deploy would do, so no finding can fail this run. \
-                       Add a preview, a spec, a render or base manifests, or fail on drift.";
-
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -26,7 +23,7 @@ Examples:
   driftsift check --terraform infra --preview plan.json  the same for Terraform or OpenTofu
   driftsift check -f overlays/prod --base-ref main       the same for a branch's manifests
   driftsift check -f deploy/ --live dump.yaml            with no cluster
-  driftsift check --spec releases.yaml --fail-on overwrite,unchecked   a gate before a deploy
+  driftsift check --spec releases.yaml --fail-on overwrite     a gate before a deploy
 
 Exit codes:
   0  nothing to fail on
@@ -129,12 +126,8 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
     for file in options.files() {
         protect::found_inputs(file, &files)?;
     }
-    let has_gate = options
-        .fail_on
-        .iter()
-        .all(|what| matches!(what, FailOn::Overwrite | FailOn::Change | FailOn::Unchecked));
-    if has_gate && options.fail_on != [FailOn::Unchecked] && !outcome.has_plan {
-        outcome.warnings.insert(NO_PLAN.to_owned());
+    if options.is_gate() {
+        outcome.unchecked.append(&mut outcome.unforeseen);
     }
     let target = settings.config.target().to_owned();
     let redactor = Redactor::new(&secrets, shows_values);
@@ -228,6 +221,13 @@ impl ReportArgs {
         }
     }
 
+    /// Whether the run is to vouch for a deploy. Beside `drift`, `change` only widens a check of
+    /// the cluster to the code that awaits deploying.
+    fn is_gate(&self) -> bool {
+        let has = |what| self.fail_on.contains(&what);
+        has(FailOn::Overwrite) || has(FailOn::Change) && !has(FailOn::Drift)
+    }
+
     fn exit_code(&self, tally: Tally) -> ExitCode {
         let fails_on = |what, count: usize| count > 0 && self.fail_on.contains(&what);
         let findings = [
@@ -241,7 +241,9 @@ impl ReportArgs {
             .any(|(what, count)| fails_on(what, count))
         {
             FOUND.into()
-        } else if fails_on(FailOn::Unchecked, tally.unchecked) {
+        } else if fails_on(FailOn::Unchecked, tally.unchecked)
+            || self.is_gate() && tally.unchecked > 0
+        {
             UNCHECKED.into()
         } else {
             ExitCode::SUCCESS

@@ -15,10 +15,7 @@ pub(super) fn read_report(path: &Path) -> Result<Report> {
         schema_version: u32,
     }
 
-    let ((text, messages), file) = (input::read_printed(path)?, input::name_of(path));
-    if let Some(warning) = &messages.warning {
-        super::output::warn(warning);
-    }
+    let (text, file) = (input::read_printed(path)?, input::name_of(path));
     let no_report = || format!("{file} is not a report from `driftsift check --format json`");
     let Versioned { schema_version } = input::json::parse(&text).with_context(no_report)?;
     ensure!(

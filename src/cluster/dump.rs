@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{Served, Visit};
-use crate::input::{self, Messages, json, name_of};
+use crate::input::{self, json, name_of};
 use crate::kubernetes::{Kind, LiveObject, ObjectId, body};
 use crate::model::Problem;
 use crate::value::{Text, Value};
@@ -24,8 +24,6 @@ pub(crate) struct Dump {
     /// By group and kind.
     kinds: HashMap<(Text, Text), Objects>,
     namespaces: HashSet<Text>,
-    /// A file whose command reported an error.
-    incomplete: Option<String>,
     pub warnings: Vec<String>,
 }
 
@@ -33,11 +31,7 @@ impl Dump {
     pub(crate) fn load(paths: &[PathBuf]) -> Result<Self> {
         let mut dump = Self::default();
         for path in paths {
-            let (objects, messages) = read(path)?;
-            dump.warnings.extend(messages.warning);
-            if messages.has_error {
-                dump.incomplete = Some(name_of(path));
-            }
+            let objects = read(path)?;
             if !objects.is_empty() && objects.iter().all(|object| object.managers.is_empty()) {
                 let name = name_of(path);
                 dump.warnings.push(format!(
@@ -123,21 +117,7 @@ impl Dump {
     /// None if the object can be called deleted.
     fn find(&self, id: &ObjectId) -> Result<Option<&LiveObject>, Problem> {
         self.covers(&id.kind, id.namespace.as_deref())?;
-        match self.get(id) {
-            Some(object) => Ok(Some(object)),
-            None => self.incompleteness().map_or(Ok(None), Err),
-        }
-    }
-
-    /// Why an object that the dump lacks may exist all the same, if it may.
-    pub(crate) fn incompleteness(&self) -> Option<Problem> {
-        let file = self.incomplete.as_ref()?;
-        Some(Problem::new(
-            format!(
-                "the command that wrote {file} reported an error, so the dump may be incomplete"
-            ),
-            "Fix that error, and make the dump again.",
-        ))
+        Ok(self.get(id).map(Arc::as_ref))
     }
 
     pub(super) fn get(&self, id: &ObjectId) -> Option<&Arc<LiveObject>> {
@@ -160,8 +140,8 @@ impl Dump {
     }
 }
 
-fn read(path: &Path) -> Result<(Vec<LiveObject>, Messages)> {
-    let (text, messages) = input::read_printed(path)?;
+fn read(path: &Path) -> Result<Vec<LiveObject>> {
+    let text = input::read_printed(path)?;
     let parse = || {
         let objects = match json_list(&text) {
             Some(objects) => objects,
@@ -174,7 +154,7 @@ fn read(path: &Path) -> Result<(Vec<LiveObject>, Messages)> {
             "it holds something other than Kubernetes objects; make it with `kubectl get KINDS -o \
              yaml --show-managed-fields`"
         );
-        Ok((objects, messages))
+        Ok(objects)
     };
     parse().with_context(|| name_of(path))
 }

@@ -26,7 +26,14 @@ impl IgnoreRule {
         if self.reason().is_empty() {
             return Err("this rule has no `reason`; say why the finding is acceptable");
         }
+        if self.names_a_value() && self.0.path.is_none() {
+            return Err("this rule has a `value` and no `path`; say which field has that value");
+        }
         Ok(())
+    }
+
+    pub(crate) fn names_a_value(&self) -> bool {
+        self.0.value.is_some()
     }
 
     pub(crate) fn reason(&self) -> &str {
@@ -91,6 +98,7 @@ impl<'a> IgnoreRules<'a> {
         }
     }
 
+    /// A rule that names the value comes before the others, since it says more.
     pub(crate) fn first_for(&self, finding: &Finding) -> Option<&'a IgnoreRule> {
         let named = self.by_name.get(finding.subject.id.name.as_str());
         // Every rule is tried, so that none is said to match nothing when another matched first.
@@ -100,7 +108,8 @@ impl<'a> IgnoreRules<'a> {
             applies
         };
         let candidates = named.into_iter().flatten().chain(&self.general);
-        Some(self.rules[*candidates.filter(applies).min()?])
+        let rank = |position: &&usize| (!self.rules[**position].names_a_value(), **position);
+        Some(self.rules[*candidates.filter(applies).min_by_key(rank)?])
     }
 
     /// Unless everything could be checked, what a rule is for may be among the unchecked.

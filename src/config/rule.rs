@@ -9,7 +9,8 @@ use serde::{Deserialize, Deserializer};
 use wildmatch::WildMatch;
 
 use crate::kubernetes::places::is_covered;
-use crate::model::{Comparison, Finding, Subject};
+use crate::model::{Comparison, Edit, Finding, Subject};
+use crate::sift::is_same_value;
 use crate::value::{FieldPath, Pattern, Value};
 
 /// A text with wildcards, compiled once.
@@ -109,6 +110,11 @@ pub(super) struct Rule {
     /// An empty path is only the finding about a whole object, such as its deletion.
     #[schemars(with = "Option<String>")]
     pub path: Option<PathSelector>,
+    /// The one value that `path` may have, or null for none. A deploy that overwrites it still
+    /// stops a gate.
+    #[schemars(with = "Option<serde_json::Value>")]
+    #[serde(default, deserialize_with = "stated")]
+    pub value: Option<Value>,
     /// The field manager that made the drift.
     manager: Option<Wildcard>,
     comparison: Option<Comparison>,
@@ -127,6 +133,21 @@ pub(super) struct Rule {
 fn day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Date>, D::Error> {
     Option::deserialize(deserializer)
         .map_err(|_| D::Error::custom("write a day that exists as YYYY-MM-DD, such as 2027-01-31"))
+}
+
+/// Keeps a null apart from a key that is left out.
+fn stated<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(deserializer).map(Some)
+}
+
+/// People do not quote the `50` of a ConfigMap, nor spell a quantity as the server does.
+fn has_value(finding: &Finding, wanted: &Value) -> bool {
+    let Some(found) = &finding.after else {
+        return *wanted == Value::Null && finding.edit == Edit::Removed;
+    };
+    found == wanted
+        || found.scalar_text().is_some() && found.scalar_text() == wanted.scalar_text()
+        || is_same_value(&finding.subject.id.kind, &finding.path, wanted, found)
 }
 
 impl Rule {
@@ -181,5 +202,6 @@ impl Rule {
                 .path
                 .as_ref()
                 .is_none_or(|path| path.selects(&finding.path))
+            && (self.value.as_ref()).is_none_or(|value| has_value(finding, value))
     }
 }

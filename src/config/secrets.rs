@@ -21,7 +21,7 @@ pub(crate) struct SecretRules {
 
 /// Selects values as an ignore rule selects findings.
 #[derive(Deserialize, JsonSchema)]
-#[schemars(extend("not" = {"required": ["expires"]}))]
+#[schemars(extend("not" = {"anyOf": [{"required": ["expires"]}, {"required": ["value"]}]}))]
 struct SecretRule(Rule);
 
 impl SecretRule {
@@ -33,6 +33,8 @@ impl SecretRule {
             )
         } else if self.0.expires.is_some() {
             Err("only an ignore rule can expire; delete `expires`")
+        } else if self.0.value.is_some() {
+            Err("only an ignore rule can name a value; delete `value`")
         } else {
             Ok(())
         }

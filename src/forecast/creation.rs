@@ -4,8 +4,8 @@
 use super::fail;
 use crate::diff::Difference;
 use crate::kubernetes::{Kind, LiveObject};
-use crate::model::{Action, Declared, Mark, WhenExisting};
-use crate::sift::{Deployer, Judged, Judgement};
+use crate::model::{Action, Declared, Mark, Problem, WhenExisting};
+use crate::sift::{Deployer, Judged, Judgement, Pair, Role};
 use crate::value::{FieldPath, Value};
 
 /// Whether the deploy that creates an object takes over this one, which has its name.
@@ -21,6 +21,27 @@ pub(crate) fn adopts(declared: &Declared, deployer: &dyn Deployer, live: &LiveOb
             WhenExisting::AdoptIfMarked => deployer.marks().iter().all(has),
             WhenExisting::Fail => false,
         })
+}
+
+/// An object that the deployer has written before is new only to the source, as when its file has
+/// moved. With no record, what a person has set in it shows as a change and not as drift.
+pub(crate) fn doubt_of_adoption(pair: Pair<'_>, changes: &[Judged<'_>]) -> Option<Problem> {
+    let mut managers = pair.live.managers.iter();
+    let was_deployed = managers.any(|manager| pair.role(manager) == Role::Deployer);
+    let replaces_an_edit = |change: &Judged<'_>| {
+        let owners = pair.live.owners(&change.difference.path);
+        let mut roles = owners.iter().map(|owner| pair.role(owner.manager));
+        change.judgement.verdict().is_open()
+            && change.difference.before.is_some()
+            && roles.any(|role| matches!(role, Role::Person | Role::Unrecognised))
+    };
+    (was_deployed && !pair.declared.is_partial && changes.iter().any(replaces_an_edit)).then(|| {
+        Problem::new(
+            "an object that was deployed before has no record, and the deploy replaces values that \
+             someone has set in it",
+            "Put the live values in the code, or also name the source that has deployed it so far.",
+        )
+    })
 }
 
 /// For a new object that exists already, and that the deploy does not adopt.

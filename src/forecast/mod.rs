@@ -11,20 +11,20 @@ mod written;
 
 use crate::diff::Difference;
 use crate::kubernetes::immutable;
-use crate::model::{Action, Declared, Fate, Verdict, WriteStrategy};
+use crate::model::{Action, Fate, Problem, Verdict, WriteStrategy};
 use crate::sift::{FOREIGN_WRITES, Judged, Judgement, PATCHED, Pair};
-use crate::value::{Side, Value};
+use crate::value::{FieldPath, Side, Value};
 
-pub(crate) use creation::{adopts, of_existing_object, of_unserved_kind};
+pub(crate) use creation::{adopts, doubt_of_adoption, of_existing_object, of_unserved_kind};
 pub(crate) use overwrite::of_missing_object;
-pub(crate) use refusal::of_update as refusal_at;
 pub(crate) use restart::unless_paused as restarts_at;
 
 /// Both comparisons of one live object.
 pub(crate) struct Sifted<'a> {
     pub changes: Vec<Judged<'a>>,
     pub drift: Vec<Judged<'a>>,
-    pub warnings: Vec<String>,
+    /// Why the deploy may overwrite or fail on more than these say.
+    pub lacked: Vec<Problem>,
 }
 
 /// `idle_patches` are the patches of this object that the deploy will not apply again.
@@ -32,28 +32,17 @@ pub(crate) fn foresee<'a>(pair: Pair<'a>, sifted: &mut Sifted<'a>, idle_patches:
     let Some(action) = pair.declared.action(Some(pair.live)) else {
         return;
     };
-    let mut surprises = Vec::new();
+    let (mut surprises, lacked) = (Vec::new(), &mut sifted.lacked);
     for one in &mut sifted.drift {
-        surprises.extend(foresee_drift(pair, action, one, idle_patches));
+        surprises.extend(foresee_drift(pair, action, one, idle_patches, lacked));
     }
     if let Some(desired) = pair.declared.desired().filter(|_| action != Action::Keep) {
         for one in &mut sifted.changes {
-            foresee_change(pair, action, desired, one, &sifted.drift);
+            foresee_change(pair, action, desired, one, &sifted.drift, lacked);
         }
         surprises.extend(foresee_replacement(pair, action, desired));
     }
     for surprise in surprises {
-        if is_idle(pair.declared)
-            && let Some(reason) = &surprise.note
-        {
-            let id = &pair.live.id;
-            sifted.warnings.push(format!(
-                "The code does not change {} {}, but the deploy sends it again, and may fail. \
-                 {reason}",
-                id.kind.name, id.name
-            ));
-            continue;
-        }
         let is_there = |change: &&mut Judged<'_>| {
             change.difference.path.contains(&surprise.difference.path)
                 && change.judgement.verdict().is_open()
@@ -65,23 +54,13 @@ pub(crate) fn foresee<'a>(pair: Pair<'a>, sifted: &mut Sifted<'a>, idle_patches:
     }
 }
 
-/// Whether the deployer plans an update only because it misreads what the cluster did to the
-/// object. No pull request causes that, so none is blamed for it.
-fn is_idle(declared: &Declared) -> bool {
-    let changed = declared
-        .plan
-        .as_ref()
-        .and_then(|plan| plan.hints.changed.as_ref());
-    changed.is_some_and(|places| !places.is_empty())
-        && declared.desired() == declared.recorded.as_ref()
-}
-
 /// Returns the change that the deploy makes, or fails to make, to a write that is no drift.
 fn foresee_drift<'a>(
     pair: Pair<'a>,
     action: Action,
     one: &mut Judged<'a>,
     idle_patches: &[Value],
+    lacked: &mut Vec<Problem>,
 ) -> Option<Judged<'a>> {
     let excuse = one
         .judgement
@@ -91,6 +70,12 @@ fn foresee_drift<'a>(
     let is_in_doubt = matches!(one.difference.before, Some(Value::Sealed))
         && one.judgement.rule.is_some()
         && one.author.is_none();
+    if is_in_doubt && excuse.is_none() && !matches!(action, Action::Keep | Action::Orphan) {
+        lacked.push(Problem::new(
+            "a sealed value may have been edited in the cluster, and the deploy writes it",
+            "Give driftsift the state's secrets, or a newer state.",
+        ));
+    }
     if is_in_doubt || excuse.is_some_and(|rule| !FOREIGN_WRITES.contains(&rule.id)) {
         return None;
     }
@@ -107,7 +92,7 @@ fn foresee_drift<'a>(
             desired
                 .filter(|_| action == Action::Update)
                 .and_then(|desired| match fate? {
-                    Fate::Overwritten => refusal::at(pair, desired, path),
+                    Fate::Overwritten => known(refusal::at(pair, desired, path), lacked),
                     Fate::Stays => clash::with_addition(pair, desired, &one.difference),
                     Fate::FailsDeploy => None,
                 });
@@ -172,6 +157,7 @@ fn foresee_change(
     desired: &Value,
     one: &mut Judged<'_>,
     drift: &[Judged<'_>],
+    lacked: &mut Vec<Problem>,
 ) {
     let path = &one.difference.path;
     let is_open = one.judgement.verdict() != Verdict::Spurious;
@@ -193,11 +179,21 @@ fn foresee_change(
         (overwrite::conflicts(pair, &one.difference) && !has_drifted())
             .then(|| refusal::conflict(pair, path))
     };
-    let refusal =
-        refusal::at(pair, desired, path).or_else(|| clash::with_strategy(pair, desired, path));
+    let refusal = known(refusal::at(pair, desired, path), lacked)
+        .or_else(|| clash::with_strategy(pair, desired, path));
     if let Some(reason) = refusal.or_else(conflict) {
         fail(one, reason);
     }
+}
+
+/// The reason for a refusal, if one is known. What kept it from being known joins `lacked`.
+fn known(answer: refusal::Answer, lacked: &mut Vec<Problem>) -> Option<String> {
+    answer.map_err(|problem| lacked.push(problem)).ok()?
+}
+
+/// Why the server is known to refuse any update of the live object at `path`.
+pub(crate) fn refusal_at(pair: Pair<'_>, wanted: &Value, path: &FieldPath) -> Option<String> {
+    refusal::of_update(pair, wanted, path).ok()?
 }
 
 /// What fails a deploy is no longer excused.

@@ -1,43 +1,61 @@
 //! Why the API server will refuse an update, and the way round it.
 
 use crate::kubernetes::{Kind, LiveObject, ObjectId, Quantity, immutable};
+use crate::model::Problem;
 use crate::sift::{Pair, Role};
 use crate::value::{FieldPath, Side, Value};
 
 pub(super) const OF_REPLACEMENT: &str = "The deploy replaces the whole object, and Kubernetes does not \
                                          let this assigned field go. Deploy without forcing it.";
 
-/// The reason for which the server refuses to change the live object at `path`, if it does.
-pub(super) fn at(pair: Pair<'_>, desired: &Value, path: &FieldPath) -> Option<String> {
-    let is_updated = !pair.declared.plan.as_ref()?.replaces_if_refused;
-    is_updated.then(|| of_update(pair, desired, path))?
+/// The reason for a refusal, none if there is no refusal, or why that cannot be told.
+pub(super) type Answer = Result<Option<String>, Problem>;
+
+/// Whether the server refuses the deploy's change to the live object at `path`.
+pub(super) fn at(pair: Pair<'_>, desired: &Value, path: &FieldPath) -> Answer {
+    match &pair.declared.plan {
+        Some(plan) if !plan.replaces_if_refused => of_update(pair, desired, path),
+        _ => Ok(None),
+    }
 }
 
 /// The same, for whoever updates the object.
-pub(crate) fn of_update(pair: Pair<'_>, desired: &Value, path: &FieldPath) -> Option<String> {
-    let live = pair.live;
+pub(super) fn of_update(pair: Pair<'_>, desired: &Value, path: &FieldPath) -> Answer {
+    let (live, kind) = (pair.live, &pair.live.id.kind);
     if immutable::is_frozen(live, path, desired) {
-        return Some(format!(
-            "{} {}",
-            why_frozen(live, path),
-            way_round(&live.id.kind)
-        ));
+        let has_thawed = match immutable::thaws_in(live, path) {
+            Some(release) => pair.evidence.server_version()? >= release,
+            None => false,
+        };
+        return Ok((!has_thawed).then(|| format!("{} {}", why_frozen(live, path), way_round(kind))));
     }
-    if live.id.kind.is("PersistentVolumeClaim") && immutable::is_size_of_claim(path) {
-        return of_resize(pair, Quantity::of(path.follow(desired, Side::After)?)?);
+    if kind.is("PersistentVolumeClaim") && immutable::is_size_of_claim(path) {
+        let size = |body| path.follow(body, Side::After).and_then(Quantity::of);
+        return match size(&live.body).zip(size(desired)) {
+            Some((now, wanted)) if wanted.is_less_than(now) => Ok(of_shrinking(live, wanted)),
+            Some(_) => of_growing(pair),
+            None => Ok(None),
+        };
     }
-    let schema = (!live.id.kind.is_built_in()).then(|| pair.evidence.schema().ok()?)??;
+    // A definition's rules cannot see labels or annotations.
+    if kind.is_built_in() || path.starts_with(&["metadata"]) {
+        return Ok(None);
+    }
+    let Some(schema) = pair.evidence.schema()? else {
+        let definition = format!("CustomResourceDefinition of {}", kind.name);
+        return pair.evidence.confirm_absent(&definition).map(|()| None);
+    };
     // A transition rule is checked only where both the old and the new object have the field.
     let is_checked = |place: &FieldPath| {
         place.follow(&live.body, Side::Before).is_some()
             && place.follow(desired, Side::After).is_some()
     };
-    schema.frozen_along(path).iter().any(is_checked).then(|| {
+    Ok(schema.frozen_along(path).iter().any(is_checked).then(|| {
         format!(
             "The definition's own rule forbids changing this. {}",
-            way_round(&live.id.kind)
+            way_round(kind)
         )
-    })
+    }))
 }
 
 fn why_frozen(live: &LiveObject, path: &FieldPath) -> String {
@@ -73,44 +91,32 @@ fn way_round(kind: &Kind) -> &'static str {
     }
 }
 
+/// An expansion that has not happened yet may be taken back in part.
+fn of_shrinking(claim: &LiveObject, wanted: Quantity) -> Option<String> {
+    let status = claim.status();
+    let capacity = status.at(&["capacity", "storage"]).and_then(Quantity::of);
+    let is_refused = capacity.is_none_or(|capacity| !capacity.is_less_than(wanted));
+    is_refused.then(|| "A claim cannot shrink. Put the live size in the code.".to_owned())
+}
+
 /// <https://kubernetes.io/docs/concepts/storage/persistent-volumes/#expanding-persistent-volumes-claims>
-fn of_resize(pair: Pair<'_>, wanted: Quantity) -> Option<String> {
-    let claim = pair.live;
-    if wanted.is_less_than(Quantity::of(claim.body.at(&[
-        "spec",
-        "resources",
-        "requests",
-        "storage",
-    ])?)?) {
-        // An expansion that has not happened yet may be taken back in part.
-        let capacity = claim
-            .status()
-            .at(&["capacity", "storage"])
-            .and_then(Quantity::of);
-        let is_refused = capacity.is_none_or(|capacity| !capacity.is_less_than(wanted));
-        return is_refused
-            .then(|| "A claim cannot shrink. Put the live size in the code.".to_owned());
-    }
-    let allows_expansion = match claim.body.str_at(&["spec", "storageClassName"]) {
-        Some(name) => {
-            let id = ObjectId {
-                kind: Kind::new("storage.k8s.io/v1", "StorageClass"),
-                namespace: None,
-                name: name.into(),
-            };
-            pair.evidence
-                .object(&id)
-                .ok()??
-                .body
-                .is_true_at(&["allowVolumeExpansion"])
+fn of_growing(pair: Pair<'_>) -> Answer {
+    let name = pair.live.body.str_at(&["spec", "storageClassName"]);
+    if let Some(name) = name.filter(|name| !name.is_empty()) {
+        let id = ObjectId {
+            kind: Kind::new("storage.k8s.io/v1", "StorageClass"),
+            namespace: None,
+            name: name.into(),
+        };
+        match pair.evidence.object(&id)? {
+            Some(class) if class.body.is_true_at(&["allowVolumeExpansion"]) => return Ok(None),
+            Some(_) => {}
+            None => (pair.evidence).confirm_absent(&format!("StorageClass {name}"))?,
         }
-        None => false,
-    };
-    (!allows_expansion).then(|| {
-        "The claim's StorageClass does not allow it to grow. Set allowVolumeExpansion there \
-         first, if its driver can."
-            .to_owned()
-    })
+    }
+    let reason = "The claim's StorageClass does not allow it to grow. Set allowVolumeExpansion \
+                  there first, if its driver can.";
+    Ok(Some(reason.to_owned()))
 }
 
 /// <https://kubernetes.io/docs/reference/using-api/server-side-apply/#conflicts>

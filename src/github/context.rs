@@ -26,6 +26,20 @@ pub(crate) struct PullRequestHint {
     pub commit: Option<String>,
 }
 
+#[derive(Default)]
+pub(crate) struct MergeTarget {
+    pub branch: Option<String>,
+    /// Where that branch was when the pull request was last pushed to. A merge group has none: its
+    /// `base_sha` is the entry ahead of it in the queue, which is not deployed.
+    pub commit: Option<String>,
+    /// The pull request's own last commit.
+    pub head: Option<String>,
+}
+
+pub(crate) fn is_commit_id(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
 pub(super) fn variable(name: &str) -> Option<String> {
     let value = std::env::var(name).ok()?;
     Some(value.trim().to_owned()).filter(|value| !value.is_empty())
@@ -79,11 +93,24 @@ impl Context {
         head.is_some() && head == self.repository.as_deref()
     }
 
-    /// The commit that a pull request or a merge group is to be merged into.
-    pub(crate) fn base_commit(&self) -> Option<&str> {
-        let of_pull_request = self.event["pull_request"]["base"]["sha"].as_str();
-        let commit = of_pull_request.or(self.event["merge_group"]["base_sha"].as_str());
-        commit.filter(|commit| commit.bytes().all(|byte| byte.is_ascii_hexdigit()))
+    /// What a pull request or a merge group is to be merged into.
+    pub(crate) fn merge_target(&self) -> MergeTarget {
+        let (pull_request, group) = (&self.event["pull_request"], &self.event["merge_group"]);
+        let commit = |value: &Value| {
+            value
+                .as_str()
+                .filter(|it| is_commit_id(it))
+                .map(str::to_owned)
+        };
+        let queue = group["base_ref"].as_str();
+        let queue = queue.map(|name| name.strip_prefix("refs/heads/").unwrap_or(name));
+        MergeTarget {
+            branch: queue
+                .or(pull_request["base"]["ref"].as_str())
+                .map(str::to_owned),
+            commit: commit(&pull_request["base"]["sha"]),
+            head: commit(&pull_request["head"]["sha"]),
+        }
     }
 
     pub(crate) fn is_workflow(&self) -> bool {

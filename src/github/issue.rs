@@ -72,7 +72,9 @@ pub(super) async fn track(
 
     let now = page.checked_at().unwrap_or_else(Timestamp::now);
     let (ledger, history) = previous.advance(&page, now);
-    let has_news = ledger.differs_from(&previous) || !history.resolved.is_empty();
+    let has_news = ledger.differs_from(&previous)
+        || !history.resolved.is_empty()
+        || !history.ignored.is_empty();
     let notice = (has_news && !page.is_clean()).then(|| notice::write(&page, &history, now));
     let draft = Draft {
         voice,
@@ -90,7 +92,11 @@ pub(super) async fn track(
             Outcome::new("Left the issue as it is.", issue.html_url.clone())
         }
         Some(issue) => match draft.update(issue, notice.as_deref()).await {
-            Err(error) if has_findings && refusal(&error) == Some(Refusal::Deleted) => {
+            // The new issue takes over the ledger, and a full one is closed as its double.
+            Err(error)
+                if refusal(&error) == Some(Refusal::Full)
+                    || has_findings && refusal(&error) == Some(Refusal::Deleted) =>
+            {
                 draft.open(settings).await?
             }
             outcome => outcome?,

@@ -75,8 +75,16 @@ impl Ledger {
             .findings
             .iter()
             .filter(|it| !current.contains(&it.key()));
-        (history.resolved, history.unseen) =
-            absent.cloned().partition(|it| it.was_looked_for(page));
+        let ignored = page.ignored();
+        for sighting in absent.cloned() {
+            if ignored.contains(&sighting.key()) {
+                history.ignored.push(sighting);
+            } else if sighting.was_looked_for(page) {
+                history.resolved.push(sighting);
+            } else {
+                history.unseen.push(sighting);
+            }
+        }
         findings.extend(history.unseen.iter().cloned());
 
         // What did not fit cannot be carried over, so a blind run keeps the old summary of it.

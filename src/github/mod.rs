@@ -20,7 +20,7 @@ use anyhow::Result;
 use crate::report::markdown::Page;
 use client::Client;
 pub(crate) use client::refusal;
-pub(crate) use context::{Context, PullRequestHint};
+pub(crate) use context::{Context, MergeTarget, PullRequestHint, is_commit_id};
 pub(crate) use issue::IssueSettings;
 pub(crate) use refusal::Refusal;
 use voice::Voice;

@@ -33,7 +33,11 @@ pub(super) fn write(page: &Page, history: &History, now: Timestamp) -> String {
         "The findings changed on {}. The description above is up to date.\n",
         now.strftime("%Y-%m-%d at %H:%M UTC")
     );
-    for (sightings, what) in [(&new, "new"), (&history.resolved, "resolved")] {
+    for (sightings, what) in [
+        (&new, "new"),
+        (&history.resolved, "resolved"),
+        (&history.ignored, "still there, and now ignored"),
+    ] {
         if !sightings.is_empty() {
             text += &format!("\n**{} {what}**\n\n", thousands(sightings.len()));
         }

@@ -8,6 +8,8 @@ pub(crate) enum Refusal {
     Permission,
     /// The conversation is locked, so only collaborators may comment on it.
     Locked,
+    /// The conversation has the 2,500 comments that GitHub allows.
+    Full,
     Archived,
     /// Something other than the token's permissions forbids it, such as single sign-on.
     Policy,
@@ -25,6 +27,7 @@ impl Refusal {
         Some(match status {
             StatusCode::FORBIDDEN if says("not accessible") => Self::Permission,
             StatusCode::FORBIDDEN if says("is locked") => Self::Locked,
+            StatusCode::FORBIDDEN if says("commenting is disabled") => Self::Full,
             StatusCode::FORBIDDEN if says("archived") => Self::Archived,
             StatusCode::FORBIDDEN => Self::Policy,
             StatusCode::GONE if says("deleted") => Self::Deleted,
@@ -42,6 +45,7 @@ impl Refusal {
                 "The job needs `pull-requests: write`, which a pull request from a fork never gets."
             }
             Self::Locked => "Unlock the conversation.",
+            Self::Full => "It has as many comments as GitHub allows, so open another.",
             Self::Archived => "Unarchive the repository, or publish to another.",
             Self::Policy => {
                 "Check that the token may write here, and that the organisation's single sign-on \

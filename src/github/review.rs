@@ -86,6 +86,7 @@ async fn tidy(
     notes: &mut Vec<Note>,
 ) -> Result<usize> {
     let (mut standing, mut pause) = (0, Duration::ZERO);
+    let ignored = page.ignored();
     for comment in comments.iter().filter(|it| voice.wrote(it, KIND)) {
         let sightings: Vec<Sighting> = hidden::decode(comment.body())?.unwrap_or_default();
         let covers = |note: &Note| sightings.iter().any(|it| note.keys.contains(&it.key()));
@@ -103,7 +104,11 @@ async fn tidy(
         } else if has_replies() {
             // Deleting it would leave the replies without their subject.
             let names = Vec::from_iter(sightings.iter().map(|it| it.describe(page))).join("; ");
-            let text = format!("✅ No longer a finding on this line: {names}.");
+            let text = if sightings.iter().any(|it| ignored.contains(&it.key())) {
+                format!("Still there, and now ignored: {names}.")
+            } else {
+                format!("✅ No longer a finding on this line: {names}.")
+            };
             Some(body(voice, &sightings, &text)?)
         } else {
             None

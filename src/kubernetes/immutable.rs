@@ -122,20 +122,43 @@ fn is_bound(claim: &LiveObject) -> bool {
     claim.status().str_at(&["phase"]) == Some("Bound")
 }
 
-/// <https://kubernetes.io/docs/concepts/workloads/controllers/job/#mutable-scheduling-directives>
-fn of_job(live: &LiveObject, field: &str, path: &FieldPath, desired: &Value) -> bool {
-    const SCHEDULING: [&[&str]; 5] = [
+/// The release from which the server allows a change that `is_frozen` says it refuses.
+/// <https://kubernetes.io/docs/reference/command-line-tools-reference/feature-gates/#MutablePodResourcesForSuspendedJobs>
+pub(crate) fn thaws_in(live: &LiveObject, path: &FieldPath) -> Option<(u32, u32)> {
+    let status = live.status();
+    let says_suspended = |condition: &Value| {
+        condition.str_at(&["type"]) == Some("Suspended")
+            && condition.str_at(&["status"]) == Some("True")
+    };
+    let is_at_rest = live.id.kind.is("Job")
+        && live.body.is_true_at(&["spec", "suspend"])
+        && status.get("active").is_none_or(Value::is_zero)
+        && (status.get("startTime").is_none()
+            || status.items_at(&["conditions"]).iter().any(says_suspended));
+    let is_resource = ["containers", "initContainers"]
+        .into_iter()
+        .any(|list| path.starts_with(&["spec", "template", "spec", list, "[]", "resources"]));
+    (is_at_rest && (is_resource || directs_scheduling(path))).then_some((1, 36))
+}
+
+fn directs_scheduling(path: &FieldPath) -> bool {
+    const PLACES: [&[&str]; 5] = [
         &["spec", "template", "metadata"],
         &["spec", "template", "spec", "affinity", "nodeAffinity"],
         &["spec", "template", "spec", "nodeSelector"],
         &["spec", "template", "spec", "schedulingGates"],
         &["spec", "template", "spec", "tolerations"],
     ];
+    PLACES.iter().any(|place| path.starts_with(place))
+}
+
+/// <https://kubernetes.io/docs/concepts/workloads/controllers/job/#mutable-scheduling-directives>
+fn of_job(live: &LiveObject, field: &str, path: &FieldPath, desired: &Value) -> bool {
     match field {
         "template" => {
             let has_not_started = live.body.is_true_at(&["spec", "suspend"])
                 && live.status().get("startTime").is_none();
-            !(has_not_started && SCHEDULING.iter().any(|place| path.starts_with(place)))
+            !(has_not_started && directs_scheduling(path))
         }
         "completions" => {
             live.body.str_at(&["spec", "completionMode"]) != Some("Indexed")

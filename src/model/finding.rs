@@ -128,6 +128,8 @@ pub(crate) struct Finding {
     pub labels: Value,
     /// Whether its source tells the deployer to ignore this place.
     pub is_ignored_by_source: bool,
+    /// Whether an ignore rule names its value, which the user therefore wants to keep.
+    pub is_accepted: bool,
     /// The files that may declare it, the likeliest first.
     pub places: Vec<Place>,
     /// The file and the line that do, once they have been looked up.

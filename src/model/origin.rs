@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::Problem;
 use crate::value::{FieldPath, Pattern};
 
 /// Where a declaration stands, and what its author said about it.
@@ -13,6 +14,10 @@ pub(crate) struct Origin {
     pub provider: Option<Arc<Provider>>,
     /// The places that the source tells its deployer to ignore.
     pub ignored: Vec<Pattern>,
+    /// The places where its deployer tolerates drift, and deploys a change all the same.
+    pub tolerated_drift: Vec<Pattern>,
+    /// Why those places could not be read.
+    pub unread_tolerances: Option<Problem>,
     /// Whether whatever runs the deployer always has it force server-side conflicts.
     pub forces_conflicts: bool,
     /// The places whose whole content is secret.
@@ -22,6 +27,10 @@ pub(crate) struct Origin {
 impl Origin {
     pub(crate) fn ignores(&self, path: &FieldPath) -> bool {
         self.ignored.iter().any(|pattern| pattern.covers(path))
+    }
+
+    pub(crate) fn tolerates_drift_at(&self, path: &FieldPath) -> bool {
+        self.tolerated_drift.iter().any(|place| place.covers(path))
     }
 }
 

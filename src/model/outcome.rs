@@ -19,6 +19,8 @@ pub(crate) struct Outcome {
     /// How many differences each rule excused.
     pub spurious: BTreeMap<&'static str, usize>,
     pub unchecked: Vec<(Problem, Option<Subject>)>,
+    /// What the forecast lacked, although the comparisons could be made. No gate passes with any.
+    pub unforeseen: Vec<(Problem, Option<Subject>)>,
     pub warnings: BTreeSet<String>,
     /// The context of the run's own cluster.
     pub context: Option<String>,
@@ -41,6 +43,7 @@ impl Outcome {
             findings,
             spurious,
             unchecked,
+            unforeseen,
             warnings,
             context,
             half_repaired,
@@ -59,6 +62,7 @@ impl Outcome {
             *self.spurious.entry(rule).or_default() += count;
         }
         self.unchecked.extend(unchecked);
+        self.unforeseen.extend(unforeseen);
         self.warnings.extend(warnings);
         self.context = self.context.take().or(context);
         self.half_repaired.extend(half_repaired);
@@ -74,6 +78,10 @@ impl Outcome {
 
     pub(crate) fn could_not_check(&mut self, problem: Problem, subject: Option<Subject>) {
         self.unchecked.push((problem, subject));
+    }
+
+    pub(crate) fn could_not_foresee(&mut self, problem: Problem, subject: Option<Subject>) {
+        self.unforeseen.push((problem, subject));
     }
 
     pub(crate) fn warn(&mut self, warning: impl Into<String>) {

@@ -58,6 +58,7 @@ pub(crate) fn build(
         ),
         spurious,
         unchecked: by_cause(outcome.unchecked.clone(), redactor),
+        unforeseen: by_cause(outcome.unforeseen.clone(), redactor),
         repair_command: Vec::new(),
         warnings: names(&mut outcome.warnings.iter()),
     }
@@ -122,6 +123,7 @@ fn redact(finding: &model::Finding, position: usize, redactor: &Redactor) -> Fin
             .filter(|_| finding.comparison == Comparison::Drift)
             .map(|fate| fate == Fate::Overwritten),
         fails_deploy: finding.fate == Some(Fate::FailsDeploy),
+        accepted: finding.is_accepted,
         source: finding.source.as_ref().map(|(file, line)| SourceLine {
             file: redactor.name(file),
             line: Some(*line),

@@ -35,6 +35,9 @@ pub(crate) struct Report {
     pub spurious: Vec<RuleCount>,
     /// What could not be read. A report with any of these is not clean.
     pub unchecked: Vec<Unchecked>,
+    /// What kept the deploy from being forecast. If a gate was asked for, it is in `unchecked`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unforeseen: Vec<Unchecked>,
     /// Things to tidy up, such as an ignore rule that matches nothing.
     #[serde(default)]
     pub warnings: Vec<String>,
@@ -59,6 +62,13 @@ pub(crate) struct Scope {
     /// How many Helm releases were compared.
     pub releases: usize,
     pub passed_over: Vec<PassedOver>,
+}
+
+impl Scope {
+    /// Whether some source says what a deploy would do.
+    pub(crate) fn has_plan(&self) -> bool {
+        self.comparisons.contains(&Comparison::Change)
+    }
 }
 
 /// Things in a source that are not driftsift's to check.
@@ -132,6 +142,9 @@ pub(crate) struct Finding {
     /// Whether that deploy fails on this drift or this change. The note says why.
     #[serde(default)]
     pub fails_deploy: bool,
+    /// Whether an ignore rule names its value, so that overwriting it still stops a gate.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub accepted: bool,
     /// Whether that deploy rolls this workload's pods because of this finding.
     #[serde(default)]
     pub restarts: bool,

@@ -8,6 +8,13 @@ impl Finding {
         self.overwritten == Some(true) || self.fails_deploy
     }
 
+    /// Whether the deploy overwrites drift that someone wants, or may want. An ignore rule that
+    /// names no value says that nobody cares.
+    pub(crate) fn is_lost(&self) -> bool {
+        let is_wanted = self.verdict.is_open() || self.accepted;
+        is_wanted && self.overwritten == Some(true) && !self.fails_deploy
+    }
+
     /// What the deploy does to this, each as the end of "deploying …".
     pub(crate) fn effects(&self) -> impl Iterator<Item = &'static str> + use<> {
         let is_overwritten = self.overwritten == Some(true) && !self.fails_deploy;

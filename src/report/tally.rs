@@ -6,7 +6,7 @@ use super::{Comparison, Report, Verdict};
 pub(crate) struct Tally {
     pub drift: usize,
     pub change: usize,
-    /// Real drift that the deploy undoes, and whatever it fails on.
+    /// The wanted drift that the deploy does or may undo, and whatever it does or may fail on.
     pub overwrite: usize,
     pub unknown: usize,
     pub ignored: usize,
@@ -21,9 +21,7 @@ impl Tally {
             tally.unchecked += report.unchecked.len();
             tally.spurious += report.spurious.iter().map(|rule| rule.count).sum::<usize>();
             for finding in &report.findings {
-                let is_undone =
-                    finding.verdict == Verdict::Real && finding.overwritten == Some(true);
-                tally.overwrite += usize::from(is_undone || finding.fails_deploy);
+                tally.overwrite += usize::from(finding.is_lost() || finding.fails_deploy);
                 match (finding.verdict, finding.comparison) {
                     (Verdict::Real, Comparison::Drift) => tally.drift += 1,
                     (Verdict::Real, Comparison::Change) => tally.change += 1,
@@ -42,6 +40,7 @@ impl Tally {
             Self { unchecked: 1.., .. } => Standing::Unchecked,
             Self { unknown: 1.., .. } => Standing::Unknown,
             Self { change: 1.., .. } => Standing::Change,
+            Self { overwrite: 1.., .. } => Standing::Overwrite,
             _ => Standing::Clean,
         }
     }
@@ -54,6 +53,8 @@ pub(crate) enum Standing {
     Unchecked,
     Unknown,
     Change,
+    /// Every finding is ignored, and yet one is in the deploy's way.
+    Overwrite,
     Clean,
 }
 
@@ -64,6 +65,7 @@ impl Standing {
             Self::Unchecked => "unchecked",
             Self::Unknown => "unknown",
             Self::Change => "change",
+            Self::Overwrite => "overwrite",
             Self::Clean => "clean",
         }
     }

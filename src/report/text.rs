@@ -42,6 +42,11 @@ pub(crate) fn render(report: &Report) -> String {
         page.section(DIM, title, differences.iter().map(Entry::One).collect());
     }
     page.unchecked(&report.unchecked);
+    // Whoever looks for drift alone need not hear of the forecast.
+    if report.scope.has_plan() {
+        let title = "Unforeseen: the deploy may also overwrite or fail on these";
+        page.problems(title, &report.unforeseen);
+    }
     for warning in &report.warnings {
         page.line(&[(YELLOW, "Warning: "), (PLAIN, warning)]);
     }
@@ -225,10 +230,14 @@ impl Page {
     }
 
     pub(super) fn unchecked(&mut self, entries: &[Unchecked]) {
+        self.problems("Unchecked: driftsift could not look", entries);
+    }
+
+    fn problems(&mut self, title: &str, entries: &[Unchecked]) {
         if entries.is_empty() {
             return;
         }
-        self.line(&[(YELLOW.bold(), "Unchecked: driftsift could not look")]);
+        self.line(&[(YELLOW.bold(), title)]);
         for entry in entries {
             self.line(&[]);
             for (index, line) in entry.reason.lines().enumerate() {
@@ -299,7 +308,7 @@ impl Page {
         ];
         let mut parts = Vec::from_iter(parts.into_iter().flatten());
         let style = match tally.standing() {
-            Standing::Drift => RED,
+            Standing::Drift | Standing::Overwrite => RED,
             Standing::Unchecked | Standing::Unknown => YELLOW,
             Standing::Change => CYAN,
             Standing::Clean => {

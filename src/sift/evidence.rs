@@ -17,6 +17,13 @@ pub(crate) trait Evidence {
     /// Some other object, such as the class of a claim.
     fn object(&self, id: &ObjectId) -> Result<Option<Arc<LiveObject>>, Problem>;
 
+    /// Fails unless what was not found is known not to exist, which a dump cannot show. `what`
+    /// names it.
+    fn confirm_absent(&self, what: &str) -> Result<(), Problem>;
+
+    /// The major and the minor version of the API server.
+    fn server_version(&self) -> Result<(u32, u32), Problem>;
+
     /// Whether a mutating webhook or policy matches the object.
     fn has_mutator(&self) -> Result<bool, Problem>;
 

@@ -1,6 +1,7 @@
 //! Turns judged differences, which borrow from the two bodies, into findings that outlive them.
 
-use super::Judged;
+use super::rule::UNREADABLE_EVIDENCE;
+use super::{Judged, Judgement};
 use crate::diff::Difference;
 use crate::kubernetes::LiveObject;
 use crate::model::{
@@ -67,6 +68,16 @@ impl FindingContext<'_> {
         } = difference;
         let shown = |value: Option<&Value>| value.filter(|_| !path.is_empty()).cloned();
         let is_whole_change = path.is_empty() && comparison == Comparison::Change;
+        let is_drift = comparison == Comparison::Drift;
+        // Being told to ignore a path does not always keep the deployer from writing it.
+        let stays = fate.is_none_or(|fate| fate == Fate::Stays);
+        let judgement = match &self.origin.unread_tolerances {
+            Some(problem) if is_drift && stays && judgement.verdict().is_open() => Judgement {
+                rule: Some(&UNREADABLE_EVIDENCE),
+                lacked: Some(problem.clone()),
+            },
+            _ => judgement,
+        };
         let reason = judgement.rule.map(|rule| rule.reason);
         let general_note = self.note.filter(|_| edit != Edit::Replaced);
         let labels = self
@@ -107,9 +118,10 @@ impl FindingContext<'_> {
             fate,
             lacked: judgement.lacked,
             labels: labels.cloned().unwrap_or_default(),
-            // Being told to ignore a path does not always keep the deployer from writing it.
-            is_ignored_by_source: self.origin.ignores(&path)
-                && fate.is_none_or(|fate| fate == Fate::Stays),
+            is_ignored_by_source: stays
+                && (self.origin.ignores(&path)
+                    || is_drift && self.origin.tolerates_drift_at(&path)),
+            is_accepted: false,
             places: self.origin.places.clone(),
             source: None,
             path,

@@ -20,6 +20,7 @@ use anyhow::Result;
 
 use crate::cluster::{Clusters, StateSecret};
 use crate::input::name_of;
+use crate::model::Problem;
 use crate::sift::About;
 use crate::source::{Declarations, Expansion, SourceContext};
 use crate::value::{Secrets, WithSecrets};
@@ -99,14 +100,23 @@ pub(crate) fn load(
         let mut found =
             Declarations::from_files([&*selection.stacks, &selection.previews].concat());
         let mut shared = Shared {
-            state_files: StateFiles::read(selection, &mut found.outcome)?,
+            state_files: StateFiles::read(selection)?,
             releases: Vec::new(),
         };
         for tool in TOOLS {
             found.add(tool.load(selection, context, &mut shared, secrets)?);
         }
         found.outcome.sources = selection.descriptions();
-        found.outcome.has_plan |= selection.has_plan();
+        let outcome = &mut found.outcome;
+        outcome.has_plan |= selection.has_plan();
+        if !outcome.has_plan && outcome.unforeseen.is_empty() && outcome.unchecked.is_empty() {
+            let problem = Problem::new(
+                "no source says what a deploy would do",
+                "To see what a deploy does, add a spec, a helmfile, a preview, or manifests with a \
+                 base.",
+            );
+            outcome.could_not_foresee(problem, None);
+        }
         Ok(found)
     })
 }

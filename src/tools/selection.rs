@@ -117,7 +117,7 @@ impl Selection {
         all
     }
 
-    pub(super) fn has_plan(&self) -> bool {
+    pub(crate) fn has_plan(&self) -> bool {
         TOOLS.iter().any(|tool| tool.has_plan(self))
     }
 
@@ -178,15 +178,27 @@ impl Selection {
 
     /// These flags over the configuration's sources. Any source flag replaces all of those.
     pub(crate) fn over(self, configured: Self) -> Self {
-        if !self.descriptions().is_empty() {
+        let without_base = Self {
+            base_manifests: Vec::new(),
+            ..self.clone()
+        };
+        if !without_base.descriptions().is_empty() {
             return self;
         }
+        // A base among the flags replaces the configured one, whichever way each is named.
+        let (base_ref, base_manifests) =
+            if self.base_ref.is_some() || !self.base_manifests.is_empty() {
+                (self.base_ref, self.base_manifests)
+            } else {
+                (configured.base_ref, configured.base_manifests)
+            };
         Self {
             pulumi_preview: self.pulumi_preview || configured.pulumi_preview,
             pulumi_refresh: self.pulumi_refresh || configured.pulumi_refresh,
             project: self.project.or(configured.project),
             environment: self.environment.or(configured.environment),
-            base_ref: self.base_ref.or(configured.base_ref),
+            base_ref,
+            base_manifests,
             default_base_ref: self.default_base_ref,
             undeclared: self.undeclared || configured.undeclared,
             namespace: self.namespace.or(configured.namespace),

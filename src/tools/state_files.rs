@@ -9,7 +9,6 @@ use anyhow::{Result, ensure};
 
 use super::Selection;
 use crate::input::{self, name_of};
-use crate::model::Outcome;
 
 pub(super) struct StateFile {
     pub name: String,
@@ -23,13 +22,9 @@ pub(super) struct StateFiles {
 }
 
 impl StateFiles {
-    pub(super) fn read(selection: &Selection, outcome: &mut Outcome) -> Result<Self> {
-        let mut read_all = |paths: &[PathBuf]| {
-            paths
-                .iter()
-                .map(|path| read(path, outcome))
-                .collect::<Result<_>>()
-        };
+    pub(super) fn read(selection: &Selection) -> Result<Self> {
+        let read_all =
+            |paths: &[PathBuf]| paths.iter().map(|path| read(path)).collect::<Result<_>>();
         Ok(Self {
             stacks: read_all(&selection.stacks)?,
             previews: read_all(&selection.previews)?,
@@ -37,15 +32,14 @@ impl StateFiles {
     }
 }
 
-fn read(path: &Path, outcome: &mut Outcome) -> Result<StateFile> {
+fn read(path: &Path) -> Result<StateFile> {
     let name = name_of(path);
     ensure!(
         !is_zip_archive(path),
         "{name} is an archive, as a saved Terraform plan is; pass what `terraform show -json \
          {name}` prints"
     );
-    let (text, messages) = input::read_printed(path)?;
-    outcome.warnings.extend(messages.warning);
+    let text = input::read_printed(path)?;
     Ok(StateFile { name, text })
 }
 

@@ -116,6 +116,7 @@ impl Job {
             ("binary", "driftsift"),
             ("github-token", TOKEN),
             ("manifests", "app.json"),
+            ("base-ref", "none"),
             ("live", "live.json"),
         ];
         let mut values = self.contexts.clone();
@@ -650,28 +651,129 @@ fn the_container_of_a_revision_with_no_release_is_built_without_cargo() {
     assert!(job.comment().contains("1 drifted"));
 }
 
+/// Runs a script that makes `../origin` and a checkout of it in `clone`, and returns the commits that
+/// it prints. The cluster has `live.json`, and `colour` commits another.
+fn history(job: &Job, script: &str) -> Vec<String> {
+    let script = format!(
+        r#"colour() {{ sed "s/chartreuse/$1/" ../work/live.json >app.json; commit "$1"; }}
+           shallow() {{ git clone -q --depth 1 "file://$PWD" ../work/clone; }}
+           git init -qb main ../origin; cd ../origin
+           {script}
+           cp ../work/live.json ../work/clone"#
+    );
+    let printed = job
+        .workspace
+        .bash(&script)
+        .run()
+        .assert_exit(0)
+        .stdout
+        .clone();
+    printed.lines().map(str::to_owned).collect()
+}
+
+const IN_CLONE: [(&str, &str); 2] = [("working-directory", "clone"), ("base-ref", "")];
+
+/// The step passes, and finds the branch's edit and no drift.
+#[track_caller]
+fn assert_only_a_change(job: &Job, inputs: &[(&str, &str)]) {
+    job.workspace.write("../output", "");
+    job.run(&[&IN_CLONE, inputs].concat()).assert_exit(0);
+    let written = job.workspace.read("../output");
+    assert!(written.contains("drift=0\nchange=1\n"), "{written}");
+}
+
 #[test]
 fn a_pull_request_is_compared_with_its_base_commit_which_a_shallow_checkout_lacks() {
     let job = Job::on_pull_request();
-    let mut git = job.workspace.command("bash");
-    git.args([
-        "-ec",
-        r#"commit() { git add .; git -c user.name=a -c user.email=a@example.com commit -qm a; }
-           git init -q ../origin; cp live.json ../origin/app.json; cp app.json ../branch.json
-           cd ../origin; commit; git rev-parse HEAD; cp ../branch.json app.json; commit
-           git clone -q --depth 1 "file://$PWD" ../work/clone; cp ../work/live.json ../work/clone"#,
-    ]);
-    let base = Run::new(git).run().assert_exit(0).stdout.trim().to_owned();
-    let job = job.with_event(|event| event["pull_request"]["base"]["sha"] = json!(base));
-    let counts = |inputs: &[(&str, &str)]| {
-        job.workspace.write("../output", "");
-        job.run(inputs).assert_exit(0);
-        let written = job.workspace.read("../output");
-        ["drift=1", "change=1"].map(|count| written.lines().any(|line| line == count))
-    };
-    let in_clone = ("working-directory", "clone");
-    assert_eq!(counts(&[in_clone]), [false, true]);
-    assert_eq!(counts(&[in_clone, ("base-ref", "none")]), [true, false]);
-    // Outside a repository, it checks as it would with no base.
-    assert_eq!(counts(&[]), [true, false]);
+    let commits = history(
+        &job,
+        "colour chartreuse; git rev-parse HEAD; colour teal; shallow",
+    );
+    let job = job.with_event(|event| event["pull_request"]["base"]["sha"] = json!(commits[0]));
+    assert_only_a_change(&job, &[]);
+}
+
+#[test]
+fn the_base_is_the_test_merges_first_parent_and_not_the_events_older_commit() {
+    let job = Job::on_pull_request();
+    let commits = history(
+        &job,
+        r#"colour ochre; git rev-parse HEAD
+           git switch -qc proposal; touch README; commit proposal; git rev-parse HEAD
+           git switch -q main; colour chartreuse
+           git switch -q --detach; git -c user.name=a -c user.email=a@example.com merge -q --no-commit proposal 2>/dev/null
+           colour teal; shallow"#,
+    );
+    let job = job.with_event(|event| {
+        event["pull_request"]["base"] = json!({"sha": commits[0], "ref": "main"});
+        event["pull_request"]["head"]["sha"] = json!(commits[1]);
+    });
+    assert_only_a_change(&job, &[]);
+}
+
+#[test]
+fn a_merge_group_is_compared_with_its_branch_and_not_with_the_entry_ahead() {
+    for clone in ["shallow", "git clone -q . ../work/clone"] {
+        let job = Job::on("merge_group", &json!({}));
+        let script = format!(
+            "colour chartreuse; git switch -qc queue; colour ochre; git rev-parse HEAD
+             touch README; commit second; {clone}"
+        );
+        let ahead = &history(&job, &script)[0];
+        let group = json!({"base_sha": ahead, "base_ref": "refs/heads/main"});
+        assert_only_a_change(&job.with_event(|event| event["merge_group"] = group), &[]);
+    }
+}
+
+#[test]
+fn a_gate_with_no_base_fails_and_says_what_to_add() {
+    let job = Job::on_pull_request();
+    let script = "colour chartreuse; git rev-parse HEAD; colour teal; shallow; rm -rf .git";
+    let commits = history(&job, script);
+    let job = job.with_event(|event| event["pull_request"]["base"]["sha"] = json!(commits[0]));
+    let log = job.run(&IN_CLONE).assert_exit(3).stdout.clone();
+    assert!(
+        log.contains("add `fetch-depth: 0` to the checkout step"),
+        "{log}"
+    );
+}
+
+#[test]
+fn a_gate_on_a_push_works_with_the_line_that_it_asks_for() {
+    let job = Job::on("push", &json!({}));
+    let before = &history(
+        &job,
+        "colour chartreuse; git rev-parse HEAD; colour teal; shallow",
+    )[0];
+    let gate = ("fail-on", "overwrite");
+    let outcome = job.run(&[&IN_CLONE[..], &[gate]].concat());
+    let log = &outcome.assert_exit(3).stdout;
+    assert!(
+        log.contains("`base-ref: ${{ github.event.before }}`"),
+        "{log}"
+    );
+    assert_only_a_change(&job, &[gate, ("base-ref", before)]);
+}
+
+#[test]
+fn a_step_that_names_no_desired_view_is_no_gate_and_says_so() {
+    let job = Job::on_pull_request();
+    job.run(&[]).assert_exit(0);
+    assert!(
+        job.comment()
+            .contains("This pull request itself was not looked at")
+    );
+
+    job.workspace
+        .write("driftsift.yaml", "{version: 1, sources: {specs: [a.yaml]}}");
+    for (source, fail_on) in [
+        (("all-releases", "true"), "--fail-on=unchecked"),
+        (("all-releases", "false"), "--fail-on=overwrite,unchecked"),
+        (("pulumi-stack", "prod"), "--fail-on=overwrite,unchecked"),
+    ] {
+        job.workspace.write("../home/docker.log", "");
+        job.workspace.write_script("../bin/pulumi", "exit 1");
+        job.run_in_container(&[("manifests", ""), ("untrusted", "true"), source]);
+        assert!(job.check_call().contains(fail_on), "{source:?}");
+    }
 }

@@ -21,7 +21,8 @@ fn drift_fails_by_default() {
         ("", 1),
         ("--fail-on drift", 1),
         ("--fail-on never", 0),
-        ("--fail-on change,overwrite,unknown,unchecked", 0),
+        ("--fail-on unknown,unchecked", 0),
+        ("--fail-on overwrite", 3),
     ];
     assert_exits(&Workspace::recording("edited-by-hand"), RECORDED, &codes);
 }
@@ -75,7 +76,7 @@ fn something_unchecked_gives_3_unless_a_finding_fails_too() {
     let codes = [
         ("", 1),
         ("--fail-on unchecked", 3),
-        ("--fail-on change", 0),
+        ("--fail-on unknown", 0),
         ("--fail-on never", 0),
     ];
     assert_exits(

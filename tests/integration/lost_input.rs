@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::report::{Report, drift};
 use crate::support::run::Outcome;
-use crate::support::samples::{RECORDED, gzip};
+use crate::support::samples::gzip;
 use crate::support::stack;
 use crate::support::workspace::Workspace;
 
@@ -141,21 +141,33 @@ fn a_manifest_that_cannot_be_read_still_does() {
 }
 
 #[test]
-fn skipped_lines_are_a_warning() {
+fn a_programs_warnings_are_left_out() {
     for text in [object("edited", "old").to_string(), yaml("edited")] {
         Report::from_outcome(run_with("app.yaml", format!("Warning: v1 is old\n{text}")))
-            .assert_only(&[drift("ConfigMap/edited", "key")])
-            .assert_warns("app.yaml, line 1 is no data");
+            .assert_only(&[drift("ConfigMap/edited", "key")]);
     }
-    let workspace = Workspace::recording("edited-by-hand");
-    workspace.write(
-        "stack.json",
-        format!("Logging in\n{}", workspace.read("stack.json")),
-    );
-    workspace
-        .check(RECORDED)
-        .report()
-        .assert_warns("stack.json, line 1 is no data");
+}
+
+#[test]
+fn a_render_that_ends_in_an_error_is_refused() {
+    let error = "Error: template: web/b.yaml:3: nil pointer\n\nUse --debug flag to render out\n";
+    for (printed, line) in [(yaml("edited"), "line 5"), (String::new(), "line 1")] {
+        run_with("app.yaml", printed.clone() + error).assert_refused(line);
+        let workspace = workspace();
+        workspace.write("app.yaml", printed + error);
+        for source in ["-f", "-f deploy --base-manifests", "--rendered shop/web="] {
+            let arguments = format!("{source} app.yaml --live live.json").replace("= ", "=");
+            let outcome = workspace.check(&arguments).run();
+            outcome
+                .assert_refused("reported an error")
+                .assert_hides("nil pointer");
+        }
+    }
+    Report::from_outcome(run_with(
+        "german.yaml",
+        "error: Fehler\nsaved: Gespeichert\n",
+    ))
+    .assert_clean();
 }
 
 #[test]
@@ -175,10 +187,8 @@ fn what_a_dump_with_an_error_lacks_is_not_deleted() {
     let dump = workspace.read("live.json");
     for text in [format!("{FORBIDDEN}{dump}"), format!("{dump}\n{FORBIDDEN}")] {
         workspace.write("live.json", text);
-        check(&workspace)
-            .assert_findings(&[])
-            .assert_unchecked("incomplete")
-            .assert_warns("is an error");
+        let outcome = workspace.check("-f deploy --live live.json").run();
+        outcome.assert_refused("incomplete");
     }
     workspace.write(
         "live.json",

@@ -24,6 +24,7 @@ mod exit_codes;
 mod fake_github;
 mod faults;
 mod file_forms;
+mod gate;
 mod gateways;
 mod harness;
 mod helm_records;

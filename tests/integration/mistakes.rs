@@ -38,15 +38,6 @@ fn a_report_is_not_written_over_a_source() {
 }
 
 #[test]
-fn a_gate_with_no_deploy_to_judge_says_so() {
-    let workspace = Workspace::recording("edited-by-hand");
-    workspace
-        .check(&format!("{RECORDED} --fail-on overwrite"))
-        .report()
-        .assert_warns("what a deploy would do");
-}
-
-#[test]
 fn a_second_source_for_an_object_does_not_open_the_gate() {
     let workspace = Workspace::recording("preview-overwrites-a-hotfix");
     let stack = workspace.read_json("stack.json");

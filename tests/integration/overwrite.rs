@@ -41,7 +41,7 @@ fn nothing_is_predicted_without_a_deploy() {
     let sandbox = installed_release("helm");
     edit_timeout(&sandbox, "shop");
     let report = sandbox.check("--release shop --fail-on overwrite").report();
-    assert_eq!(report.assert_exit(0).findings[0].overwritten, None);
+    assert_eq!(report.assert_exit(3).findings[0].overwritten, None);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

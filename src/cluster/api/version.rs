@@ -5,8 +5,13 @@ use super::Api;
 const OLDEST: (u32, u32) = (1, 29);
 
 impl Api {
+    /// Such as `(1, 34)`.
+    pub(crate) fn minor_release(&self) -> Option<(u32, u32)> {
+        major_and_minor(self.version.as_deref()?)
+    }
+
     pub(in crate::cluster) fn version_warning(&self) -> Option<String> {
-        let version = major_and_minor(self.version.as_deref()?)?;
+        let version = self.minor_release()?;
         (version < OLDEST).then(|| {
             format!(
                 "Kubernetes {}.{} is older than {}.{}, the oldest that driftsift supports. It has \

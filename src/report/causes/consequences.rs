@@ -98,9 +98,7 @@ impl<'a> Teller<'a> {
     }
 
     fn overwrites(&self) -> Option<Phrase> {
-        let is_lost =
-            |it: &Finding| it.verdict.is_open() && it.overwritten == Some(true) && !it.fails_deploy;
-        let told = self.certain_and_possible(is_lost).map(|findings| {
+        let told = self.certain_and_possible(Finding::is_lost).map(|findings| {
             let changes = match distinct_places(&findings).len() {
                 0 => return None,
                 1 => "a change".to_owned(),

@@ -6,27 +6,44 @@ use std::collections::BTreeMap;
 use super::escape::{self, code, prose, table_head, table_row, word};
 use super::fit::{Rank, Section};
 use super::headline::{first_of, outcome, symbol};
-use super::{Page, list};
+use super::{Occasion, Page, list};
 use crate::report::causes::{self, Counts};
 use crate::report::words::{counted, thousands};
-use crate::report::{Comparison, Report, Tally, Unchecked, Verdict};
+use crate::report::{Report, Tally, Unchecked, Verdict};
 
 const OPEN_UNCHECKED: usize = 2;
 const NAMED_RESOURCES: usize = 3;
 const NAMED_SOURCES: usize = 20;
 
-/// The first few in the open, and the rest folded.
 pub(super) fn unchecked(page: &Page) -> [Section; 2] {
-    let items = page.reports.iter().flat_map(|report| {
-        let unchecked = report.unchecked.iter();
-        unchecked.map(|unchecked| page.prefix(&report.target) + &cause_and_cure(unchecked))
+    let items = problems(page, |report| &report.unchecked);
+    open_and_folded(items, "Not checked", "unchecked item")
+}
+
+/// Whoever looks for drift alone need not hear of the forecast.
+pub(super) fn unforeseen(page: &Page) -> [Section; 2] {
+    let items = problems(page, |report| match page.occasion {
+        Occasion::Plain | Occasion::PullRequest if report.scope.has_plan() => &report.unforeseen,
+        _ => &[],
     });
-    let mut open = Vec::from_iter(items);
+    open_and_folded(items, "Not forecast", "unforeseen item")
+}
+
+fn problems(page: &Page, of: impl Fn(&Report) -> &[Unchecked]) -> Vec<String> {
+    let items = page.reports.iter().flat_map(|report| {
+        let problems = of(report).iter();
+        problems.map(|problem| page.prefix(&report.target) + &cause_and_cure(problem))
+    });
+    items.collect()
+}
+
+/// The first few in the open, and the rest folded.
+fn open_and_folded(mut open: Vec<String>, heading: &str, noun: &'static str) -> [Section; 2] {
     let more = open.split_off(open.len().min(OPEN_UNCHECKED));
-    let title = counted(more.len(), "more unchecked item");
-    let section = |items: Vec<String>| list(Rank::Unchecked, "unchecked item", items.into_iter());
+    let title = counted(more.len(), &format!("more {noun}"));
+    let section = |items: Vec<String>| list(Rank::Unchecked, noun, items.into_iter());
     [
-        section(open).under("**Not checked**\n\n"),
+        section(open).under(&format!("**{heading}**\n\n")),
         section(more).folded(&title, Rank::Unchecked),
     ]
 }
@@ -146,7 +163,7 @@ fn scope_of(report: &Report) -> String {
     if !scope.live.is_empty() {
         text += &format!(", against {}", named(&scope.live));
     }
-    if !scope.comparisons.contains(&Comparison::Change) {
+    if !scope.has_plan() {
         text += "\n  - Drift only: no source says what a deploy would do";
     }
     for passed in &scope.passed_over {

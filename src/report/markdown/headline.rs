@@ -19,6 +19,7 @@ pub(super) fn render(page: &Page, counts: &Counts, charts: &[Cause]) -> String {
         alert("CAUTION", &told.failures),
         alert("WARNING", &told.losses),
         missing(page),
+        cluster_only(page),
         told.restarts.as_ref().map(escape::phrase),
     ];
     let charts = charts.iter().map(|it| escape::phrase(&it.chart_version()));
@@ -29,7 +30,7 @@ pub(super) fn render(page: &Page, counts: &Counts, charts: &[Cause]) -> String {
 pub(super) fn symbol(tally: &Tally, counts: &Counts) -> &'static str {
     match tally.standing() {
         _ if counts.fails => "⛔",
-        Standing::Drift => "⚠️",
+        Standing::Drift | Standing::Overwrite => "⚠️",
         Standing::Unchecked | Standing::Unknown => "❔",
         Standing::Change => "📝",
         Standing::Clean => "✅",
@@ -51,7 +52,10 @@ pub(super) fn outcome(page: &Page, tally: &Tally, counts: &Counts) -> String {
         .into_iter()
         .flatten()
         .reduce(|all, part| format!("{all}, {part}"));
-    let outcome = outcome.unwrap_or_else(|| "no drift".to_owned());
+    let outcome = outcome.unwrap_or_else(|| match tally.standing() {
+        Standing::Overwrite => format!("{} ignored", thousands(tally.ignored)),
+        _ => "no drift".to_owned(),
+    });
     if counts.fails {
         outcome + ", and the deploy fails"
     } else {
@@ -97,6 +101,23 @@ fn missing(page: &Page) -> Option<String> {
     (!targets.is_empty()).then(|| {
         format!("> [!IMPORTANT]\n> No report came from {targets}. The run's log says why.")
     })
+}
+
+/// A step that passes on a pull request must not seem to vouch for code that it never saw.
+fn cluster_only(page: &Page) -> Option<String> {
+    let reports = page.reports.iter().filter(|it| !it.scope.has_plan());
+    let targets = Vec::from_iter(reports.clone().map(|report| code(&report.target)));
+    if targets.is_empty() || !matches!(page.occasion, Occasion::PullRequest) {
+        return None;
+    }
+    let mut note = "> [!NOTE]\n> This pull request itself was not looked at".to_owned();
+    if page.is_fleet() {
+        note += &format!(" for {}", first_of(&targets, NAMED_TARGETS, ", "));
+    }
+    note += ", only the cluster.";
+    let lack = reports.flat_map(|report| &report.unforeseen).next();
+    note.extend(lack.map(|lack| format!(" {}", escape::prose(&lack.cure))));
+    Some(note)
 }
 
 /// `a, b and 7 more`.

@@ -76,6 +76,8 @@ pub(crate) struct History {
     pub since: HashMap<(String, String), Timestamp>,
     pub new: HashSet<(String, String)>,
     pub resolved: Vec<Sighting>,
+    /// Earlier findings that are still there, and that a rule or a baseline now covers.
+    pub ignored: Vec<Sighting>,
     /// Earlier findings that this run could not look for.
     pub unseen: Vec<Sighting>,
 }
@@ -94,7 +96,7 @@ impl History {
         }
     }
 
-    pub(super) fn sections(&self, page: &Page) -> [Section; 2] {
+    pub(super) fn sections(&self, page: &Page) -> [Section; 3] {
         let section = |sightings: &[Sighting], what: &str| {
             let title = format!("{} {what}", counted(sightings.len(), "finding"));
             let items = sightings.iter().map(|sighting| sighting.describe(page));
@@ -108,6 +110,7 @@ impl History {
         };
         [
             section(&self.resolved, "resolved"),
+            section(&self.ignored, "still there, and now ignored"),
             section(&self.unseen, "that this run could not check again"),
         ]
     }

@@ -1,5 +1,8 @@
 //! The ignore rule that a reader can paste: one that matches a finding and nothing else.
 
+use serde_json::Value;
+
+use crate::report::json::escape_invisible;
 use crate::report::redact::MASK;
 use crate::report::yaml::scalar;
 use crate::report::{Edit, Finding, Report};
@@ -34,11 +37,24 @@ pub(super) fn of(report: &Report, finding: &Finding) -> Option<Vec<String>> {
     let lines = [
         Some(format!("- resource: {{{}}}", selectors.join(", "))),
         Some(format!("  path: {}", scalar(&without_wildcards(path)))),
+        value_of(finding).map(|value| format!("  value: {value}")),
         Some(format!("  comparison: {}", finding.comparison.word())),
         target.map(|target| format!("  target: {}", scalar(target))),
         Some("  reason: why this is fine".to_owned()),
     ];
     Some(lines.into_iter().flatten().collect())
+}
+
+/// The live value, which the rule then protects from a deploy. None if it is hidden or long.
+fn value_of(finding: &Finding) -> Option<String> {
+    const LONGEST: usize = 200;
+    let value = match &finding.after {
+        _ if finding.path.is_none() || finding.values_hidden => return None,
+        Some(Value::String(text)) => scalar(text),
+        Some(value) => escape_invisible(&value.to_string()),
+        None => (finding.edit == Edit::Removed).then(|| "null".to_owned())?,
+    };
+    (value.len() <= LONGEST && !value.contains(MASK)).then_some(value)
 }
 
 /// A report quotes every key that holds one of these, and in quotes an escape is no wildcard.

@@ -20,7 +20,7 @@ use jiff::Timestamp;
 
 use super::causes::{self, Cause, Counts, Reported};
 use super::words::counted;
-use super::{Comparison, Finding, Report, Tally};
+use super::{Comparison, Finding, Report, Tally, Verdict};
 use fit::{Rank, Section};
 pub(crate) use history::{History, Sighting};
 
@@ -103,6 +103,7 @@ impl<'a> Page<'a> {
             counted(findings, "finding")
         );
         let mut sections = Vec::from(appendix::unchecked(self));
+        sections.extend(appendix::unforeseen(self));
         sections.push(Section::new(
             Rank::Rows,
             "line",
@@ -133,8 +134,12 @@ impl<'a> Page<'a> {
         };
         let touched: HashSet<_> = Reported::all(self.reports, touches).map(object).collect();
         let may_be_touched = |it: Reported<'a>| {
-            let knows_the_deploy = it.report.scope.comparisons.contains(&Comparison::Change);
-            !knows_the_deploy || touched.contains(&object(it))
+            let Reported { report, finding } = it;
+            let mut gaps = report.unchecked.iter().chain(&report.unforeseen).peekable();
+            // Drift with no fate is outside the deploy, unless a part of the deploy is not known.
+            let is_in_a_gap = finding.overwritten.is_none() && gaps.peek().is_some()
+                || gaps.any(|gap| gap.resources.contains(&finding.resource));
+            !report.scope.has_plan() || is_in_a_gap || touched.contains(&object(it))
         };
         (causes.into_iter()).partition(|cause| cause.findings().any(may_be_touched))
     }
@@ -156,6 +161,14 @@ impl<'a> Page<'a> {
         })
     }
 
+    /// The keys of the findings that are there, but ignored.
+    pub(crate) fn ignored(&self) -> HashSet<(String, String)> {
+        let ignored = Reported::all(self.reports, |it| it.verdict == Verdict::Ignored);
+        ignored
+            .map(|it| Sighting::of(it.report, it.finding).key())
+            .collect()
+    }
+
     /// The counts, in which a missing report is one more thing left unchecked.
     pub(crate) fn tally(&self) -> Tally {
         let mut tally = Tally::of(self.reports);
@@ -165,9 +178,9 @@ impl<'a> Page<'a> {
 
     pub(crate) fn is_clean(&self) -> bool {
         let tally = self.tally();
-        // No ignore rule keeps a deploy from failing, and the author has to hear of that.
-        let fails = tally.overwrite > 0 && matches!(self.occasion, Occasion::PullRequest);
-        tally.unchecked == 0 && !fails && self.findings().next().is_none()
+        // Ignored drift can be in the deploy's way, and the author has to hear of that.
+        let is_in_the_way = tally.overwrite > 0 && matches!(self.occasion, Occasion::PullRequest);
+        tally.unchecked == 0 && !is_in_the_way && self.findings().next().is_none()
     }
 
     pub(crate) fn checked_at(&self) -> Option<Timestamp> {

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::{Tool, json_pointer};
 use crate::cluster::{ClusterHandle, Clusters, Listing};
 use crate::kubernetes::Kind;
-use crate::model::{Declared, Desired, Outcome};
+use crate::model::{Declared, Desired, Outcome, Problem};
 use crate::source::Expansion;
 use crate::value::{Text, Value};
 use ignore::IgnoreRule;
@@ -28,7 +28,7 @@ pub(super) const KUSTOMIZATION_LABEL: &str = "kustomize.toolkit.fluxcd.io/name";
 pub(super) struct Flux;
 
 /// The rules of each HelmRelease in a namespace, by its name.
-type HelmReleases = BTreeMap<Text, Vec<IgnoreRule>>;
+type HelmReleases = Result<BTreeMap<Text, Vec<IgnoreRule>>, Problem>;
 
 /// No flag selects Flux. It only has a say in what other sources declare.
 impl Tool for Flux {
@@ -54,10 +54,9 @@ impl Tool for Flux {
                     rights.grant(Some(&namespace), HELM_GROUP, "helmreleases", &["list"]);
                     list(handle, &namespace, outcome)
                 });
-            adapt(
-                &mut object.declared,
-                releases.get(&name).map_or(&[], Vec::as_slice),
-            );
+            let rules = releases.as_ref().ok().and_then(|all| all.get(&name));
+            adapt(&mut object.declared, rules.map_or(&[], Vec::as_slice));
+            object.declared.origin.unread_tolerances = releases.as_ref().err().cloned();
             checked.insert((namespace, name));
         }
         for id in objects.iter().map(|object| &object.declared.id) {
@@ -94,7 +93,6 @@ fn owner_of(declared: &Declared) -> Option<[Text; 2]> {
     Some([label(OWNER_LABELS[0])?, label(OWNER_LABELS[1])?])
 }
 
-/// A role from before Flux was known lacks this right, and its runs must not start to fail.
 fn list(handle: &ClusterHandle, namespace: &str, outcome: &mut Outcome) -> HelmReleases {
     let listing = Listing {
         namespace: Some(namespace),
@@ -103,18 +101,11 @@ fn list(handle: &ClusterHandle, namespace: &str, outcome: &mut Outcome) -> HelmR
     let releases = handle.cluster.list(
         &Kind::new(&format!("{HELM_GROUP}/v2"), "HelmRelease"),
         listing,
-    );
-    let releases = releases.unwrap_or_else(|failure| {
-        outcome.warn(format!(
-            "Flux's driftDetection.ignore is not obeyed: {}.",
-            failure.problem
-        ));
-        Vec::new()
-    });
+    )?;
     let rules = releases
         .iter()
         .map(|release| (release.id.name.clone(), ignore::rules_of(release, outcome)));
-    rules.collect()
+    Ok(rules.collect())
 }
 
 /// Makes an object of a release what Flux deploys, and not what plain Helm would.
@@ -132,14 +123,14 @@ fn adapt(declared: &mut Declared, rules: &[IgnoreRule]) {
     origin.forces_conflicts = true;
     let selected = rules.iter().filter(|rule| rule.selects(id, recorded));
     origin
-        .ignored
+        .tolerated_drift
         .extend(selected.flat_map(|rule| rule.paths.clone()));
     let opts_out = |map| {
         recorded.str_at(&["metadata", map, "helm.toolkit.fluxcd.io/driftDetection"])
             == Some("disabled")
     };
     if opts_out("labels") || opts_out("annotations") {
-        origin.ignored.extend(json_pointer::pattern_of(""));
+        origin.tolerated_drift.extend(json_pointer::pattern_of(""));
     }
     // Flux adds its labels after Helm has rendered, so no other render has them.
     if let Some(plan) = plan

@@ -24,6 +24,7 @@ use anyhow::{Result, bail, ensure};
 use super::{Selection, Shared, Tool, describe_files};
 use crate::input;
 use crate::input::{in_file, name_of};
+use crate::model::Problem;
 use crate::sift::About;
 use crate::source::{Declarations, SourceContext};
 use crate::value::{Secrets, Text};
@@ -107,10 +108,8 @@ fn load(
     for path in &selection.specs {
         releases.extend(spec::read(path, context, &renderer, secrets)?);
     }
-    let mut warnings = Vec::new();
     for rendering in &selection.rendered {
-        let (text, messages) = input::read_printed(&rendering.file)?;
-        warnings.extend(messages.warning);
+        let text = input::read_printed(&rendering.file)?;
         releases.push(read_rendering(rendering, &text)?);
     }
     let places = releases.iter().flat_map(|release| &release.origin.places);
@@ -125,9 +124,19 @@ fn load(
         .chain(releases.iter().flat_map(local_chart_files))
         .collect();
     let mut found = Declarations::from_files(files);
-    found.outcome.warnings.extend(warnings);
+    let named = merge(releases, &context.namespace)?;
+    for Release { name, .. } in named
+        .iter()
+        .filter(|it| it.intent.is_none() && it.stack.is_none())
+    {
+        let problem = Problem::new(
+            format!("no source says what an upgrade of the release {name} would do"),
+            "Add it to a spec, which `driftsift adopt` writes, or pass its render.",
+        );
+        found.outcome.could_not_foresee(problem, None);
+    }
     found.deferred.push(Box::new(Releases {
-        named: merge(releases, &context.namespace)?,
+        named,
         wants_all: selection.all_releases,
         namespace: selection.namespace.as_deref().map(Text::from),
         renderer,

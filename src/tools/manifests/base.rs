@@ -5,16 +5,28 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::git::Repository;
+use super::git::{Repository, Tree};
 use super::read::{Reading, read_path};
 use crate::input::name_of;
 use crate::kubernetes::ObjectId;
 use crate::model::{Outcome, Problem};
 use crate::source::SourceContext;
 
+const PASS_THE_BASE: &str = "Make the same files from the base branch too, and name them in the \
+                             input `base-manifests`.";
+
+/// For manifests that nobody has named a base for.
+pub(super) fn missing() -> Problem {
+    Problem::new(
+        "the manifests have no base, so what deploying them would do is not known",
+        "Name the deployed commit with --base-ref. In a workflow that runs on a push, add \
+         `base-ref: ${{ github.event.before }}`.",
+    )
+}
+
 pub(super) struct GitBase<'a> {
     reference: &'a str,
-    /// Whether nobody asked for it, so that it must not get in the way of a check that works.
+    /// Whether the Action chose it, so that the cluster is still checked if it cannot be had.
     is_default: bool,
     context: &'a SourceContext<'a>,
     exports: Vec<Export<'a>>,
@@ -23,7 +35,7 @@ pub(super) struct GitBase<'a> {
 /// What has been taken from one repository so far.
 struct Export<'a> {
     repository: Repository<'a>,
-    whole_tree: Option<PathBuf>,
+    whole_tree: Option<Tree>,
     committed: Option<HashSet<PathBuf>>,
 }
 
@@ -41,22 +53,19 @@ impl<'a> GitBase<'a> {
         }
     }
 
-    /// What the base has at the path that `head` was read from; none, with a warning, if a default
-    /// base cannot be had.
+    /// What the base has at the path that `head` was read from. A default base that cannot be had
+    /// is none, and leaves the path unchecked.
     pub(super) fn read(&mut self, path: &Path, head: &mut Reading) -> Result<Option<Reading>> {
         match self.try_read(path, head) {
             Err(error) if self.is_default => {
                 let cure = error
                     .downcast_ref::<Problem>()
-                    .map(|problem| &*problem.cure);
+                    .map_or(PASS_THE_BASE, |problem| &problem.cure);
                 // Only the first line is our own: what follows may quote a file.
                 let cause = error.to_string();
-                head.outcome.warn(format!(
-                    "{} is checked with no base, so the branch's edits to it show as drift: {}. {}",
-                    name_of(path),
-                    cause.lines().next().unwrap_or_default(),
-                    cure.unwrap_or("To tell them apart, pass the deployed manifests as the base.")
-                ));
+                let cause = cause.lines().next().unwrap_or_default();
+                let problem = Problem::new(format!("{} has no base: {cause}", name_of(path)), cure);
+                head.outcome.could_not_check(problem, None);
                 Ok(None)
             }
             result => result.map(Some),
@@ -78,6 +87,7 @@ impl<'a> GitBase<'a> {
         // A kustomization and a link can reach any file, and a removed path may have been either.
         let reaches_out = head.has_kustomization
             || !path.exists()
+            || export.repository.has_submodules()
             || head.files.iter().any(|file| {
                 export
                     .repository
@@ -94,6 +104,9 @@ impl<'a> GitBase<'a> {
                 .repository
                 .export(Some(std::slice::from_ref(&inside)))?,
         };
+        let located = |file: &PathBuf| export.repository.locate(file);
+        let needed = Vec::from_iter(head.files.iter().filter_map(located));
+        let tree = tree.holding(&needed)?;
         let in_base = tree.join(&inside);
         if !in_base.exists() {
             ensure!(

@@ -130,23 +130,39 @@ pub(super) fn read_file(file: &Path, is_in_folder: bool) -> Result<Parsed> {
             .downcast_ref::<NotUtf8>()
             .is_some_and(|text| !text.mentions("apiVersion"))
     };
-    let (text, messages) = match input::read_printed(file) {
+    let text = match input::read_text(file) {
         Err(error) if is_in_folder && is_no_manifest(&error) => return Ok(other_file()),
         read => read?,
     };
-    let parsed = if is_in_folder {
-        parse_found(file, &text)?
-    } else {
-        parse_named(file, &text)?
-    };
     // In another tool's file, what looks like a message may be a key.
-    let about_messages = messages
-        .warning
-        .filter(|_| !is_in_folder || !parsed.manifests.is_empty());
-    Ok(Parsed {
-        warning: about_messages.or(parsed.warning),
-        ..parsed
-    })
+    if is_in_folder && !may_be_manifest(&text) && !is_failed_render(&text) {
+        let is_empty = text.trim().is_empty();
+        return Ok(if is_empty {
+            Parsed::default()
+        } else {
+            other_file()
+        });
+    }
+    let text = in_file(file, input::without_messages(text))?;
+    if is_in_folder {
+        parse_found(file, &text)
+    } else {
+        parse_named(file, &text)
+    }
+}
+
+fn may_be_manifest(text: &str) -> bool {
+    text.contains("apiVersion") || text.contains("kind") && text.contains("metadata")
+}
+
+/// Whether a program failed before it printed any manifest. A file of translations may have the key
+/// `error` too, but among others.
+fn is_failed_render(text: &str) -> bool {
+    let is_key = |line: &str| {
+        let key = line.split_once(':').map(|(key, _)| key);
+        key.is_some_and(|key| key.starts_with(char::is_lowercase) && !key.contains([' ', '.']))
+    };
+    text.lines().any(input::is_error) && !text.lines().any(|it| is_key(it) && !input::is_error(it))
 }
 
 fn other_file() -> Parsed {
@@ -157,14 +173,6 @@ fn other_file() -> Parsed {
 }
 
 fn parse_found(file: &Path, text: &str) -> Result<Parsed> {
-    if text.trim().is_empty() {
-        return Ok(Parsed::default());
-    }
-    let may_be_manifest =
-        text.contains("apiVersion") || text.contains("kind") && text.contains("metadata");
-    if !may_be_manifest {
-        return Ok(other_file());
-    }
     let mut parsed = in_file(file, parse_among_other_files(text))?;
     parsed.warning = parsed.unversioned_lines.first().map(|line| {
         format!(

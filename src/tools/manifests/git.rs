@@ -11,12 +11,33 @@ use crate::program::Program;
 use crate::scratch::Scratch;
 use crate::source::SourceContext;
 
+const SUBMODULE_MODE: &str = "160000";
+
 /// A repository, and the commit in it that is the base.
 pub(super) struct Repository<'a> {
     git: Program<'a>,
     scratch: &'a Scratch,
     pub root: PathBuf,
     commit: String,
+}
+
+/// A copy of the base's files.
+#[derive(Clone)]
+pub(super) struct Tree {
+    root: PathBuf,
+    /// Each submodule that could not be written out, from the root, and why.
+    gaps: Vec<(PathBuf, Problem)>,
+}
+
+impl Tree {
+    /// The copy's root, unless one of these paths is in a submodule that it lacks.
+    pub(super) fn holding(self, paths: &[PathBuf]) -> Result<PathBuf, Problem> {
+        let mut gaps = self.gaps.into_iter();
+        match gaps.find(|(folder, _)| paths.iter().any(|path| path.starts_with(folder))) {
+            Some((_, problem)) => Err(problem),
+            None => Ok(self.root),
+        }
+    }
 }
 
 impl<'a> Repository<'a> {
@@ -38,15 +59,22 @@ impl<'a> Repository<'a> {
             .iter()
             .flat_map(|real| real.ancestors())
             .find(|folder| folder.is_dir());
-        let mut command = git.command();
-        command
-            .args(["rev-parse", "--show-toplevel"])
-            .current_dir(folder.ok_or_else(|| outside.clone())?);
-        let root = git.read(command, &[], outside.clone())?;
+        let ask = |folder: &Path, option: &str| {
+            let mut command = git.command();
+            command.args(["rev-parse", option]).current_dir(folder);
+            let answer = git.read(command, &[], outside.clone())?;
+            let answer = Path::new(answer.trim_end_matches(['\r', '\n']));
+            answer.canonicalize().map_err(|_| outside.clone())
+        };
+        let mut root = ask(folder.ok_or_else(|| outside.clone())?, "--show-toplevel")?;
+        // The reference is one of the repository that the user stands in, and not of a submodule.
+        while real_path(Path::new(".")).is_some_and(|here| !here.starts_with(&root))
+            && let Ok(superproject) = ask(&root, "--show-superproject-working-tree")
+        {
+            root = superproject;
+        }
         let mut repository = Self {
-            root: Path::new(root.trim_end_matches(['\r', '\n']))
-                .canonicalize()
-                .map_err(|_| outside)?,
+            root,
             git,
             scratch: context.scratch,
             commit: String::new(),
@@ -71,8 +99,8 @@ impl<'a> Repository<'a> {
         let missing = Problem::new(
             format!("git has no commit {reference}"),
             format!(
-                "Check the name. If the clone is shallow, run `git fetch --depth=1 origin \
-                 {fetched}`."
+                "In a workflow, add `fetch-depth: 0` to the checkout step. Elsewhere, check the \
+                 name, or run `git fetch --depth=1 origin {fetched}`."
             ),
         );
         let mut command = self.command(&["rev-parse", "--verify", "--quiet", "--end-of-options"]);
@@ -93,8 +121,16 @@ impl<'a> Repository<'a> {
                 names.split('\0').map(PathBuf::from),
             ))
         };
-        let edited = list(&["diff", "--name-only", "--no-renames", "-z", "HEAD", "--"])?;
-        Ok(&list(&["ls-files", "-z"])? - &edited)
+        let mut edited = list(&["diff", "--name-only", "--no-renames", "-z", "HEAD", "--"])?;
+        edited.remove(Path::new(""));
+        let mut files = list(&["ls-files", "--recurse-submodules", "-z"])?;
+        // An edited submodule is listed in place of its files.
+        files.retain(|file| !file.ancestors().any(|path| edited.contains(path)));
+        Ok(files)
+    }
+
+    pub(super) fn has_submodules(&self) -> bool {
+        self.root.join(".gitmodules").is_file()
     }
 
     /// Whether git is told to leave a path out, as generated files are.
@@ -104,27 +140,67 @@ impl<'a> Repository<'a> {
         Ok(self.git.run(command, &[])?.status.success())
     }
 
-    /// Writes out what the base has at these paths, or all of it, and returns the copy's root.
-    pub(super) fn export(&self, only: Option<&[PathBuf]>) -> Result<PathBuf, Problem> {
-        let folder = self.scratch.new_folder()?;
+    /// Writes out what the base has at these paths, or all of it.
+    pub(super) fn export(&self, only: Option<&[PathBuf]>) -> Result<Tree, Problem> {
+        let mut tree = Tree {
+            root: self.scratch.new_folder()?.join("tree"),
+            gaps: Vec::new(),
+        };
+        self.write_out(Path::new(""), &self.commit, only, &mut tree)?;
+        Ok(tree)
+    }
+
+    /// Does so for a commit of the repository at `folder`, and for the submodules that it records.
+    fn write_out(
+        &self,
+        folder: &Path,
+        commit: &str,
+        only: Option<&[PathBuf]>,
+        tree: &mut Tree,
+    ) -> Result<(), Problem> {
+        let index = self.scratch.new_folder()?.join("index");
         let with_index = |arguments: &[&str]| {
             let mut command = self.command(arguments);
-            command.env("GIT_INDEX_FILE", folder.join("index"));
+            command.current_dir(self.root.join(folder));
+            command.env("GIT_INDEX_FILE", &index);
             command
         };
-        self.read(with_index(&["read-tree", &self.commit]), &[])?;
-        let mut list = with_index(&["--literal-pathspecs", "ls-files", "-z", "--"]);
+        self.read(with_index(&["read-tree", commit]), &[])?;
+        let mut list = with_index(&["--literal-pathspecs", "ls-files", "--stage", "-z", "--"]);
         list.args(
             only.into_iter()
                 .flatten()
                 .map(|path| Path::new(".").join(path)),
         );
-        let names = self.read(list, &[])?;
-        let tree = folder.join("tree");
+        let listed = self.read(list, &[])?;
+        // Each is `MODE OBJECT STAGE`, a tab, and a name.
+        let entries = listed.split('\0').filter_map(|it| it.split_once('\t'));
+        let names = String::from_iter(entries.clone().flat_map(|(_, name)| [name, "\0"]));
         let mut write = with_index(&["checkout-index", "-z", "--stdin"]);
-        write.arg(format!("--prefix={}/", tree.display()));
+        write.arg(format!(
+            "--prefix={}",
+            tree.root.join(folder).join("").display()
+        ));
         self.read(write, names.as_bytes())?;
-        Ok(tree)
+
+        for (entry, name) in entries {
+            let submodule = folder.join(name);
+            if let [SUBMODULE_MODE, commit, _] = Vec::from_iter(entry.split(' '))[..]
+                && self.root.join(&submodule).join(".git").exists()
+                && self.write_out(&submodule, commit, None, tree).is_err()
+            {
+                let name = submodule.display();
+                let problem = Problem::new(
+                    format!("the submodule {name} lacks the base's commit {commit}"),
+                    format!(
+                        "In a workflow, add `fetch-depth: 0` to the checkout step. Elsewhere, run \
+                         `git -C {name} fetch origin {commit}`."
+                    ),
+                );
+                tree.gaps.push((submodule, problem));
+            }
+        }
+        Ok(())
     }
 
     fn command(&self, arguments: &[&str]) -> Command {

@@ -86,6 +86,9 @@ impl Tool for Manifests {
                 require_manifests(path, &reading)?;
             }
             found.outcome.has_plan |= has_base;
+            if !has_base && git.is_none() {
+                found.outcome.could_not_foresee(base::missing(), None);
+            }
             unreadable.extend(reading.unchecked_ids().map(key_of));
             let objects = if has_base {
                 &mut head
@@ -166,7 +169,13 @@ fn plan(head: Objects, mut base: Objects) -> Vec<ManagedObject> {
         let declared = &mut object.declared;
         let body = declared.recorded.take().unwrap_or_default();
         let version = declared.id.kind.api_version.clone();
-        if let Some(earlier) = base.remove(&key) {
+        // A hook leaves no object to update, and a mark that only the branch has hides no drift.
+        let is_hook = declared.is_hook;
+        if let Some(earlier) = base
+            .remove(&key)
+            .filter(|it| is_hook || !it.declared.is_hook)
+        {
+            declared.is_hook = earlier.declared.is_hook;
             (declared.id, declared.recorded) = (earlier.declared.id, earlier.declared.recorded);
         }
         let replaces_if_refused = requests::is_forced(&body);

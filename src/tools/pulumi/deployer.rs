@@ -143,16 +143,25 @@ impl Deployer for StackResource {
         })
     }
 
-    /// The provider sends the live value of an ignored path, but can follow only names to it.
-    fn leaves_alone(&self, Pair { declared, .. }: Pair<'_>, path: &FieldPath) -> bool {
-        let names_a_field = |place: &FieldPath| {
-            place
-                .steps()
-                .iter()
-                .all(|step| matches!(step, Step::Field(_)))
+    /// The provider sends the live value of an ignored path, if there is one. It finds that value
+    /// by splitting the path's text at each dot, which fails on an index and on any key that the
+    /// engine writes in quotes.
+    fn leaves_alone(&self, pair: Pair<'_>, path: &FieldPath) -> bool {
+        let is_bare = |step: &Step| {
+            matches!(step, Step::Field(key)
+                if key.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_'))
         };
-        let mut ignored = declared.origin.ignored.iter().filter_map(Pattern::to_path);
-        ignored.any(|place| names_a_field(&place) && place.contains(path))
+        let is_found = |place: &FieldPath| {
+            place.steps().iter().all(is_bare)
+                && place.follow(&pair.live.body, Side::After).is_some()
+        };
+        let mut ignored = pair
+            .declared
+            .origin
+            .ignored
+            .iter()
+            .filter_map(Pattern::to_path);
+        ignored.any(|place| place.contains(path) && is_found(&place))
     }
 
     fn try_change_rules(&self, trial: Trial, field: &Field<'_>) -> Trial {

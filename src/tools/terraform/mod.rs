@@ -146,6 +146,13 @@ fn remarks(states: &[State<'_>], plans: &[Plan<'_>]) -> Result<Outcome> {
             ));
         }
     }
+    if states.len() > plans.len() {
+        let problem = Problem::new(
+            "a Terraform state has no plan, so what an apply would do is not known",
+            "Pass what `show -json` prints for a plan of each state, with --preview.",
+        );
+        outcome.could_not_foresee(problem, None);
+    }
     for plan in plans.iter().filter(|plan| plan.has_failed) {
         let cause = format!("the plan in {} failed, so it lacks some changes", plan.name);
         outcome.could_not_check(Problem::new(cause, "Fix the error, and plan again."), None);

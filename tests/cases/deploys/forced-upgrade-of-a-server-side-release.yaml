@@ -7,6 +7,11 @@ files:
 setup: helm4 install app ./chart
 check: --spec releases.yaml
 shown: [Helm refuses to force such an upgrade]
-deploy: |
-  if helm4 upgrade app ./chart --force-replace; then exit 1; fi
+real:
+  - {comparison: change, kind: Release, name: app, path: forceUpdate, failsDeploy: true}
+deploy: helm4 upgrade app ./chart --force-replace
+then: |
+  exits 1 driftsift check --spec releases.yaml --fail-on overwrite
   helm4 upgrade app ./chart --force-replace --server-side=false
+  driftsift check --spec releases.yaml --fail-on overwrite
+  helm4 upgrade app ./chart --force-replace

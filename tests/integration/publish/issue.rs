@@ -334,3 +334,38 @@ fn a_server_with_a_lower_size_limit_gets_a_shorter_issue() {
         assert!(body.contains("10,000 drifted") && body.contains(&format!("2026-12-0{day} at")));
     }
 }
+
+#[test]
+fn drift_that_is_ignored_now_is_not_announced_as_resolved() {
+    let job = Job::nightly();
+    job.publish(&on_day(1, drifted(&["web", "api"])));
+    let mut report = on_day(2, drifted(&["web", "api"]));
+    report["findings"][0]["verdict"] = json!("ignored");
+    job.publish(&report);
+    for text in [&job.comments()[0], &job.issue().1] {
+        assert!(
+            text.contains("still there, and now ignored") && !text.contains("resolved"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn an_issue_that_takes_no_more_comments_gives_way_to_a_new_one() {
+    let job = Job::nightly();
+    job.publish(&on_day(1, drifted(&["web"])));
+    job.github.state().faults.push(Fault {
+        request: "POST issues/",
+        status: 403,
+        message: "Commenting is disabled on issues with more than 2500 comments",
+        ..Fault::default()
+    });
+    job.publish(&on_day(2, drifted(&["web", "api"])));
+    let full = job.github.state().issues.remove(0);
+    assert!(full["state"] == "closed" && body(&full).contains("is tracked in #"));
+    assert_eq!(job.issue().0, "open");
+    assert_eq!(
+        [job.since("web"), job.since("api")],
+        ["2026-12-01", "**new**"]
+    );
+}

@@ -109,7 +109,7 @@ fn a_shallow_clone_is_told_what_to_fetch() {
 }
 
 #[test]
-fn the_default_gives_way_where_the_flag_is_refused() {
+fn the_default_is_unchecked_where_the_flag_is_refused() {
     let workspace = on_a_branch();
     for folder in ["out", "../elsewhere"] {
         workspace.write(&format!("{folder}/api.yaml"), config_map("api", "warn"));
@@ -129,12 +129,12 @@ fn the_default_gives_way_where_the_flag_is_refused() {
         .report();
         report
             .assert_findings(&[drift("ConfigMap/api", "level")])
-            .assert_warns(words);
+            .assert_unchecked(words);
     }
 }
 
 #[test]
-fn the_default_gives_way_for_a_file_that_the_job_has_filled_in() {
+fn the_default_is_unchecked_for_a_file_that_the_job_has_filled_in() {
     let workspace = on_a_branch();
     git(
         &workspace,
@@ -143,5 +143,54 @@ fn the_default_gives_way_for_a_file_that_the_job_has_filled_in() {
     let report = check(&workspace, "-f deploy --default-base-ref HEAD").report();
     report
         .assert_findings(&[])
-        .assert_warns("differs from what git has");
+        .assert_unchecked("differs from what git has");
+}
+
+#[test]
+fn the_base_has_each_submodule_as_it_was() {
+    let workspace = Workspace::new();
+    workspace.write("../live.yaml", config_map("api", "info"));
+    workspace.write("../shared/api.yaml", config_map("api", "info"));
+    workspace.write(
+        "deploy/kustomization.yaml",
+        "resources: [../vendor/api.yaml]",
+    );
+    git(
+        &workspace,
+        "export GIT_ALLOW_PROTOCOL=file
+         (cd ../shared; git init -qb main; commit)
+         git init -qb main; git submodule -q add \"file://$PWD/../shared\" vendor; commit
+         (cd ../shared; sed -i s/info/warn/ api.yaml; commit)
+         git switch -qc branch; git submodule -q update --remote; commit
+         git clone -q --recurse-submodules --shallow-submodules . ../clone",
+    );
+    for arguments in [
+        "-f deploy --base-ref",
+        "-f deploy --default-base-ref",
+        "-f vendor --base-ref",
+    ] {
+        check(&workspace, &format!("{arguments} main"))
+            .report()
+            .assert_only(&[change("ConfigMap/api", "level")]);
+    }
+    check(&workspace, "-f ../clone/deploy --base-ref main")
+        .run()
+        .assert_refused("git -C vendor fetch origin");
+}
+
+#[test]
+fn a_base_among_the_flags_goes_with_the_configured_manifests() {
+    let workspace = on_a_branch();
+    workspace.write("../base.yaml", config_map("api", "info"));
+    for base in ["", ", baseRef: HEAD", ", baseManifests: [deploy]"] {
+        workspace.write(
+            "driftsift.yaml",
+            format!("{{version: 1, sources: {{manifests: [deploy]{base}}}}}"),
+        );
+        for arguments in ["--base-manifests ../base.yaml", "--base-ref main"] {
+            check(&workspace, arguments)
+                .report()
+                .assert_only(&[change("ConfigMap/api", "level")]);
+        }
+    }
 }

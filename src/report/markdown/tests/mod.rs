@@ -173,6 +173,19 @@ fn drift_that_the_pull_request_does_not_touch_is_folded() {
 }
 
 #[test]
+fn drift_stays_in_the_open_where_the_deploy_is_not_known() {
+    let mut report = report(vec![
+        finding("old", json!({"overwritten": false})),
+        finding("web", json!({"overwritten": null})),
+    ]);
+    let failed = json!([{"reason": "the chart does not render"}]);
+    report.unchecked = serde_json::from_value(failed).unwrap();
+    let page = on_pull_request(&report, usize::MAX);
+    let (open, _) = page.split_once("does not touch").unwrap();
+    assert!(open.contains("shop/web") && !open.contains("shop/old"));
+}
+
+#[test]
 fn a_page_that_is_too_long_loses_whole_items_and_says_so() {
     let mut findings = Vec::from_iter((0..10_000).map(|n| {
         finding(

@@ -98,13 +98,7 @@ fn search(
     namespace: Option<&str>,
     names: &[&str],
 ) -> Search {
-    let find = |driver| {
-        let mut found = Search::from(storage::find(cluster, driver, namespace, names));
-        if let (Cluster::Dump(dump), None) = (cluster, &found.failure) {
-            found.failure = dump.incompleteness().map(Failure::from);
-        }
-        found
-    };
+    let find = |driver| Search::from(storage::find(cluster, driver, namespace, names));
     if let Some(driver) = driver.or_else(Driver::from_environment) {
         return find(driver);
     }

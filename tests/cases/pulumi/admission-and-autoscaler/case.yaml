@@ -1,7 +1,11 @@
-about: Admission points the image at a mirror as it is deployed, which the stack's outputs show, and an autoscaler
-  raises the replicas. The preview holds whatever Pulumi makes of that. Nothing has drifted and nothing would change.
+about: Admission points the image at a mirror, and an autoscaler raises the replicas. Nothing has drifted. But Pulumi
+  sees the mirror as a difference and sends the Deployment again, with its replicas, and that fails on a conflict
+  with the autoscaler.
 check: --stack stack.json --preview preview.json --live live.yaml
-real: []
+real:
+- {comparison: change, kind: Deployment, name: web, path: replicas, failsDeploy: true}
+then: |
+  exits 1 driftsift check --fail-on overwrite --stack stack.json --preview preview.json --live live.yaml
 recorded:
   provider: 4.32.0
   steps: |
@@ -32,3 +36,5 @@ recorded:
     until_true sh -c 'kubectl get deployment web -o jsonpath={.spec.replicas} | grep -x 3'
     pulumi stack export --file stack.json
     pulumi preview --json >preview.json
+  afterwards: The same steps were run again. `pulumi up` passed its preview and failed on a conflict with kube-controller-manager
+    at .spec.replicas.

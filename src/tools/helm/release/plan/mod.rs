@@ -169,7 +169,7 @@ fn check_chart(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> (Outcome, Opti
             .warning(&check.release.name, &intent.inputs, chart)
     });
     outcome.warnings.extend(warning);
-    outcome.warnings.extend(warning_of_force(check));
+    outcome.add(refusal_of_force(check));
 
     let compared = ComparedInputs::new(intent, last, loaded);
     let is_new = compared.is_none() && intent.planner.is_new(last);
@@ -231,15 +231,20 @@ fn check_chart(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> (Outcome, Opti
     (outcome, (last.record.is_some() || is_new).then_some(next))
 }
 
-/// Only a warning, because the flag that avoids it cannot be seen from here.
-fn warning_of_force(check: &ReleaseCheck<'_>) -> Option<String> {
-    (check.release.forces_replacement() && check.revision().upgrades_server_side).then(|| {
-        format!(
-            "The release {} is applied server-side, and Helm refuses to force such an upgrade. \
-             Drop the force, or upgrade with --server-side=false.",
-            check.release.name
-        )
-    })
+fn refusal_of_force(check: &ReleaseCheck<'_>) -> Outcome {
+    if !(check.release.forces_replacement() && check.revision().upgrades_server_side) {
+        return Outcome::default();
+    }
+    let force = Difference::new(
+        FieldPath::of(&["forceUpdate"]),
+        None,
+        Some(&Value::Bool(true)),
+    );
+    let mut forced = Judged::new(force, Judgement::REAL);
+    let reason = "The release is applied server-side, and Helm refuses to force such an upgrade. \
+                  Drop the force, or upgrade once with --server-side=false.";
+    forecast::fail(&mut forced, reason.to_owned());
+    check.findings(Comparison::Change, None, vec![forced])
 }
 
 fn inputs_to_render(
