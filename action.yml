@@ -144,7 +144,8 @@ inputs:
 
 outputs:
   verdict:
-    description: The first that applies of `drift`, `unchecked`, `unknown`, `change` and `clean`.
+    description: >-
+      The first that applies of `drift`, `unchecked`, `unknown`, `change`, `overwrite` and `clean`.
     value: ${{ steps.driftsift.outputs.verdict }}
   drift:
     description: How many real differences the cluster has.
@@ -153,7 +154,7 @@ outputs:
     description: How many real differences a deploy would make.
     value: ${{ steps.driftsift.outputs.change }}
   overwrite:
-    description: How many drifted fields or objects a deploy overwrites or fails on.
+    description: How many differences a deploy overwrites or fails on, or may.
     value: ${{ steps.driftsift.outputs.overwrite }}
   unknown:
     description: How many differences the evidence cannot settle.
