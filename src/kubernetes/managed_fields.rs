@@ -99,10 +99,16 @@ impl Manager {
         self.subresource == "status" || self.fields().get("f:status").is_some()
     }
 
-    pub(crate) fn holds_finalizer(&self) -> bool {
+    fn holds_finalizer(&self) -> bool {
         self.fields()
             .entries_at(&["f:metadata", "f:finalizers"])
             .any(|(key, _)| key.starts_with("v:"))
+    }
+
+    /// Whether it owns anything but metadata and status.
+    pub(crate) fn writes_content(&self) -> bool {
+        let mut parts = self.fields().entries_at(&[]);
+        parts.any(|(key, _)| !matches!(key.as_str(), "f:metadata" | "f:status"))
     }
 
     pub(crate) fn applies_server_side(&self) -> bool {
@@ -362,6 +368,20 @@ impl LiveObject {
                 .owners_as_spelled(&FieldPath::of(&["stringData"]).join(&path.steps()[1..]));
         }
         owners
+    }
+
+    /// Whether this name, which may be from another object, writes this one's status.
+    pub(crate) fn is_run_by(&self, manager: &Manager) -> bool {
+        self.namesakes(manager).any(Manager::writes_status)
+    }
+
+    /// Whether this name reconciles the object: it writes the status, or holds a finalizer.
+    pub(crate) fn is_reconciled_by(&self, manager: &Manager) -> bool {
+        self.is_run_by(manager) || self.namesakes(manager).any(Manager::holds_finalizer)
+    }
+
+    fn namesakes(&self, manager: &Manager) -> impl Iterator<Item = &Manager> {
+        self.managers.iter().filter(|own| own.name == manager.name)
     }
 
     /// The entries that were written in another API version than the object was read in.

@@ -26,7 +26,7 @@ pub(crate) use evidence::{Evidence, Reference, Referrers};
 pub(crate) use field::Field;
 pub(crate) use findings::FindingContext;
 pub(crate) use requested::{BASELINE, IGNORE_CHANGES, IGNORE_RULE};
-pub(crate) use rule::{About, Answer, Judged, Judgement, Rule, Trial, describe};
+pub(crate) use rule::{About, Answer, Judged, Judgement, Miss, Rule, Trial, describe, need};
 
 /// The rules that hold whichever tool deploys an object, each table in the order of its trial.
 pub(crate) fn rules() -> Vec<&'static About> {

@@ -1,12 +1,45 @@
 //! What a rule is, and how tables of them reach a verdict.
 
+use std::borrow::Cow;
+
 use crate::diff::Difference;
 use crate::kubernetes::Manager;
 use crate::model::{Fate, Problem, Verdict};
 use crate::value::Value;
 
-/// Whether a rule applies, or why the evidence that would tell could not be read.
-pub(crate) type Answer = Result<bool, Problem>;
+/// That a rule applies, or else why not.
+pub(crate) type Answer = Result<(), Miss>;
+
+#[derive(Clone)]
+pub(crate) enum Miss {
+    /// The first of its conditions that does not hold. `--why` prints it, so it quotes no value.
+    Unmet(#[expect(dead_code, reason = "no report prints it yet")] Cow<'static, str>),
+    /// The evidence that would tell could not be read.
+    Unreadable(Problem),
+}
+
+/// One condition of a rule, and what is the case if it does not hold.
+pub(crate) fn need(holds: bool, otherwise: &'static str) -> Answer {
+    if holds { Ok(()) } else { Err(otherwise.into()) }
+}
+
+impl From<&'static str> for Miss {
+    fn from(reason: &'static str) -> Self {
+        Self::Unmet(reason.into())
+    }
+}
+
+impl From<String> for Miss {
+    fn from(reason: String) -> Self {
+        Self::Unmet(reason.into())
+    }
+}
+
+impl From<Problem> for Miss {
+    fn from(problem: Problem) -> Self {
+        Self::Unreadable(problem)
+    }
+}
 
 pub(crate) struct Rule<Test> {
     pub about: About,
@@ -130,9 +163,10 @@ impl Trial {
                 break;
             }
             match run(&rule.test) {
-                Ok(applies) => self.0.rule = applies.then_some(&rule.about),
+                Ok(()) => self.0.rule = Some(&rule.about),
+                Err(Miss::Unmet(_)) => {}
                 // A later rule may excuse the difference without that evidence.
-                Err(problem) => self.0.lacked = self.0.lacked.or(Some(problem)),
+                Err(Miss::Unreadable(problem)) => self.0.lacked = self.0.lacked.or(Some(problem)),
             }
         }
         self

@@ -1,7 +1,7 @@
 //! Objects that a deploy may be deleting or replacing at this moment.
 
 use crate::model::Declared;
-use crate::sift::{Answer, Deployer, Rule};
+use crate::sift::{Answer, Deployer, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::unknown(
     "missing-during-deploy",
@@ -11,7 +11,7 @@ pub(super) const RULE: Rule<super::Test> = Rule::unknown(
 );
 
 fn applies(_: &Declared, deployer: &dyn Deployer) -> Answer {
-    Ok(deployer.is_deploying())
+    need(deployer.is_deploying(), "No deploy is running.")
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! <https://kubernetes.io/docs/concepts/workloads/controllers/ttlafterfinished/>
 
 use crate::model::Declared;
-use crate::sift::{Answer, Deployer, Rule};
+use crate::sift::{Answer, Deployer, Rule, need};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -12,14 +12,17 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(declared: &Declared, _: &dyn Deployer) -> Answer {
-    // A suspended Job never finishes, so its TTL never starts.
-    let is_collected = |job: &Value| {
-        job.at(&["spec", "ttlSecondsAfterFinished"])
-            .and_then(Value::as_int)
-            .is_some()
-            && !job.is_true_at(&["spec", "suspend"])
-    };
-    Ok(declared.id.kind.is("Job") && declared.recorded.as_ref().is_some_and(is_collected))
+    need(declared.id.kind.is("Job"), "It is no Job.")?;
+    let job = declared.recorded.as_ref().unwrap_or(&Value::Null);
+    let ttl = job.at(&["spec", "ttlSecondsAfterFinished"]);
+    need(
+        ttl.and_then(Value::as_int).is_some(),
+        "The Job declares no time to live.",
+    )?;
+    need(
+        !job.is_true_at(&["spec", "suspend"]),
+        "The Job is suspended, so it never finishes.",
+    )
 }
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ use crate::value::{Pattern, Side, Text, Value};
 pub(crate) struct Entry {
     pub name: String,
     /// The field managers that make it; `*` alone is anyone. By default, any that is neither a
-    /// person's tool nor the deployer.
+    /// person's tool nor a deployer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     managers: Vec<Written<Wildcard>>,
     /// Whether these names carry people's edits too, so that what else they write is drift.
@@ -39,7 +39,7 @@ pub(crate) struct Entry {
     /// By default, any. To fill in a declared blank is to add.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     edits: Vec<Edit>,
-    /// The declared values that it may replace; `''` is none.
+    /// The declared values that it may replace; `''` is none. For a new item, that is the list.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     from: Vec<Written<Wildcard>>,
     /// The values that it may write.
@@ -109,12 +109,16 @@ impl Entry {
                 .map_or(Some(Text::default()), Value::scalar_text);
             values.is_empty() || text.is_some_and(|text| any_matches(values, &text))
         };
+        let replaced = match (edit, field.path.last_field()) {
+            (Edit::Added, None) => field.path.ancestor(1).follow(field.recorded, Side::Before),
+            _ => field.before,
+        };
         (self.edits.is_empty() || self.edits.contains(&edit))
             && self
                 .paths
                 .iter()
                 .any(|path| path.covers_in(field.path, body, side))
-            && allows(&self.from, field.before)
+            && allows(&self.from, replaced)
             && allows(&self.to, field.after)
     }
 
@@ -136,7 +140,7 @@ impl Entry {
         let is_admitted = |manager: &&Manager| match drift.role(manager) {
             // A restore keeps what controllers had written, under its own name.
             Role::Restorer => drift.is_addition() || !self.when.is_empty(),
-            Role::Deployer => self.by_deployer,
+            Role::Deployer | Role::OtherDeployer => self.by_deployer,
             _ => self.managers.is_empty(),
         };
         // A scale to zero leaves no owner, and a dump may have left all of them out.

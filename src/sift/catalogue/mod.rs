@@ -62,7 +62,7 @@ pub(crate) struct Catalogue<'a> {
 pub(crate) enum Entitlement<'a> {
     Given(&'a Entry),
     /// A controller made a write that it is known for, and what would entitle it is not there.
-    Missing,
+    Missing(&'a Entry),
     /// The catalogue has nothing to say.
     Unlisted,
 }
@@ -117,7 +117,7 @@ impl<'a> Catalogue<'a> {
                 (Standing::Unreadable(problem), _)
                 | (Standing::NotDumped(problem), Authorship::Named) => result = Err(problem),
                 (Standing::Unmet, Authorship::Named) => {
-                    result = result.and(Ok(Entitlement::Missing))
+                    result = result.and(Ok(Entitlement::Missing(entry)))
                 }
                 _ => {}
             }

@@ -24,6 +24,14 @@ libraries: [
   GuzzleHttp, 'Symfony HttpClient*', ansible-httpget,
 ]
 
+# These deploy objects from code. What one of them writes to an object that another declares is drift.
+deployers: [
+  helm, 'helm?', 'helm_v*', 'helm-v*', helm-controller, helm-operator, kustomize-controller,
+  flux-operator, argocd-controller, argocd-application-controller, Terraform, HashiCorp,
+  'terraform-provider-*', 'pulumi-*', fleetagent, configsync.gke.io, kluctl, skaffold, tanka, timoni,
+  werf,
+]
+
 # These create an object again from a copy, and so own all of it, whoever wrote each field at first.
 restorers: ['velero*', 'kasten*', 'k10*', stork, 'trilio*']
 
@@ -32,5 +40,5 @@ controllers: [
   manager, controller, operator, '*-controller', '*-controller-*', '*-controllers', '*-operator',
   '*-operator-*', kube-apiserver, kube-scheduler, kube-vip, 'kube-ovn-*', 'k3s*', 'rke2*', kubelet,
   kubelite, hyperkube, vpa-recommender, 'cert-manager*', 'keda*', 'openshift-*', 'openshift.io/*',
-  'csi-*', external-dns, kopf, 'argocd-*', 'pulumi-*', '*.crossplane.io/*',
+  'csi-*', external-dns, kopf, 'argocd-*', '*.crossplane.io/*',
 ]

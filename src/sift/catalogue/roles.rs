@@ -19,12 +19,20 @@ use crate::sift::Pair;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
     Person,
+    /// A tool that deploys, and is not the one that declares this object: a former or a second one.
+    OtherDeployer,
     /// The tool that deploys this very object.
     Deployer,
     /// It owns fields that others wrote: a backup tool, or the server's digest of old entries.
     Restorer,
     Unrecognised,
     Controller,
+}
+
+impl Role {
+    pub(crate) fn may_be_controller(self) -> bool {
+        matches!(self, Self::Restorer | Self::Unrecognised | Self::Controller)
+    }
 }
 
 /// Field managers that driftsift does not know, or takes for something else. `*` is a wildcard.
@@ -41,6 +49,7 @@ pub(crate) struct Managers {
 struct Names {
     people: Vec<Written<Wildcard>>,
     libraries: Vec<Written<Wildcard>>,
+    deployers: Vec<Written<Wildcard>>,
     restorers: Vec<Written<Wildcard>>,
     controllers: Vec<Written<Wildcard>>,
 }
@@ -56,27 +65,28 @@ impl Catalogue<'_> {
     /// What a manager of `live` is, if it is not the deployer.
     pub(crate) fn role_by_name(self, manager: &Manager, live: &LiveObject) -> Role {
         let is_among = |names| any_matches(names, manager.program());
-        let namesakes = || {
-            live.managers
-                .iter()
-                .filter(|other| other.name == manager.name)
-        };
         let listed = || self.entries_naming(manager);
         if let Some(role) = self.role_by_configuration(manager) {
             role
         } else if is_among(&NAMES.libraries) {
-            if namesakes().any(Manager::writes_status) {
+            if live.is_run_by(manager) {
                 Role::Controller
             } else {
                 Role::Person
             }
         } else if is_among(&NAMES.people) || listed().any(|entry| entry.also_people) {
             Role::Person
+        } else if is_among(&NAMES.deployers) {
+            if reconciles_its_own_kind(manager, live) {
+                Role::Controller
+            } else {
+                Role::OtherDeployer
+            }
         } else if is_among(&NAMES.restorers) || manager.is_merged_history() {
             Role::Restorer
         } else if is_among(&NAMES.controllers)
             || listed().next().is_some()
-            || namesakes().any(|entry| entry.writes_status() || entry.holds_finalizer())
+            || live.is_reconciled_by(manager)
         {
             Role::Controller
         } else {
@@ -90,6 +100,17 @@ impl Catalogue<'_> {
             .then_some(Role::Person)
             .or_else(|| self.is_trusted(manager).then_some(Role::Controller))
     }
+}
+
+/// A deployer that runs in the cluster is also the controller of its own kinds, such as HelmRelease.
+/// What it writes to those is the status and a finalizer.
+fn reconciles_its_own_kind(manager: &Manager, live: &LiveObject) -> bool {
+    !live.id.kind.is_built_in()
+        && any_matches(&NAMES.controllers, manager.program())
+        && !manager.applies_server_side()
+        && !manager.keeps_last_applied()
+        && !manager.writes_content()
+        && live.is_reconciled_by(manager)
 }
 
 /// The role of each manager of one object, worked out when it is first asked for.
@@ -126,7 +147,7 @@ fn role(manager: &Manager, pair: Pair<'_>) -> Role {
     if let Some(role) = catalogue.role_by_configuration(manager) {
         return role;
     }
-    if deployer.is_named(manager) {
+    if deployer.is_named(manager) && !reconciles_its_own_kind(manager, live) {
         return Role::Deployer;
     }
     let role = catalogue.role_by_name(manager, live);
@@ -181,6 +202,47 @@ mod tests {
         ] {
             assert_eq!(scene.drift(), ["controller-addition"]);
         }
+    }
+
+    #[test]
+    fn another_deployer_is_no_controller_whatever_its_name_ends_in() {
+        for name in [
+            "kustomize-controller",
+            "flux-operator",
+            "argocd-controller",
+            "pulumi-kubernetes-1a2b3c4d",
+            "Terraform",
+        ] {
+            assert_eq!(
+                added_by(name).in_release("shop").drift(),
+                ["real"],
+                "{name}"
+            );
+        }
+    }
+
+    #[test]
+    fn of_another_deployers_annotations_only_its_marks_are_spurious() {
+        let annotated = |key: &str| {
+            let live = format!("metadata: {{annotations: {{{key}: x}}}}");
+            let path = format!("metadata/annotations/{}", key.replace('/', "~"));
+            let scene = Scene::new("Ingress", "metadata: {}", &live).in_release("shop");
+            scene.owned("argocd-controller", &path).drift()
+        };
+        assert_eq!(annotated("argocd.argoproj.io/tracking-id"), ["catalogue"]);
+        assert_eq!(annotated("example.com/allow-from"), ["real"]);
+    }
+
+    #[test]
+    fn a_deployer_is_the_controller_of_its_own_kinds() {
+        let held = || {
+            Scene::new("Widget", "metadata: {}", "metadata: {finalizers: [flux]}")
+                .owned("helm-controller", "metadata/finalizers/=flux")
+        };
+        assert_eq!(held().drift(), ["controller-addition"]);
+        assert_eq!(held().in_stack().drift(), ["controller-addition"]);
+        let deployed = held().owned("helm-controller", "spec/size").in_stack();
+        assert_eq!(deployed.drift(), ["real"]);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use crate::diff::Difference;
 use crate::kubernetes::{Extent, LiveObject, Manager, Owner};
 use crate::model::{Declared, Mark, Problem};
-use crate::sift::{Answer, Deployer, Entitlement, Field, LastWrite, Pair, Role};
+use crate::sift::{Answer, Deployer, Entitlement, Field, LastWrite, Miss, Pair, Role, need};
 use crate::value::Value;
 
 pub(crate) struct Drift<'a> {
@@ -45,7 +45,10 @@ impl<'a> Drift<'a> {
         let is_content = self.field.after.is_some() && !self.field.path.starts_with(&["metadata"]);
         if owners.is_empty() && is_content {
             let may_be_by_hand = |manager: &&Manager| {
-                matches!(self.role(manager), Role::Person | Role::Unrecognised)
+                matches!(
+                    self.role(manager),
+                    Role::Person | Role::OtherDeployer | Role::Unrecognised
+                )
             };
             let suspects = self
                 .live
@@ -74,10 +77,9 @@ impl<'a> Drift<'a> {
             .min_by_key(|manager| self.role(manager))
     }
 
-    /// Whether neither a person nor the deployer owns the field.
+    /// Whether neither a person nor a deployer owns the field.
     pub(crate) fn is_left_to_controllers(&self) -> bool {
-        self.roles()
-            .all(|role| !matches!(role, Role::Person | Role::Deployer))
+        self.roles().all(Role::may_be_controller)
     }
 
     /// The owners or, since a removal and a new order have none, whoever owns what is left there.
@@ -127,10 +129,80 @@ impl<'a> Drift<'a> {
         Some(self.deployer.last_write(owner, self))
     }
 
-    pub(crate) fn may_be_admission(&self) -> Answer {
-        Ok(
-            self.last_write() == Some(LastWrite::Unrecorded)
-                && self.field.evidence.has_mutator()?,
+    /// Whether the owner may only have written back what someone else had put there, as one part of
+    /// a value that has a single owner.
+    pub(super) fn may_be_carried(&self) -> bool {
+        let field = &self.field;
+        let is_whole = |owner: &Owner<'_>| {
+            owner.extent.is_atomic()
+                || owner.extent == Extent::Field && matches!(field.after, Some(Value::List(_)))
+        };
+        let is_part_of_whole = field.is_reorder || self.owners().iter().any(is_whole);
+        is_part_of_whole && !field.path.starts_with(&["metadata"]) && !self.is_first_edit()
+    }
+
+    /// Whether the deployer created the object as declared, and its content has had one write since.
+    fn is_first_edit(&self) -> bool {
+        let live = self.live;
+        let is_stranger = |manager: &Manager| {
+            manager.writes_content()
+                && !matches!(self.role(manager), Role::Deployer | Role::Controller)
+        };
+        live.generation.is_some_and(|generation| generation <= 2)
+            && !live.managers.iter().any(is_stranger)
+            && live
+                .last_applied()
+                .is_none_or(|sent| self.is_as_declared_in(sent))
+    }
+}
+
+/// Conditions that several rules have.
+impl Drift<'_> {
+    pub(crate) fn need_addition(&self) -> Answer {
+        need(self.is_addition(), "It is no addition to what is declared.")
+    }
+
+    pub(super) fn need_left_to_controllers(&self) -> Answer {
+        need(
+            self.is_left_to_controllers(),
+            "A person or a deployer owns the field.",
         )
+    }
+
+    pub(super) fn need_no_missing_entitlement(&self) -> Answer {
+        need(
+            !matches!(self.entitlement(), Ok(Entitlement::Missing(_))),
+            "The catalogue has a condition for this write, which does not hold.",
+        )
+    }
+
+    pub(super) fn need_mutator(&self) -> Answer {
+        need(
+            self.field.evidence.has_mutator()?,
+            "No mutating webhook or policy matches the object.",
+        )
+    }
+
+    pub(super) fn may_be_admission(&self) -> Answer {
+        let sent = self
+            .last_write()
+            .ok_or("The field is not left to the deployer.")?;
+        need(
+            sent == LastWrite::Unrecorded,
+            "It is known what the deployer sent.",
+        )?;
+        self.need_mutator()
+    }
+
+    /// The live number of replicas, if that is what differs. A custom kind may keep it anywhere.
+    pub(super) fn scale(&self) -> Result<i64, Miss> {
+        let field = &self.field;
+        let has_scaled = |owner: &Owner<'_>| owner.manager.subresource == "scale";
+        let is_scale = |_: &i64| {
+            field.path.is(&["spec", "replicas"])
+                || !field.kind().is_built_in() && self.owners().iter().any(has_scaled)
+        };
+        let replicas = field.after.and_then(Value::as_int).filter(is_scale);
+        replicas.ok_or("It is no number of replicas.".into())
     }
 }

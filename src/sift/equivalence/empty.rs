@@ -2,8 +2,8 @@
 //! <https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#optional-vs-required>
 
 use crate::kubernetes::fields;
-use crate::sift::{Answer, Field, Rule};
-use crate::value::{Side, Value};
+use crate::sift::{Answer, Field, Rule, need};
+use crate::value::{FieldPath, Side, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "empty",
@@ -15,15 +15,37 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 fn applies(field: &Field<'_>) -> Answer {
     let is_nothing = |value: Option<&Value>| match value {
         None | Some(Value::Null) => true,
-        Some(zero) => {
-            field.is_built_in() && fields::zero_means_absent(field.kind(), field.path, zero)
+        Some(zero) if field.is_built_in() => {
+            fields::zero_means_absent(field.kind(), field.path, zero)
         }
+        Some(value) => is_embedded_blank(field.path, value),
     };
     // The server stores a null in a map of text as an empty string.
-    let is_stored_null =
-        matches!(field.before, Some(Value::Null)) && field.after == Some(&"".into());
-    Ok(is_stored_null
-        || is_nothing(field.before) && is_nothing(field.after) && !takes_a_selector_with_it(field))
+    if matches!(field.before, Some(Value::Null)) && field.after == Some(&"".into()) {
+        return Ok(());
+    }
+    need(
+        is_nothing(field.before) && is_nothing(field.after),
+        "One side has a value that means something.",
+    )?;
+    need(
+        !takes_a_selector_with_it(field),
+        "An empty selector selects everything.",
+    )
+}
+
+/// Custom kinds embed Kubernetes' own types, and Go writes these parts of them even when empty. Any
+/// other empty map may be a setting, as in `automated: {}`.
+fn is_embedded_blank(path: &FieldPath, value: &Value) -> bool {
+    const PLACES: [&[&str]; 6] = [
+        &["containers", "[]", "resources"],
+        &["initContainers", "[]", "resources"],
+        &["podTemplate", "metadata"],
+        &["template", "metadata"],
+        &["volumeClaimTemplates", "[]", "metadata"],
+        &["volumeClaimTemplates", "[]", "status"],
+    ];
+    *value == Value::empty_map() && PLACES.iter().any(|end| path.ends_with(end))
 }
 
 /// `namespaceSelector: {matchLabels: {}}` holds only an empty field, and yet selects everything.
@@ -51,6 +73,19 @@ mod tests {
             "spec: {securityContext: {}}",
         );
         assert_eq!(scene.drift(), ["empty"; 5]);
+    }
+
+    #[test]
+    fn in_a_custom_resource_only_the_blanks_of_embedded_types_mean_nothing() {
+        let scene = Scene::new(
+            "Widget",
+            "spec: {containers: [{name: a}]}",
+            "spec: {automated: {}, containers: [{name: a, resources: {}}]}",
+        );
+        assert_eq!(
+            scene.owned("kubectl-edit", "spec/automated").drift(),
+            ["real", "empty"]
+        );
     }
 
     #[test]

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::sift::{Answer, Field, Rule};
+use crate::sift::{Answer, Field, Rule, need};
 use crate::value::{Side, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -32,15 +32,18 @@ fn applies(field: &Field<'_>) -> Answer {
     } else if kind.is("Endpoints") && field.path.starts_with(&["subsets"]) {
         (field.path.prefix(1), choices_of_subset)
     } else {
-        return Ok(false);
+        return Err("It is neither in a webhook's rules nor in the subsets of Endpoints.".into());
     };
     // A default that is filled in is for another rule to count.
     let is_filled_in =
         field.before.is_none() && matches!(field.path.last_field(), Some("scope" | "protocol"));
     let all = |body, side| combinations(list.follow(body, side)?.items_at(&[]), choices);
-    Ok(!is_filled_in
-        && all(field.recorded, Side::Before)
-            .is_some_and(|before| Some(before) == all(field.other, Side::After)))
+    need(
+        !is_filled_in
+            && all(field.recorded, Side::Before)
+                .is_some_and(|before| Some(before) == all(field.other, Side::After)),
+        "The two sides do not stand for the same combinations.",
+    )
 }
 
 fn combinations(items: &[Value], choices: Choices) -> Option<BTreeSet<Combination>> {

@@ -4,7 +4,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use crate::kubernetes::{Kind, Quantity, body, fields};
-use crate::sift::{Answer, Field, Rule};
+use crate::sift::{Answer, Field, Rule, need};
 use crate::value::{FieldPath, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -15,21 +15,23 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(field: &Field<'_>) -> Answer {
-    let (Some(before), Some(after)) = (field.before, field.after) else {
-        return Ok(false);
-    };
+    const DIFFERENT: &str = "The two are not one quantity, duration, time or run of bytes.";
+    let (before, after) = field
+        .before
+        .zip(field.after)
+        .ok_or("Only one side has a value.")?;
     if is_same_value(field.kind(), field.path, before, after) {
-        return Ok(true);
+        return Ok(());
     }
     // Only the schema can say that two bare numbers, such as 0.5 and "0.50", are amounts.
     let is_same_amount =
         Quantity::of(before).is_some_and(|amount| Quantity::of(after) == Some(amount));
-    Ok(is_same_amount
-        && !field.is_built_in()
-        && field
-            .evidence
-            .schema()?
-            .is_some_and(|schema| schema.is_quantity(field.path)))
+    need(is_same_amount && !field.is_built_in(), DIFFERENT)?;
+    let schema = field.evidence.schema()?;
+    need(
+        schema.is_some_and(|schema| schema.is_quantity(field.path)),
+        "The schema does not call the field a quantity.",
+    )
 }
 
 pub(crate) fn is_same_value(kind: &Kind, path: &FieldPath, before: &Value, after: &Value) -> bool {

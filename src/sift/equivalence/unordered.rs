@@ -2,7 +2,7 @@
 //! <https://kubernetes.io/docs/reference/using-api/server-side-apply/#merge-strategy>
 
 use crate::kubernetes::lists;
-use crate::sift::{Answer, Field, Rule};
+use crate::sift::{Answer, Field, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "unordered",
@@ -11,22 +11,25 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(field: &Field<'_>) -> Answer {
+    const MATTERS: &str = "The order of this list can matter.";
     let (true, Some(before), Some(after)) = (field.is_reorder, field.before, field.after) else {
-        return Ok(false);
+        return Err("It is no new order of a list.".into());
     };
     if field.is_built_in() {
-        return Ok(lists::order_is_meaningless(
-            field.kind(),
-            field.path,
-            before,
-            after,
-        ));
+        return need(
+            lists::order_is_meaningless(field.kind(), field.path, before, after),
+            MATTERS,
+        );
     }
-    Ok(!lists::changes_what_a_pod_does(field.path, before, after)
-        && field
-            .evidence
-            .schema()?
-            .is_some_and(|schema| schema.is_unordered(field.path)))
+    need(
+        !lists::changes_what_a_pod_does(field.path, before, after),
+        MATTERS,
+    )?;
+    let schema = field.evidence.schema()?;
+    need(
+        schema.is_some_and(|schema| schema.is_unordered(field.path)),
+        "The schema does not call the list a set or a map.",
+    )
 }
 
 #[cfg(test)]

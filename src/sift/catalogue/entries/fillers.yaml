@@ -166,6 +166,7 @@
   managers: [provider, 'crossplane-*-provider']
   paths: [spec.forProvider]
   edits: [added]
+  from: ['']
   reason: A Crossplane provider copies into the spec the values that the outside service chose for fields left open.
   source: https://github.com/crossplane/crossplane-runtime/blob/main/pkg/reconciler/managed/reconciler.go
 
@@ -198,6 +199,7 @@
   kinds: [Installation.operator.tigera.io]
   paths: [spec]
   edits: [added]
+  from: ['']
   reason: Calico's operator writes the defaults that it chose, and what it found out about the cluster, back into the Installation.
   source: https://github.com/tigera/operator/blob/master/pkg/controller/installation/core_controller.go
 

@@ -115,9 +115,9 @@
 - name: kyverno-completes-policy
   managers: [kyverno]
   kinds: [Policy.kyverno.io, ClusterPolicy.kyverno.io]
-  paths: [spec.rules, 'metadata.annotations["pod-policies.kyverno.io/autogen-controllers"]']
+  paths: ['spec.rules[name=autogen-*]', 'metadata.annotations["pod-policies.kyverno.io/autogen-controllers"]']
   edits: [added]
-  reason: Kyverno writes a policy back with its empty blocks and defaults, and with the rules that it derives for pod controllers.
+  reason: Kyverno writes a policy back with the rules that it derives for pod controllers.
   source: https://github.com/kyverno/kyverno/issues/2234
 
 - name: aks-admissions-enforcer

@@ -1,7 +1,7 @@
 //! A default that is newly written out, or no longer is.
 
 use crate::kubernetes::defaults;
-use crate::sift::{Answer, Field, Rule};
+use crate::sift::{Answer, Field, Rule, need};
 use crate::value::{Side, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -15,13 +15,16 @@ fn applies(field: &Field<'_>) -> Answer {
     let (value, body, side) = match (field.before, field.after) {
         (None | Some(Value::Null), Some(value)) => (value, field.recorded, Side::Before),
         (Some(value), None | Some(Value::Null)) => (value, field.other, Side::After),
-        _ => return Ok(false),
+        _ => return Err("Both sides have a value.".into()),
     };
-    // Stating the replicas takes them from an autoscaler, whatever the number.
-    let is_replicas = field.path.is(&["spec", "replicas"]);
-    Ok(field.kind().is_built_in()
-        && !is_replicas
-        && defaults::is_default(field.id, field.path, value, body, side))
+    need(
+        !field.path.is(&["spec", "replicas"]),
+        "Stating the replicas takes them from an autoscaler, whatever the number.",
+    )?;
+    need(
+        field.kind().is_built_in() && defaults::is_default(field.id, field.path, value, body, side),
+        "The value is no default of a built-in kind.",
+    )
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 //! <https://kubernetes.io/docs/reference/access-authn-authz/admission-controllers/>
 
 use crate::kubernetes::fields;
-use crate::sift::{Answer, Drift, LastWrite, Rule};
+use crate::sift::{Answer, Drift, LastWrite, Rule, need};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -13,8 +13,15 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
-    Ok(drift.last_write() == Some(LastWrite::AsDeclared)
-        && (may_be_the_servers_own(drift) || !drift.field.evidence.stores_as_sent()))
+    match drift.last_write() {
+        None => Err("The field is not left to the deployer.".into()),
+        Some(LastWrite::Unrecorded) => Err("Nothing records what the deployer sent.".into()),
+        Some(LastWrite::Other) => Err("Something else was sent under the deployer's name.".into()),
+        Some(LastWrite::AsDeclared) => need(
+            may_be_the_servers_own(drift) || !drift.field.evidence.stores_as_sent(),
+            "The cluster has nothing that could change it on the way in.",
+        ),
+    }
 }
 
 /// Whether the API server does such a thing with no webhook or policy, which cannot be listed.

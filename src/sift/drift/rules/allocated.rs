@@ -3,7 +3,7 @@
 
 use crate::kubernetes::fields;
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Role, Rule};
+use crate::sift::{Answer, LastWrite, Role, Rule, need};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -14,23 +14,35 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
+    const NOT_ALLOCATED: &str = "The API server allocates no such value.";
     let field = &drift.field;
-    if field.after.is_none() || !field.before.is_none_or(Value::is_zero) {
-        return Ok(false);
-    }
+    let is_left_open = field.after.is_some() && field.before.is_none_or(Value::is_zero);
+    need(is_left_open, "A value is declared.")?;
     let is_in_service =
         field.kind().is("Service") && !fields::in_text_map(field.kind(), field.path);
-    Ok(match field.path.last_field().unwrap_or_default() {
-        // `None` is a choice: it makes the Service headless.
-        "clusterIP" => is_in_service && field.after != Some(&"None".into()),
-        "clusterIPs" | "ipFamilies" => is_in_service,
-        // The server's own choice has no owner, until a restore sends it back.
-        "nodePort" | "healthCheckNodePort" => {
-            is_in_service && drift.roles().all(|role| role == Role::Restorer)
+    match field.path.last_field().unwrap_or_default() {
+        "clusterIP" if is_in_service => need(
+            field.after != Some(&"None".into()),
+            "`None` is a choice: it makes the Service headless.",
+        ),
+        "clusterIPs" | "ipFamilies" => need(is_in_service, NOT_ALLOCATED),
+        // The server's own choice has no owner, until a restore sends it back. An applier that asks
+        // for any port with a 0 owns the one that it gets.
+        "nodePort" | "healthCheckNodePort" if is_in_service => {
+            let asked_for_any = field.before.is_some()
+                && drift
+                    .last_write()
+                    .is_some_and(|sent| sent != LastWrite::Other);
+            need(
+                asked_for_any || drift.roles().all(|role| role == Role::Restorer),
+                "The port has an owner, who chose it.",
+            )
         }
-        "controller-uid" | "batch.kubernetes.io/controller-uid" => field.kind().is("Job"),
-        _ => false,
-    })
+        "controller-uid" | "batch.kubernetes.io/controller-uid" => {
+            need(field.kind().is("Job"), NOT_ALLOCATED)
+        }
+        _ => Err(NOT_ALLOCATED.into()),
+    }
 }
 
 #[cfg(test)]
@@ -45,6 +57,21 @@ mod tests {
             "spec: {clusterIP: 10.96.0.9, ports: [{port: 80, nodePort: 30001}]}",
         );
         assert_eq!(scene.drift(), ["allocated"; 2]);
+    }
+
+    #[test]
+    fn a_declared_zero_asks_for_any_port() {
+        let filled_by = |manager| {
+            Scene::new(
+                "Service",
+                "spec: {ports: [{port: 80, nodePort: 0}]}",
+                "spec: {ports: [{port: 80, nodePort: 30001}]}",
+            )
+            .owned(manager, "spec/ports/port=80/nodePort")
+            .drift()
+        };
+        assert_eq!(filled_by("argocd-controller"), ["allocated"]);
+        assert_eq!(filled_by("kubectl-edit"), ["real"]);
     }
 
     #[test]

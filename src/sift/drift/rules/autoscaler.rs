@@ -1,11 +1,11 @@
 //! Replicas that belong to a HorizontalPodAutoscaler.
 //! <https://kubernetes.io/docs/tasks/run-application/horizontal-pod-autoscale/>
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use crate::kubernetes::{Kind, LiveObject, Manager, Owner};
+use crate::kubernetes::{Kind, LiveObject, Owner};
 use crate::sift::catalogue::Written;
-use crate::sift::{Answer, Drift, Reference, Referrers, Role, Rule};
+use crate::sift::{Answer, Drift, Reference, Referrers, Role, Rule, need};
 use crate::value::{Pattern, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -20,39 +20,43 @@ static TARGET: LazyLock<Vec<Written<Pattern>>> =
 
 fn applies(drift: &Drift<'_>) -> Answer {
     let field = &drift.field;
-    let Some(&Value::Int(replicas)) = field.after else {
-        return Ok(false);
-    };
+    let replicas = drift.scale()?;
     let owners = drift.owners();
-    let has_scaled = |owner: &Owner<'_>| owner.manager.subresource == "scale";
     let is_controller =
         |owner: &Owner<'_>| matches!(drift.role(owner.manager), Role::Controller | Role::Restorer);
-    let is_scale = field.path.is(&["spec", "replicas"])
-        || !field.kind().is_built_in() && owners.iter().any(has_scaled);
-    let may_be_autoscaler = |owner: &Owner<'_>| is_controller(owner) || has_scaled(owner);
-    if !is_scale || !drift.is_left_to_controllers() || !owners.iter().all(may_be_autoscaler) {
-        return Ok(false);
-    }
+    let may_be_autoscaler =
+        |owner: &Owner<'_>| is_controller(owner) || owner.manager.subresource == "scale";
+    need(
+        drift.is_left_to_controllers() && owners.iter().all(may_be_autoscaler),
+        "No controller set the replicas.",
+    )?;
     let reference = Reference {
         kind: Kind::new("autoscaling/v2", "HorizontalPodAutoscaler"),
         at: &TARGET,
     };
-    let Referrers::Found(autoscalers) = field.evidence.referrers(&reference)? else {
-        return Ok(false);
+    let mut autoscalers = match field.evidence.referrers(&reference)? {
+        Referrers::Found(autoscalers) => autoscalers,
+        Referrers::NotServed | Referrers::NotDumped(_) => Vec::new(),
     };
-    Ok(autoscalers.iter().any(|autoscaler| {
+    autoscalers.retain(|autoscaler| targets(&autoscaler.body, field.kind()));
+    need(
+        !autoscalers.is_empty(),
+        "No HorizontalPodAutoscaler targets the object.",
+    )?;
+    autoscalers.retain(|autoscaler| allows(&autoscaler.body, replicas));
+    need(
+        !autoscalers.is_empty(),
+        "The replicas are outside the autoscaler's bounds.",
+    )?;
+    let has_scaled = |autoscaler: &Arc<LiveObject>| {
         let is_its_work =
-            |owner: &Owner<'_>| is_controller(owner) || is_run_by(autoscaler, owner.manager);
-        targets(&autoscaler.body, field.kind())
-            && allows(&autoscaler.body, replicas)
-            && owners.iter().all(is_its_work)
-    }))
-}
-
-/// Whatever a distribution calls its control plane, that name also writes the autoscaler's status.
-fn is_run_by(autoscaler: &LiveObject, scaler: &Manager) -> bool {
-    let mut managers = autoscaler.managers.iter();
-    managers.any(|manager| manager.name == scaler.name && manager.writes_status())
+            |owner: &Owner<'_>| is_controller(owner) || autoscaler.is_run_by(owner.manager);
+        owners.iter().all(is_its_work)
+    };
+    need(
+        autoscalers.iter().any(has_scaled),
+        "Whoever scaled it does not write the autoscaler's status.",
+    )
 }
 
 fn targets(autoscaler: &Value, kind: &Kind) -> bool {

@@ -1,7 +1,7 @@
 //! Labels and annotations by which tools keep track of an object.
 //! <https://kubernetes.io/docs/reference/labels-annotations-taints/>
 
-use crate::sift::{Answer, Drift, Rule};
+use crate::sift::{Answer, Drift, Rule, need};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -17,12 +17,18 @@ fn applies(drift: &Drift<'_>) -> Answer {
         "deprecated.daemonset.template.generation",
     ];
     let field = &drift.field;
-    Ok(match drift.own_mark() {
-        Some(mark) => field.after.and_then(Value::as_str) == Some(mark.value),
-        None => COUNTERS
-            .iter()
-            .any(|key| field.path.is(&["metadata", "annotations", key])),
-    })
+    match drift.own_mark() {
+        Some(mark) => need(
+            field.after.and_then(Value::as_str) == Some(mark.value),
+            "The deployer gives its mark another value.",
+        ),
+        None => need(
+            COUNTERS
+                .iter()
+                .any(|key| field.path.is(&["metadata", "annotations", key])),
+            "It is neither the deployer's mark nor a count of rollouts.",
+        ),
+    }
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 
 use crate::kubernetes::body;
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Role, Rule};
+use crate::sift::{Answer, Role, Rule, need};
 use crate::value::{Side, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -19,13 +19,12 @@ fn applies(drift: &Drift<'_>) -> Answer {
         "service.beta.openshift.io/inject-cabundle",
     ];
     let field = &drift.field;
-    if !field.path.ends_with(&["caBundle"])
-        || field.kind().holds_data()
-        || field.after.is_none()
-        || !drift.is_left_to_controllers()
-    {
-        return Ok(false);
-    }
+    let is_bundle = field.path.ends_with(&["caBundle"]) && !field.kind().holds_data();
+    need(
+        is_bundle && field.after.is_some(),
+        "No caBundle was written.",
+    )?;
+    drift.need_left_to_controllers()?;
     let mut annotations = field.recorded.entries_at(&["metadata", "annotations"]);
     let is_requested =
         annotations.any(|(key, _)| REQUESTS.iter().any(|request| key.starts_with(request)));
@@ -45,7 +44,10 @@ fn applies(drift: &Drift<'_>) -> Answer {
             .is_some_and(|author| drift.role(author) == Role::Controller);
     let is_open = field.before.is_none_or(Value::is_blank)
         || declared.is_some_and(|bundle| bundle.trim_ascii().is_empty());
-    Ok(is_requested || is_open || is_rotated)
+    need(
+        is_requested || is_open || is_rotated,
+        "A bundle is declared, and nothing asks for another.",
+    )
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Writes that the catalogue entitles a controller to make.
 
-use crate::sift::{Answer, Drift, Entitlement, Rule};
+use crate::sift::{Answer, Drift, Entitlement, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "catalogue",
@@ -10,8 +10,19 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
-    // A deployer's own mark with another value means that something else has taken the object.
-    Ok(drift.own_mark().is_none() && matches!(drift.entitlement()?, Entitlement::Given(_)))
+    need(
+        drift.own_mark().is_none(),
+        "The deployer's own mark has another value, so something else has taken the object.",
+    )?;
+    match drift.entitlement()? {
+        Entitlement::Given(_) => Ok(()),
+        Entitlement::Missing(entry) => Err(format!(
+            "The entry {} describes this write, but none of its conditions holds.",
+            entry.name
+        )
+        .into()),
+        Entitlement::Unlisted => Err("No entry describes this write by this writer.".into()),
+    }
 }
 
 pub(super) fn note(drift: &Drift<'_>) -> Option<String> {

@@ -1,8 +1,9 @@
 //! What controllers and admission add beside the declared fields.
 //! <https://kubernetes.io/docs/reference/using-api/server-side-apply/#field-management>
 
+use super::unowned_scale::follows_a_scale_to_zero;
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Entitlement, Role, Rule};
+use crate::sift::{Answer, Role, Rule, need};
 use crate::value::{FieldPath, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -14,6 +15,18 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 
 fn applies(drift: &Drift<'_>) -> Answer {
     let field = &drift.field;
+    drift.need_addition()?;
+    need(
+        !drift.live.managers.is_empty(),
+        "The object has no managedFields.",
+    )?;
+    let is_controllers = drift.roles().all(|role| role == Role::Controller)
+        || is_a_note(field.path) && drift.is_left_to_controllers();
+    need(
+        is_controllers,
+        "An owner of the field is not known for a controller.",
+    )?;
+    drift.need_no_missing_entitlement()?;
     // autoscaling/v1 shows later versions' fields as annotations, which nobody owns by that name.
     let is_converted = matches!(
         field.path.last_field(),
@@ -25,17 +38,11 @@ fn applies(drift: &Drift<'_>) -> Answer {
     let is_headless = field.kind().is("Service")
         && field.path.is(&["spec", "clusterIP"])
         && drift.owners().is_empty();
-    let is_controllers = || {
-        drift.roles().all(|role| role == Role::Controller)
-            || is_a_note(field.path) && drift.is_left_to_controllers()
-    };
-    Ok(drift.is_addition()
-        && !drift.live.managers.is_empty()
-        && !is_converted
-        && !is_headless
-        && is_controllers()
-        && !matches!(drift.entitlement(), Ok(Entitlement::Missing))
-        && !is_scaled_through_zero(drift)?)
+    let is_stopped = field.path.is(&["spec", "replicas"]) && field.after == Some(&Value::Int(0));
+    need(
+        !(is_converted || is_headless || is_stopped || follows_a_scale_to_zero(drift)),
+        "A person's edit of this field can leave it without an owner.",
+    )
 }
 
 /// Finalizers, and keys under a domain, are how programs keep notes on an object.
@@ -43,20 +50,6 @@ fn applies(drift: &Drift<'_>) -> Answer {
 pub(super) fn is_a_note(path: &FieldPath) -> bool {
     let has_domain = path.last_field().is_some_and(|key| key.contains('/'));
     path.starts_with(&["metadata", "finalizers"]) || path.is(&["metadata", "*", "*"]) && has_domain
-}
-
-/// A scale to zero is the one hand edit that leaves a value with no owner, and later scales do not
-/// give it one. Only admission leaves the same trace.
-fn is_scaled_through_zero(drift: &Drift<'_>) -> Answer {
-    const GENERATION_AFTER_TWO_SCALES: i64 = 3;
-    let field = &drift.field;
-    if !field.path.is(&["spec", "replicas"]) {
-        return Ok(false);
-    }
-    Ok(field.after == Some(&Value::Int(0))
-        || drift.owners().is_empty()
-            && drift.live.generation >= Some(GENERATION_AFTER_TWO_SCALES)
-            && !field.evidence.has_mutator()?)
 }
 
 #[cfg(test)]
@@ -74,12 +67,5 @@ mod tests {
     fn undeclared_replicas_scaled_to_zero_are_real() {
         let scene = Scene::new("Deployment", "spec: {}", "spec: {replicas: 0}");
         assert_eq!(scene.drift(), ["real"]);
-    }
-
-    #[test]
-    fn unowned_replicas_are_real_unless_admission_may_have_set_them() {
-        let scene = || Scene::new("Deployment", "spec: {}", "spec: {replicas: 4}").at_generation(3);
-        assert_eq!(scene().drift(), ["real"]);
-        assert_eq!(scene().with_mutator().drift(), ["controller-addition"]);
     }
 }

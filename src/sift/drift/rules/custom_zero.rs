@@ -3,7 +3,7 @@
 
 use crate::kubernetes::fields;
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Role, Rule};
+use crate::sift::{Answer, Rule, need};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -17,25 +17,33 @@ fn applies(drift: &Drift<'_>) -> Answer {
     let field = &drift.field;
     let (Some(zero), None, Some(name)) = (field.before, field.after, field.path.last_field())
     else {
-        return Ok(false);
+        return Err("No field was removed.".into());
     };
+    need(
+        !field.is_built_in() && zero.is_zero(),
+        "It is no zero in a custom resource.",
+    )?;
     // Go cannot tell a blank from nothing. A `false` or a `0` may have been a pointer's, which Go
     // keeps, so its loss needs a sign that a controller was at work.
-    let is_droppable = zero.is_blank() || zero.is_zero() && may_have_been_written_back(drift);
-    if field.is_built_in() || !is_droppable {
-        return Ok(false);
-    }
+    need(
+        zero.is_blank() || may_have_been_written_back(drift),
+        "No controller works on the object.",
+    )?;
     let schema = field.evidence.schema()?;
-    Ok(match zero {
-        // An empty struct is often a choice, as in `selfSigned: {}`.
-        Value::Map(_) => {
-            fields::is_text_map(name) || schema.is_some_and(|schema| schema.is_free_map(field.path))
-        }
-        _ => schema
-            .as_ref()
-            .and_then(|schema| schema.default_at(field.path, field.other))
-            .is_none_or(|default| default == *zero),
-    })
+    need(
+        match zero {
+            // An empty struct is often a choice, as in `selfSigned: {}`.
+            Value::Map(_) => {
+                fields::is_text_map(name)
+                    || schema.is_some_and(|schema| schema.is_free_map(field.path))
+            }
+            _ => schema
+                .as_ref()
+                .and_then(|schema| schema.default_at(field.path, field.other))
+                .is_none_or(|default| default == *zero),
+        },
+        "What was declared is a choice, or the schema has another default.",
+    )
 }
 
 /// A write that only drops zeros leaves no entry, so any trace of a controller on the object will
@@ -45,7 +53,7 @@ fn may_have_been_written_back(drift: &Drift<'_>) -> bool {
     managers.is_empty()
         || managers
             .iter()
-            .any(|manager| !matches!(drift.role(manager), Role::Person | Role::Deployer))
+            .any(|manager| drift.role(manager).may_be_controller())
         || !drift.field.evidence.stores_as_sent()
 }
 

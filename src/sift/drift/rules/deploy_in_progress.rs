@@ -1,6 +1,6 @@
 //! Objects that a deploy may be writing at this moment.
 
-use crate::sift::{Answer, Drift, Role, Rule};
+use crate::sift::{Answer, Drift, Role, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::unknown(
     "deploy-in-progress",
@@ -10,9 +10,12 @@ pub(super) const RULE: Rule<super::Test> = Rule::unknown(
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
-    Ok(drift.deployer.is_deploying()
-        && drift.roles().all(|role| role == Role::Deployer)
-        && !(drift.is_addition() && drift.owners().is_empty()))
+    need(drift.deployer.is_deploying(), "No deploy is running.")?;
+    need(
+        drift.roles().all(|role| role == Role::Deployer)
+            && !(drift.is_addition() && drift.owners().is_empty()),
+        "The deployer did not write it.",
+    )
 }
 
 #[cfg(test)]

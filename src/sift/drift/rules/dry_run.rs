@@ -2,7 +2,7 @@
 //! <https://kubernetes.io/docs/reference/using-api/api-concepts/#dry-run>
 
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "dry-run",
@@ -11,13 +11,13 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
+    drift.may_be_admission()?;
     let field = &drift.field;
-    if !drift.may_be_admission()? {
-        return Ok(false);
-    }
-    let admitted = field.evidence.dry_runs().unwrap_or_default();
-
-    Ok(admitted.iter().any(|body| field.is_as_in(body)))
+    let admitted = field.evidence.dry_runs().ok_or("No dry run was made.")?;
+    need(
+        admitted.iter().any(|body| field.is_as_in(body)),
+        "The dry run gives another value.",
+    )
 }
 
 #[cfg(test)]

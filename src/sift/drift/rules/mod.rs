@@ -11,6 +11,7 @@ mod custom_zero;
 mod deploy_in_progress;
 mod dry_run;
 mod other_api_version;
+mod own_controller;
 mod patched;
 mod possible_admission;
 mod pruned;
@@ -20,19 +21,22 @@ mod rollout_restart;
 mod same_data;
 mod server_default;
 mod shadowed_variable;
+mod unowned_scale;
 mod unrecognised_writer;
 mod untracked_addition;
 mod volume_binding;
+mod written_back;
 
 use crate::sift::{About, Answer, Drift, Rule};
 
 /// The rules that excuse another writer's value in a declared field. That is no drift, but a
 /// server-side deploy still fails on it.
-pub(crate) const FOREIGN_WRITES: [&str; 7] = [
+pub(crate) const FOREIGN_WRITES: [&str; 8] = [
     autoscaler::RULE.about.id,
     ca_injection::RULE.about.id,
     CATALOGUE,
     controller_addition::RULE.about.id,
+    own_controller::RULE.about.id,
     PATCHED,
     role_aggregation::RULE.about.id,
     same_data::RULE.about.id,
@@ -71,12 +75,15 @@ pub(in crate::sift) const BY_CONTENT: &[Rule<Test>] = &[
 pub(in crate::sift) const BY_WRITER: &[Rule<Test>] = &[
     catalogue::RULE,
     same_data::RULE,
+    own_controller::RULE,
     admission::RULE,
     dry_run::RULE,
     deploy_in_progress::RULE,
     possible_admission::RULE,
     untracked_addition::RULE,
     risky_addition::RULE,
+    written_back::RULE,
+    unowned_scale::RULE,
     controller_addition::RULE,
     unrecognised_writer::RULE,
     other_api_version::RULE,

@@ -2,7 +2,7 @@
 //! <https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definition-versioning/>
 
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Role, Rule};
+use crate::sift::{Answer, Role, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::unknown(
     "other-api-version",
@@ -12,8 +12,14 @@ pub(super) const RULE: Rule<super::Test> = Rule::unknown(
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
-    Ok(drift.live.id.kind != *drift.field.kind()
-        && drift.roles().all(|role| role == Role::Deployer))
+    need(
+        drift.live.id.kind != *drift.field.kind(),
+        "The object was read in the version that declares it.",
+    )?;
+    need(
+        drift.roles().all(|role| role == Role::Deployer),
+        "Someone other than the deployer owns the field.",
+    )
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Fields that a stack deploys one way and then patches to another.
 
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 use crate::value::Side;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -14,7 +14,10 @@ fn applies(drift: &Drift<'_>) -> Answer {
     let field = &drift.field;
     let declares_it =
         |patch| field.after.is_some() && field.path.follow(patch, Side::After) == field.after;
-    Ok(!drift.declared.is_partial && field.evidence.patches().iter().any(declares_it))
+    need(
+        !drift.declared.is_partial && field.evidence.patches().iter().any(declares_it),
+        "No other declaration patches in this value.",
+    )
 }
 
 #[cfg(test)]

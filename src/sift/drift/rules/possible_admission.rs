@@ -2,7 +2,7 @@
 //! <https://kubernetes.io/docs/reference/access-authn-authz/extensible-admission-controllers/>
 
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::unknown(
     "possible-admission",
@@ -12,7 +12,11 @@ pub(super) const RULE: Rule<super::Test> = Rule::unknown(
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
-    Ok(drift.may_be_admission()? && drift.field.evidence.dry_runs().is_none())
+    drift.may_be_admission()?;
+    need(
+        drift.field.evidence.dry_runs().is_none(),
+        "A dry run has settled it.",
+    )
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 //! <https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning>
 
 use crate::kubernetes::{Extent, fields};
-use crate::sift::{Answer, Drift, LastWrite, Rule};
+use crate::sift::{Answer, Drift, LastWrite, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "pruned",
@@ -14,18 +14,23 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 fn applies(drift: &Drift<'_>) -> Answer {
     let field = &drift.field;
     if field.after.is_some() {
-        return Ok(is_reset_by_gate(drift));
+        return need(is_reset_by_gate(drift), "The cluster has the field.");
     }
-    // The schema is that of the version that was read, which may know the field by another name.
-    let is_read_as_declared = drift.live.id.kind == *field.kind();
-    Ok(fields::is_moot(field.kind(), field.path, field.recorded)
+    if fields::is_moot(field.kind(), field.path, field.recorded)
         || is_switched_off(drift)
         || drift.deployer.saw_discarded(drift)
-        || is_read_as_declared
-            && field
-                .evidence
-                .schema()?
-                .is_some_and(|schema| schema.prunes(field.path)))
+    {
+        return Ok(());
+    }
+    need(
+        drift.live.id.kind == *field.kind(),
+        "The object was read in another version, which may know the field by another name.",
+    )?;
+    let schema = field.evidence.schema()?;
+    need(
+        schema.is_some_and(|schema| schema.prunes(field.path)),
+        "Nothing shows that the server discards the field.",
+    )
 }
 
 /// The server drops a field after ownership is recorded, whereas a removal takes the field from its

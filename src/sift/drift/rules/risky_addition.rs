@@ -1,7 +1,8 @@
 //! A manager's name is the client's own claim, so one like a controller's does not excuse all.
 
+use crate::kubernetes::Owner;
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Entitlement, Field, Rule};
+use crate::sift::{Answer, Field, Rule, need};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::unknown(
@@ -13,14 +14,18 @@ pub(super) const RULE: Rule<super::Test> = Rule::unknown(
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
-    Ok(drift.is_addition()
-        && is_risky(&drift.field)
-        && drift.is_left_to_controllers()
-        && drift
-            .owners()
-            .iter()
-            .any(|owner| !drift.pair.catalogue.is_trusted(owner.manager))
-        && !matches!(drift.entitlement(), Ok(Entitlement::Missing)))
+    drift.need_addition()?;
+    need(
+        is_risky(&drift.field),
+        "It runs, grants, redirects and stops nothing.",
+    )?;
+    drift.need_left_to_controllers()?;
+    let is_trusted = |owner: &Owner<'_>| drift.pair.catalogue.is_trusted(owner.manager);
+    need(
+        !drift.owners().iter().all(is_trusted),
+        "It has no owner but those that driftsift.yaml lists as controllers.",
+    )?;
+    drift.need_no_missing_entitlement()
 }
 
 fn is_risky(field: &Field<'_>) -> bool {

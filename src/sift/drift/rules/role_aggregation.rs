@@ -1,7 +1,7 @@
 //! <https://kubernetes.io/docs/reference/access-authn-authz/rbac/#aggregated-clusterroles>
 
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Role, Rule};
+use crate::sift::{Answer, Role, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "role-aggregation",
@@ -11,14 +11,17 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 
 fn applies(drift: &Drift<'_>) -> Answer {
     let field = &drift.field;
+    let is_rule = field.kind().is("ClusterRole") && field.path.starts_with(&["rules"]);
+    need(is_rule, "It is not in the rules of a ClusterRole.")?;
     let aggregates = [field.recorded, field.other].iter().all(|body| {
         body.get("aggregationRule")
             .is_some_and(|rule| !rule.is_blank())
     });
-    Ok(field.kind().is("ClusterRole")
-        && field.path.starts_with(&["rules"])
-        && aggregates
-        && drift.roles().all(|role| role != Role::Person))
+    need(aggregates, "The role aggregates no others.")?;
+    need(
+        drift.roles().all(|role| role != Role::Person),
+        "A person owns the rules.",
+    )
 }
 
 #[cfg(test)]

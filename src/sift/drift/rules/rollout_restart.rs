@@ -2,7 +2,7 @@
 //! <https://kubernetes.io/docs/reference/kubectl/generated/kubectl_rollout/kubectl_rollout_restart/>
 
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "rollout-restart",
@@ -12,12 +12,15 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 
 fn applies(drift: &Drift<'_>) -> Answer {
     const STAMPS: [&str; 2] = ["kubectl.kubernetes.io/restartedAt", "cattle.io/timestamp"];
-    Ok(STAMPS.iter().any(|stamp| {
-        drift
-            .field
-            .path
-            .ends_with(&["template", "metadata", "annotations", stamp])
-    }))
+    need(
+        STAMPS.iter().any(|stamp| {
+            drift
+                .field
+                .path
+                .ends_with(&["template", "metadata", "annotations", stamp])
+        }),
+        "It is not the stamp of a restart.",
+    )
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Text that a controller parsed and wrote back in its own spelling, as EKS does with `aws-auth`.
 
 use crate::input;
-use crate::sift::{Answer, Drift, Rule};
+use crate::sift::{Answer, Drift, Rule, need};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -22,7 +22,9 @@ fn applies(drift: &Drift<'_>) -> Answer {
         }
         _ => false,
     };
-    Ok(is_same && !drift.owners().is_empty() && drift.is_left_to_controllers())
+    need(is_same, "The two sides do not hold the same data.")?;
+    need(!drift.owners().is_empty(), "The field has no owner.")?;
+    drift.need_left_to_controllers()
 }
 
 /// Any text is YAML, as one long scalar, so only maps and lists count.

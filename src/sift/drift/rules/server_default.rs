@@ -3,7 +3,7 @@
 
 use crate::kubernetes::{defaults, fields};
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 use crate::value::{Side, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -13,39 +13,43 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
+    const DECLARED: &str = "A value is declared.";
     let field = &drift.field;
-    let Some(value) = field.after else {
-        return Ok(false);
-    };
+    let value = field.after.ok_or("The cluster lacks the field.")?;
     if !field.kind().is_built_in() {
+        need(
+            !field.is_built_in(),
+            "A custom resource's metadata has no defaults.",
+        )?;
         // A controller's write drops an empty string, and the server then fills in the default.
         let is_refilled = || field.before == Some(&"".into()) && drift.is_left_to_controllers();
-        if field.is_built_in()
-            || !matches!(field.before, None | Some(Value::Null)) && !is_refilled()
-        {
-            return Ok(false);
-        }
-        return Ok(field.evidence.schema()?.is_some_and(|schema| {
+        need(
+            matches!(field.before, None | Some(Value::Null)) || is_refilled(),
+            DECLARED,
+        )?;
+        let schema = field.evidence.schema()?.ok_or("The kind has no schema.")?;
+        let default = schema.default_at(field.path, field.recorded).or_else(|| {
             schema
-                .default_at(field.path, field.recorded)
-                .or_else(|| {
-                    schema
-                        .own_default(field.path)
-                        .filter(|_| field.before.is_some())
-                })
-                .as_ref()
-                == Some(value)
-        }));
+                .own_default(field.path)
+                .filter(|_| field.before.is_some())
+        });
+        return need(
+            default.as_ref() == Some(value),
+            "The value is not the schema's default.",
+        );
     }
     let is_unset = field
         .before
         .is_none_or(|before| fields::zero_means_absent(field.kind(), field.path, before));
+    need(is_unset, DECLARED)?;
     let is_default = |body, side| defaults::is_default(field.id, field.path, value, body, side);
     // The two names of the service account mirror each other, and must not excuse each other.
     let may_follow_drift = !field.path.ends_with(&["serviceAccountName"]);
-    Ok(is_unset
-        && (is_default(field.recorded, Side::Before)
-            || may_follow_drift && is_default(field.other, Side::After)))
+    need(
+        is_default(field.recorded, Side::Before)
+            || may_follow_drift && is_default(field.other, Side::After),
+        "The value is not the server's default.",
+    )
 }
 
 #[cfg(test)]

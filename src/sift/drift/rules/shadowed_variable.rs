@@ -3,7 +3,7 @@
 
 use crate::kubernetes::lists;
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 use crate::value::{Side, Step};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -14,33 +14,31 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
+    const NO_VARIABLE: &str = "No variable was removed.";
     let field = &drift.field;
     let (Some(Step::Item(item)), Some(variable), None) =
         (field.path.steps().last(), field.before, field.after)
     else {
-        return Ok(false);
+        return Err(NO_VARIABLE.into());
     };
-    if !field.is_built_in() || !field.path.ends_with(&["env", "[]"]) {
-        return Ok(false);
-    }
-    let Some(env) = field.path.ancestor(1).follow(field.recorded, Side::Before) else {
-        return Ok(false);
-    };
+    need(
+        field.is_built_in() && field.path.ends_with(&["env", "[]"]),
+        NO_VARIABLE,
+    )?;
+    let env = field.path.ancestor(1).follow(field.recorded, Side::Before);
     let name = variable.str_at(&["name"]);
     let later = env
-        .items_at(&[])
-        .get(item.position() + 1..)
+        .and_then(|env| env.items_at(&[]).get(item.position() + 1..))
         .unwrap_or_default();
-    let Some(overrider) = later
+    let overrider = later
         .iter()
         .position(|other| other.str_at(&["name"]) == name)
-    else {
-        return Ok(false);
-    };
-    Ok(!later[..=overrider]
-        .iter()
-        .flat_map(lists::references)
-        .any(|referred| Some(referred) == name))
+        .ok_or("No later variable has the same name.")?;
+    let mut references = later[..=overrider].iter().flat_map(lists::references);
+    need(
+        !references.any(|referred| Some(referred) == name),
+        "Another variable refers to the copy that is gone.",
+    )
 }
 
 #[cfg(test)]

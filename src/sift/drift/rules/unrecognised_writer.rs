@@ -1,6 +1,6 @@
 //! Not knowing who wrote a field is no evidence that a controller did.
 
-use crate::sift::{Answer, Drift, Role, Rule};
+use crate::sift::{Answer, Drift, Role, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::unknown(
     "unrecognised-writer",
@@ -10,9 +10,12 @@ pub(super) const RULE: Rule<super::Test> = Rule::unknown(
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
-    Ok(drift.is_addition()
-        && drift.is_left_to_controllers()
-        && drift.roles().any(|role| role == Role::Unrecognised))
+    drift.need_addition()?;
+    drift.need_left_to_controllers()?;
+    need(
+        drift.roles().any(|role| role == Role::Unrecognised),
+        "No owner is unrecognised.",
+    )
 }
 
 pub(super) fn note(drift: &Drift<'_>) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use super::controller_addition::is_a_note;
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Role, Rule};
+use crate::sift::{Answer, Role, Rule, need};
 use crate::value::{FieldPath, Step};
 
 pub(super) const RULE: Rule<super::Test> = Rule::unknown(
@@ -14,6 +14,7 @@ pub(super) const RULE: Rule<super::Test> = Rule::unknown(
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
+    drift.need_addition()?;
     let is_copied = || {
         drift
             .author()
@@ -21,7 +22,10 @@ fn applies(drift: &Drift<'_>) -> Answer {
             && !is_a_note(drift.field.path)
     };
     let is_untracked = drift.live.managers.is_empty() && !is_item_without_key(drift.field.path);
-    Ok(drift.is_addition() && (is_untracked || is_copied()))
+    need(
+        is_untracked || is_copied(),
+        "Nothing has erased the record of who added it.",
+    )
 }
 
 /// No controller adds such an item. The server cannot record who did, and drops all of

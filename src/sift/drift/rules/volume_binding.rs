@@ -2,7 +2,7 @@
 //! <https://kubernetes.io/docs/concepts/storage/persistent-volumes/#binding>
 
 use crate::sift::drift::Drift;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "volume-binding",
@@ -35,7 +35,12 @@ fn applies(drift: &Drift<'_>) -> Answer {
                 .author()
                 .is_some_and(|author| author.name == "kube-controller-manager")
     };
-    Ok(is_binding && drift.is_left_to_controllers() && is_bound())
+    need(
+        is_binding,
+        "It is no new reference between a volume and its claim.",
+    )?;
+    drift.need_left_to_controllers()?;
+    need(is_bound(), "The control plane has not bound the two.")
 }
 
 #[cfg(test)]

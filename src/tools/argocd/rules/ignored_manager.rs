@@ -1,7 +1,7 @@
 //! <https://argo-cd.readthedocs.io/en/stable/user-guide/diffing/#application-level-configuration>
 
 use super::SyncedObject;
-use crate::sift::{Answer, Drift, Role, Rule};
+use crate::sift::{Answer, Drift, Role, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::ignored(
     "ignored-manager",
@@ -10,11 +10,18 @@ pub(super) const RULE: Rule<super::Test> = Rule::ignored(
 );
 
 fn applies(object: &SyncedObject, drift: &Drift<'_>) -> Answer {
-    if object.ignored_managers.is_empty() {
-        return Ok(false);
-    }
-    // What a controller adds is spurious, and need not be listed as ignored.
+    need(
+        !object.ignored_managers.is_empty(),
+        "No manager is listed for this object.",
+    )?;
     let is_routine = drift.is_addition() && drift.roles().all(|role| role == Role::Controller);
+    need(
+        !is_routine,
+        "What a controller adds is left to the rules by writer.",
+    )?;
     let mut owners = drift.owners().into_iter();
-    Ok(!is_routine && owners.any(|owner| object.ignored_managers.contains(&owner.manager.name)))
+    need(
+        owners.any(|owner| object.ignored_managers.contains(&owner.manager.name)),
+        "No owner of the field is listed.",
+    )
 }

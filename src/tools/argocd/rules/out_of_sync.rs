@@ -4,7 +4,7 @@
 use super::SyncedObject;
 use crate::diff::Difference;
 use crate::model::Verdict;
-use crate::sift::{About, Judged, Judgement, Pair, Role};
+use crate::sift::{About, FOREIGN_WRITES, Judged, Judgement, Pair};
 use crate::value::{FieldPath, Value};
 
 pub(super) const UNEXPLAINED: About = About {
@@ -31,16 +31,23 @@ pub(in crate::tools::argocd) fn judge<'a>(
     if judged.iter().any(explains) {
         return None;
     }
+    let is_foreign = |one: &Judged<'_>| {
+        let rule = one.judgement.rule;
+        rule.is_some_and(|rule| FOREIGN_WRITES.contains(&rule.id))
+            && !pair.live.owners(&one.difference.path).is_empty()
+    };
     let unknown = Some(&Value::Unknown);
     let whole = Difference::new(FieldPath::default(), unknown, unknown);
-    Some(if has_another_cause(object, pair) {
-        Judged::new(whole, &UNEXPLAINED)
-    } else {
-        Judged {
-            note: Some(REMOVED.to_owned()),
-            ..Judged::new(whole, Judgement::REAL)
-        }
-    })
+    Some(
+        if judged.iter().any(is_foreign) || has_another_cause(object, pair) {
+            Judged::new(whole, &UNEXPLAINED)
+        } else {
+            Judged {
+                note: Some(REMOVED.to_owned()),
+                ..Judged::new(whole, Judgement::REAL)
+            }
+        },
+    )
 }
 
 /// Whether an untouched object could be OutOfSync.
@@ -48,7 +55,7 @@ fn has_another_cause(object: &SyncedObject, pair: Pair<'_>) -> bool {
     let (application, live) = (&object.application, pair.live);
     let has_other_writer = live.managers.iter().any(|manager| {
         manager.subresource != "status"
-            && !matches!(pair.role(manager), Role::Person | Role::Deployer)
+            && pair.role(manager).may_be_controller()
             && !object.ignored_managers.contains(&manager.name)
     });
     // Argo CD does not foresee the defaults that the server puts inside these.

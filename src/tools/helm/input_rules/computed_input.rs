@@ -1,7 +1,7 @@
 //! Inputs of a Pulumi Release that nobody wrote.
 
 use super::Input;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "computed-input",
@@ -11,10 +11,13 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(input: &Input<'_>) -> Answer {
-    Ok(matches!(
-        input.name(),
-        "apiVersion" | "checksum" | "compat" | "kind" | "manifest" | "resourceNames"
-    ))
+    need(
+        matches!(
+            input.name(),
+            "apiVersion" | "checksum" | "compat" | "kind" | "manifest" | "resourceNames"
+        ),
+        "The program gives this input.",
+    )
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Pulumi's state spells out every option that the program leaves unset.
 
 use super::Input;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -18,7 +18,10 @@ fn applies(input: &Input<'_>) -> Answer {
             value.is_zero() || input.name() == "timeout" && *value == DEFAULT_TIMEOUT
         })
     };
-    Ok(input.name() != "values" && is_default(input.before) && is_default(input.after))
+    need(
+        input.name() != "values" && is_default(input.before) && is_default(input.after),
+        "It is no option that is at its default on both sides.",
+    )
 }
 
 #[cfg(test)]

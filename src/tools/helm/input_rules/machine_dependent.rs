@@ -1,7 +1,7 @@
 //! Inputs that differ between a laptop and CI for one and the same chart.
 
 use super::Input;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -16,13 +16,16 @@ fn applies(input: &Input<'_>) -> Answer {
         .before
         .and_then(Value::as_str)
         .zip(input.after.and_then(Value::as_str));
-    Ok(match input.name() {
-        "keyring" => true,
-        "repositoryOpts" => input.path.len() > 1 && !input.path.ends_with(&["repo"]),
-        "chart" => input.facts.is_same_chart || texts.is_some_and(is_same_file),
-        "postrender" => texts.is_some_and(is_same_file),
-        _ => false,
-    })
+    need(
+        match input.name() {
+            "keyring" => true,
+            "repositoryOpts" => input.path.len() > 1 && !input.path.ends_with(&["repo"]),
+            "chart" => input.facts.is_same_chart || texts.is_some_and(is_same_file),
+            "postrender" => texts.is_some_and(is_same_file),
+            _ => false,
+        },
+        "It is no path to the same file, and no credential.",
+    )
 }
 
 /// An absolute path is one machine's; two relative ones are the same only if they read the same.

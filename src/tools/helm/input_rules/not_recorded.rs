@@ -1,7 +1,7 @@
 //! An import can recover only what Helm stores.
 
 use super::Input;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -12,6 +12,7 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(input: &Input<'_>) -> Answer {
+    need(input.facts.is_imported, "The release was not imported.")?;
     let was_unknowable = match input.name() {
         "name" | "namespace" | "values" | "version" | "description" => false,
         // The import guesses where the chart is; Helm records only its name.
@@ -22,7 +23,7 @@ fn applies(input: &Input<'_>) -> Answer {
             .is_some_and(|(chart, name)| chart.contains(name)),
         _ => input.before.is_none_or(Value::is_zero),
     };
-    Ok(input.facts.is_imported && was_unknowable)
+    need(was_unknowable, "Helm records it.")
 }
 
 #[cfg(test)]

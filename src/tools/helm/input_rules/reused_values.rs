@@ -1,7 +1,7 @@
 //! Helm keeps earlier values under `reuseValues`, and when an upgrade gives none.
 
 use super::Input;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "reused-values",
@@ -10,7 +10,14 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(input: &Input<'_>) -> Answer {
-    Ok(input.facts.keeps_earlier_values && input.name() == "values" && input.before.is_none())
+    need(
+        input.facts.keeps_earlier_values,
+        "The deploy keeps no earlier values.",
+    )?;
+    need(
+        input.name() == "values" && input.before.is_none(),
+        "It is no value that only the record has.",
+    )
 }
 
 #[cfg(test)]

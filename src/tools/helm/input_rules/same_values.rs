@@ -1,7 +1,7 @@
 //! Values that differ in how they are given, and not in what the chart sees.
 
 use super::Input;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 use crate::value::{Side, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -12,7 +12,7 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 
 fn applies(input: &Input<'_>) -> Answer {
     let Some((before, after)) = input.facts.merged.filter(|_| input.name() == "values") else {
-        return Ok(false);
+        return Err("It is no value of a chart whose defaults are known.".into());
     };
     // A list replaces its default as a whole.
     let path = input.path.up_to_item(|_| true);
@@ -20,7 +20,10 @@ fn applies(input: &Input<'_>) -> Answer {
         path.follow(values, Side::Before)
             .filter(|value| !is_nothing(value))
     };
-    Ok(seen(before) == seen(after))
+    need(
+        seen(before) == seen(after),
+        "Merged with the chart's defaults, the values still differ.",
+    )
 }
 
 fn is_nothing(value: &Value) -> bool {

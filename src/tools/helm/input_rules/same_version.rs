@@ -1,7 +1,7 @@
 //! Pulumi shows a range, or nothing, as the version of a chart that it did not load.
 
 use super::Input;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 use crate::tools::helm::VersionRange;
 use crate::value::Value;
 
@@ -14,8 +14,11 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 fn applies(input: &Input<'_>) -> Answer {
     let text = |value: Option<&Value>| value.and_then(Value::scalar_text).unwrap_or_default();
     let (before, after) = (text(input.before), text(input.after));
-    Ok(input.name() == "version"
-        && VersionRange::parse(&after).is_some_and(|range| range.admits(&before)))
+    need(
+        input.name() == "version"
+            && VersionRange::parse(&after).is_some_and(|range| range.admits(&before)),
+        "It is no range that admits the deployed version.",
+    )
 }
 
 #[cfg(test)]

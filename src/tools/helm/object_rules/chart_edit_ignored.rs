@@ -1,7 +1,7 @@
 //! `ignoreChanges: [checksum]`.
 
 use super::Change;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 use crate::tools::helm::deployer::ControlPurpose;
 
 pub(super) const RULE: Rule<super::Test> = Rule::ignored(
@@ -12,7 +12,10 @@ pub(super) const RULE: Rule<super::Test> = Rule::ignored(
 );
 
 fn applies(change: &Change<'_>) -> Answer {
-    Ok(change.is_in_control_render(ControlPurpose::IgnoreChartEdits))
+    need(
+        change.is_in_control_render(ControlPurpose::IgnoreChartEdits),
+        "Edits of the chart are not ignored, or a value makes this difference.",
+    )
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Helm 3, Helm 4 and their stored manifests end a document with different numbers of newlines.
 
 use super::Change;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "final-newlines",
@@ -17,11 +17,14 @@ fn applies(change: &Change<'_>) -> Answer {
         .and_then(|text| text.as_str())
         .zip(change.field.after.and_then(|text| text.as_str()));
 
-    Ok(texts.is_some_and(|(old, new)| {
-        old.ends_with('\n')
-            && new.ends_with('\n')
-            && old.trim_end_matches('\n') == new.trim_end_matches('\n')
-    }))
+    need(
+        texts.is_some_and(|(old, new)| {
+            old.ends_with('\n')
+                && new.ends_with('\n')
+                && old.trim_end_matches('\n') == new.trim_end_matches('\n')
+        }),
+        "More differs than the blank lines at the end.",
+    )
 }
 
 #[cfg(test)]

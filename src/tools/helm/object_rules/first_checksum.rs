@@ -4,7 +4,7 @@
 //! <https://github.com/databus23/helm-diff/issues/263>
 
 use super::Change;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "first-checksum",
@@ -24,7 +24,12 @@ fn applies(change: &Change<'_>) -> Answer {
         .as_ref()
         .and_then(|control| control.body.as_ref())
         .is_some_and(|body| field.is_as_in(body));
-    Ok(change.is_of_checksum() && comes_from_lookup && comes_from_no_value)
+    need(
+        change.is_of_checksum(),
+        "It is no checksum on a pod template.",
+    )?;
+    need(comes_from_lookup, "It does not depend on a lookup.")?;
+    need(comes_from_no_value, "A value changes it.")
 }
 
 #[cfg(test)]

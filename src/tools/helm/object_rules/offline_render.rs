@@ -1,7 +1,7 @@
 //! Charts that ask the cluster questions, rendered with no cluster to answer.
 
 use super::Change;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 use crate::tools::helm::deployer::ControlPurpose;
 
 pub(super) const RULE: Rule<super::Test> = Rule::unknown(
@@ -12,7 +12,10 @@ pub(super) const RULE: Rule<super::Test> = Rule::unknown(
 );
 
 fn applies(change: &Change<'_>) -> Answer {
-    Ok(change.is_in_control_render(ControlPurpose::DoubtOfflineRender))
+    need(
+        change.is_in_control_render(ControlPurpose::DoubtOfflineRender),
+        "The render lacked no answer of the cluster's, or a value makes this difference.",
+    )
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Helm 4 drops the nulls in a chart's default values, and Helm 3 renders them.
 
 use super::Change;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::unknown(
@@ -23,7 +23,14 @@ fn applies(change: &Change<'_>) -> Answer {
     };
     let field = change.field;
     let is_about_nulls = count_nulls(field.before) != count_nulls(field.after);
-    Ok(change.renders.may_differ_by_helm && (is_about_nulls || change.is_of_checksum()))
+    need(
+        change.renders.may_differ_by_helm,
+        "The Helm at hand renders as the one that deployed it.",
+    )?;
+    need(
+        is_about_nulls || change.is_of_checksum(),
+        "The difference has nothing to do with null values.",
+    )
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ use std::collections::BTreeSet;
 
 use super::Change;
 use super::template::Template;
-use crate::sift::{Answer, Rule};
+use crate::sift::{Answer, Rule, need};
 use crate::value::{Side, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -27,14 +27,21 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(change: &Change<'_>) -> Answer {
+    need(
+        is_volatile(change),
+        "What varies between renders does not account for the difference.",
+    )
+}
+
+fn is_volatile(change: &Change<'_>) -> bool {
     let field = change.field;
     if field.is_unpaired_item() {
-        return Ok(change
+        return change
             .renders
             .again
             .iter()
             .flatten()
-            .any(|body| is_volatile_item(change, body)));
+            .any(|body| is_volatile_item(change, body));
     }
     let in_rerenders = change
         .renders
@@ -42,7 +49,7 @@ fn applies(change: &Change<'_>) -> Answer {
         .iter()
         .map(|body| field.path.follow(body.as_ref()?, Side::After));
     let others: Vec<Option<&Value>> = in_rerenders.filter(|other| *other != field.after).collect();
-    Ok(match (field.before, field.after) {
+    match (field.before, field.after) {
         // A field that every render has is really new, though its value be random.
         (None, _) => others.iter().any(Option::is_none),
         (_, None) => !others.is_empty() || had_a_volatile_name(change),
@@ -60,7 +67,7 @@ fn applies(change: &Change<'_>) -> Answer {
             .flatten()
             .any(|other| is_shuffled(list, other)),
         _ => true,
-    })
+    }
 }
 
 /// Whether an added or removed item comes and goes, or is one half of a random item's replacement.

@@ -14,6 +14,7 @@
 
 use super::places::Places;
 use crate::diff::Difference;
+use crate::kubernetes::Manager;
 use crate::model::Verdict;
 use crate::sift::{About, Judged, Judgement, Pair, Role, is_same_value};
 use crate::tools::pulumi::deployer::StackResource;
@@ -32,10 +33,14 @@ pub(crate) fn find<'a>(
     judged: &[Judged<'_>],
 ) -> Vec<Judged<'a>> {
     let role = |manager| pair.role(manager);
-    let editors = pair.live.managers.iter().filter(|manager| {
-        state.predates_write_by(manager)
-            && matches!(role(manager), Role::Person | Role::Unrecognised)
-    });
+    let is_editor = |manager: &'a Manager| match role(manager) {
+        Role::Person | Role::Unrecognised => true,
+        // Each patch in a stack has a manager of its own.
+        Role::OtherDeployer => !manager.name.starts_with("pulumi-"),
+        Role::Deployer | Role::Restorer | Role::Controller => false,
+    };
+    let managers = pair.live.managers.iter();
+    let editors = managers.filter(|manager| state.predates_write_by(manager) && is_editor(manager));
     let is_theirs_alone = |path: &FieldPath| {
         pair.live
             .owners(path)

@@ -1,7 +1,7 @@
 //! Fields that an object already had when Pulumi took it over.
 
 use crate::kubernetes::Owner;
-use crate::sift::{Answer, Deployer, Drift, Rule};
+use crate::sift::{Answer, Deployer, Drift, Rule, need};
 use crate::tools::pulumi::deployer::StackResource;
 use crate::value::{Side, Value};
 
@@ -12,16 +12,11 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(state: &StackResource, drift: &Drift<'_>) -> Answer {
-    if !state.is_imported || !drift.is_addition() {
-        return Ok(false);
-    }
+    need(state.is_imported, "The object was not imported.")?;
+    drift.need_addition()?;
     let (field, owners) = (&drift.field, drift.owners());
-    if owners
-        .iter()
-        .any(|owner| state.predates_write_by(owner.manager))
-    {
-        return Ok(false);
-    }
+    let is_later = |owner: &Owner<'_>| state.predates_write_by(owner.manager);
+    need(!owners.iter().any(is_later), "Its owner has written since.")?;
     // Whoever changes a scalar comes to own it, so the owners' times are proof enough, and spare
     // parsing the outputs. A map or a list can lose a part without such a trace.
     let is_scalar = !matches!(field.after, Some(Value::Map(_) | Value::List(_)));
@@ -33,7 +28,10 @@ fn applies(state: &StackResource, drift: &Drift<'_>) -> Answer {
         let outputs = state.last_seen();
         outputs.is_some_and(|outputs| field.path.follow(&outputs.body, Side::After) == field.after)
     };
-    Ok(is_scalar && !owners.is_empty() && owners.iter().all(is_older) || is_in_outputs())
+    need(
+        is_scalar && !owners.is_empty() && owners.iter().all(is_older) || is_in_outputs(),
+        "Nothing shows that it was there at the import.",
+    )
 }
 
 #[cfg(test)]

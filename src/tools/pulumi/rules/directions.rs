@@ -8,13 +8,16 @@
 
 use super::ChangeTest;
 
-use crate::sift::Rule;
+use crate::sift::{Rule, need};
 use crate::value::FieldPath;
 
 pub(super) const RULE: Rule<ChangeTest> = Rule::spurious(
     "deployer-directions",
     "The deploy takes this object over, and the annotation only tells Pulumi how to deploy it.",
-    |state, field| Ok(state.is_new && is_direction(field.path)),
+    |state, field| {
+        need(state.is_new, "The stack has the object already.")?;
+        need(is_direction(field.path), "It is no annotation of Pulumi's.")
+    },
 );
 
 fn is_direction(path: &FieldPath) -> bool {

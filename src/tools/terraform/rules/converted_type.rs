@@ -1,6 +1,6 @@
 //! The state keeps a manifest as it was written, and the provider converts it before it is sent.
 
-use crate::sift::{Answer, Field, Rule};
+use crate::sift::{Answer, Field, Rule, need};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -11,7 +11,10 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 );
 
 fn applies(field: &Field<'_>) -> Answer {
-    Ok(is_converted(field.before, field.after))
+    need(
+        is_converted(field.before, field.after),
+        "The two sides are not the same as text.",
+    )
 }
 
 fn is_converted(before: Option<&Value>, after: Option<&Value>) -> bool {
