@@ -1,5 +1,5 @@
-//! Credentials under generated names, separators and nestings, each beside a harmless edit. No
-//! credential may be printed, and every harmless edit must be.
+//! Credentials under generated names, separators and nestings, and in the places where people
+//! commonly put them. No credential may be printed, and every harmless edit beside one must be.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -70,9 +70,10 @@ fn name(rng: &mut Rng) -> String {
 }
 
 /// Two halves, each a leak alone, with a character between them that some syntax ends a value at.
+/// Each is too short to look random, so only its name gives it away.
 fn secret(rng: &mut Rng, halves: &mut Vec<String>) -> String {
     let [first, second] = [(); 2].map(|()| {
-        let letters: String = (0..8).map(|_| rng.alphabetic()).collect();
+        let letters: String = (0..8).map(|_| rng.lowercase()).collect();
         format!("{letters}{}", rng.u8(10..99))
     });
     let joint = pick(rng, &["", ";", "&", " ", "=", "@", "/", ",", "#", "é"]);
@@ -153,5 +154,46 @@ fn a_credential_in_any_form_is_hidden_and_the_edit_beside_it_is_shown() {
             missing.is_empty(),
             "seed {seed} hides the edit in {missing:#?}"
         );
+    }
+}
+
+/// A pod or a ConfigMap that holds one line of `secret_forms.txt`.
+fn holder(index: usize, form: &str) -> Value {
+    let (place, text) = form.split_once(' ').unwrap();
+    let metadata = json!({"name": format!("form-{index}"), "namespace": "shop"});
+    let mut container = json!({"name": "main", "image": "example.com/web:1"});
+    match (place, text.split_once('=')) {
+        ("args", _) => container["args"] = text.split(' ').collect(),
+        ("env", Some((name, value))) => container["env"] = json!([{"name": name, "value": value}]),
+        _ => {
+            let data = json!({"file": text.replace("\\n", "\n")});
+            return json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data});
+        }
+    }
+    json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": {"containers": [container]}})
+}
+
+#[test]
+fn a_random_secret_is_hidden_in_every_ordinary_form() {
+    let forms = include_str!("secret_forms.txt").lines();
+    let forms = Vec::from_iter(forms.filter(|line| !line.starts_with('#')));
+    for seed in SEEDS {
+        let rng = &mut Rng::with_seed(seed);
+        let secret = |_| String::from_iter((0..20).map(|_| rng.alphanumeric()));
+        let secrets = Vec::from_iter(forms.iter().map(secret));
+        let items = (forms.iter().zip(&secrets).enumerate())
+            .map(|(index, (form, secret))| holder(index, &form.replace("SECRET", secret)));
+        let workspace = Workspace::new();
+        let list = json!({"apiVersion": "v1", "kind": "List", "items": Vec::from_iter(items)});
+        workspace.write("new.json", list);
+        workspace.write("old.json", holder(forms.len(), "text none"));
+
+        let arguments = "-f new.json -f old.json --base-manifests old.json --live old.json";
+        let report = workspace.check(arguments).report();
+
+        assert_eq!(report.findings.len(), forms.len(), "{report}");
+        let is_printed = |(_, secret): &(_, &String)| report.outcome.stdout.contains(*secret);
+        let leaks = Vec::from_iter(forms.iter().zip(&secrets).filter(is_printed));
+        assert!(leaks.is_empty(), "seed {seed} leaks {leaks:#?}");
     }
 }

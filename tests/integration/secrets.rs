@@ -36,12 +36,13 @@ impl Planter {
         }
     }
 
-    /// With characters that URLs, JSON and Markdown each escape.
+    /// With characters that URLs, JSON and Markdown each escape. It is too plain to look random,
+    /// which would hide it whatever else failed.
     fn secret(&self) -> String {
         let rng = &mut *self.rng.borrow_mut();
         let mut word = |_| {
             (0..rng.usize(9..14))
-                .map(|_| rng.alphabetic())
+                .map(|_| rng.lowercase())
                 .collect::<String>()
         };
         let words = [0, 1].map(&mut word);

@@ -65,6 +65,10 @@ impl Known {
         Self { learned, pieces }
     }
 
+    pub(super) fn is_shown(&self, text: &str) -> bool {
+        self.learned.is_shown(text)
+    }
+
     /// How secret a scalar with this name is as a whole.
     pub(super) fn whole(&self, name: &str, scalar: &Value, reach: Reach) -> Option<Secrecy> {
         let text = scalar.scalar_text()?;

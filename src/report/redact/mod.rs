@@ -2,6 +2,7 @@
 
 mod known;
 mod masked;
+mod message;
 mod reason;
 mod scrub;
 #[cfg(test)]
@@ -59,6 +60,11 @@ impl Redactor {
         self.masked(Label::default(), text, Reach::Values).show()
     }
 
+    /// Another program's words, which may also hold a secret that we do not know.
+    fn message(&self, words: &str) -> String {
+        message::without_values(&self.text(words), |name| self.known.is_shown(name))
+    }
+
     fn masked<'a>(&self, label: Label<'_>, text: &'a str, reach: Reach) -> Masked<'a> {
         let mut spans = spans_of(&self.known, text, reach);
         if reach != Reach::Revealed {
@@ -68,6 +74,13 @@ impl Redactor {
                 reason: reason::of_naming(found.naming),
                 is_named: found.naming > Naming::Plain,
             }));
+            if !self.known.is_shown(text) {
+                spans.extend(text::random_words(label, text).iter().map(|word| Span {
+                    range: text::span_of(word, text),
+                    reason: reason::RANDOM,
+                    is_named: false,
+                }));
+            }
         }
         if label.naming != Naming::Schema {
             spans.extend(embedded_secrets(text, reach));
@@ -79,7 +92,7 @@ impl Redactor {
     pub(crate) fn reason(&self, problem: &Problem) -> String {
         match &problem.quote {
             Some(words) if self.shows_values => {
-                format!("{}: {}", self.name(&problem.cause), self.text(words))
+                format!("{}: {}", self.name(&problem.cause), self.message(words))
             }
             Some(_) => format!(
                 "{} (--show-values none withholds the message)",
@@ -167,7 +180,7 @@ impl Redactor {
     pub(super) fn note(&self, finding: &Finding) -> Option<String> {
         let note = self.name(finding.note.as_ref()?);
         Some(match finding.quote.as_ref().filter(|_| self.shows_values) {
-            Some(words) => format!("{note} It says: {}", self.text(words)),
+            Some(words) => format!("{note} It says: {}", self.message(words)),
             None => note,
         })
     }

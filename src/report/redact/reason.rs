@@ -9,6 +9,7 @@ pub(super) const IN_A_SECRET: Reason = "it is in a Secret";
 pub(super) const MARKED: Reason = "the deployer marks it as secret";
 pub(super) const BY_RULE: Reason = "a rule in secrets.hide covers it";
 pub(super) const DIGEST: Reason = "it looks like a checksum, which can give a secret away";
+pub(super) const RANDOM: Reason = "it looks random, as a key does";
 pub(super) const COPY: Reason = "it is a copy of the whole object";
 pub(super) const REPLACES: Reason = "it takes the place of a secret";
 

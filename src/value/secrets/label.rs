@@ -185,10 +185,7 @@ impl<'a> Label<'a> {
                 && names::last_word_is(text, "password token username")
         };
         match self.naming {
-            Naming::Schema => false,
-            Naming::Plain => {
-                self.name.eq_ignore_ascii_case("key") && ordinary::looks_generated(text)
-            }
+            Naming::Schema | Naming::Plain => false,
             Naming::SecretData => true,
             _ if ordinary::is_switch(text) || ordinary::is_reference(text) => false,
             Naming::Password => true,
@@ -317,8 +314,8 @@ mod tests {
             ["-px9"]
         );
         assert_eq!(
-            hidden(&format!("command: [curl, {flags}-u, a1b2]")),
-            ["a1b2"]
+            hidden(&format!("command: [curl, {flags}-u, 'a:b2']")),
+            ["a:b2"]
         );
     }
 

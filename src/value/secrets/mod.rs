@@ -65,6 +65,11 @@ impl Learned {
     pub(crate) fn stands(&self, text: &str, secrecy: Secrecy) -> bool {
         self.shown.get(text).is_none_or(|most| secrecy > *most)
     }
+
+    /// Whether the report shows a text anyway, as it does the name of an object.
+    pub(crate) fn is_shown(&self, text: &str) -> bool {
+        self.shown.contains_key(text)
+    }
 }
 
 fn raise<K: Eq + std::hash::Hash>(map: &mut HashMap<K, Secrecy>, key: K, secrecy: Secrecy) {

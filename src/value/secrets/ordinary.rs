@@ -2,6 +2,8 @@
 
 use std::net::IpAddr;
 
+use super::text::looks_random;
+
 /// Whether a value could be met anywhere, so that hiding it would hide much and protect nothing.
 pub(super) fn is_ordinary(text: &str) -> bool {
     is_switch(text)
@@ -52,16 +54,6 @@ pub(crate) fn is_measure(text: &str) -> bool {
     digits > 0
         && number.len() <= if is_bare_number { 3 } else { 10 }
         && units.all(|unit| UNITS.contains(&unit))
-}
-
-/// Whether a text mixes capitals, small letters and digits, as few names do.
-pub(super) fn looks_generated(text: &str) -> bool {
-    const SHORTEST: usize = 12;
-    let classes = [char::is_uppercase, char::is_lowercase, char::is_numeric];
-    text.len() >= SHORTEST
-        && !text.contains([' ', '.'])
-        && classes.iter().all(|class| text.contains(class))
-        && !super::names_a_credential(text)
 }
 
 pub(super) fn is_port(text: &str) -> bool {
@@ -163,7 +155,7 @@ pub(super) fn is_reference(text: &str) -> bool {
         || between("$__file{", "}").is_some_and(is_path)
         || (LOOKUPS.iter()).any(|(open, close)| between(open, close).is_some_and(is_name))
         || between("{{", "}}")
-            .is_some_and(|inside| is_name(inside.trim()) && !looks_generated(inside))
+            .is_some_and(|inside| is_name(inside.trim()) && !looks_random(inside.trim()))
         || text
             .strip_prefix('$')
             .is_some_and(|name| is_variable(name) && (name.contains('_') || is_word(name)))

@@ -7,7 +7,7 @@ use super::extent::{self, BLANKS, behind, is_name_character};
 use super::name::{Name, PAIR_LENGTH, Target};
 use super::{Found, offset_of, runs};
 use crate::value::Value;
-use crate::value::secrets::{Label, Naming, names, ordinary};
+use crate::value::secrets::{Label, Naming, names};
 
 pub(super) fn find(text: &str) -> Vec<Found> {
     if !names::may_name_a_credential(text) {
@@ -44,16 +44,6 @@ pub(super) fn find(text: &str) -> Vec<Found> {
         }
     }
     found
-}
-
-/// Alone, `key` mostly looks something up, but not in `?key=Xq3vT9…`.
-fn is_generated_key(after: &str) -> bool {
-    let value = after.trim_start_matches(BLANKS).strip_prefix(['=', ':']);
-    let mut words = value
-        .unwrap_or_default()
-        .trim_start_matches([' ', '"', '\''])
-        .split(|c: char| c.is_whitespace() || "&\"'".contains(c));
-    words.next().is_some_and(ordinary::looks_generated)
 }
 
 #[derive(Default)]
@@ -108,9 +98,6 @@ impl<'a> Scanner<'a> {
                     words.ends_with(char::is_alphabetic) && names::has_secret_key(words)
                 }) =>
             {
-                Label::named("token")
-            }
-            _ if word.eq_ignore_ascii_case("key") && is_generated_key(after) => {
                 Label::named("token")
             }
             _ => Label::named(word),

@@ -9,7 +9,7 @@ use super::extent::{self, BLANKS};
 use super::offset_of;
 use super::shell::{self, MOST_WORDS, unquoted};
 use crate::value::secrets::Naming;
-use crate::value::secrets::ordinary::{is_literal, is_made_of_words, is_word};
+use crate::value::secrets::ordinary::{is_literal, is_word};
 
 /// Where among its arguments a command takes a password.
 #[derive(Clone, Copy)]
@@ -127,8 +127,8 @@ pub(super) fn find(text: &str) -> Vec<&str> {
 }
 
 fn passwords_among<'a>(words: &[&'a str]) -> Vec<&'a str> {
-    let found = (1..words.len()).filter_map(|at| passwords(&words[..at], words[at]));
-    found.flatten().collect()
+    let found = (1..words.len()).filter_map(|at| password(&words[..at], words[at]));
+    found.collect()
 }
 
 /// In a script `a|b` is a pipe, but in a configuration file it is one password, so both count.
@@ -144,18 +144,17 @@ fn with_glued_end<'a>(password: &'a str, text: &'a str) -> Option<&'a str> {
 /// Whether the last of a container's words is a password, to a command among the others.
 pub(crate) fn ends_in_a_password(words: &[&str]) -> bool {
     words.split_last().is_some_and(|(last, earlier)| {
-        (0..earlier.len()).any(|start| passwords(&earlier[start..], last).is_some())
+        (0..earlier.len()).any(|start| password(&earlier[start..], last).is_some())
     })
 }
 
-/// The passwords in `word`, which is the next argument of `command`, if it has any.
-fn passwords<'a>(command: &[&str], word: &'a str) -> Option<Vec<&'a str>> {
+/// The password in `word`, which is the next argument of `command`, if it has one.
+fn password<'a>(command: &[&str], word: &'a str) -> Option<&'a str> {
     let (program, rest) = command.split_first()?;
     let (others, place) = BY_FIRST_WORD.get(file_name(program).trim_start_matches('-'))?;
     let earlier = rest.strip_prefix(&others[..])?;
     let operands = || earlier.iter().filter(|it| !it.starts_with('-')).count();
     let operand = (!word.starts_with('-')).then(|| unquoted(word));
-    let mut key = None;
     let password = match *place {
         Place::Flag(flags) => value_of(flags, earlier.last(), word),
         Place::FlagAmongLongOnes(flags) => {
@@ -168,9 +167,7 @@ fn passwords<'a>(command: &[&str], word: &'a str) -> Option<Vec<&'a str>> {
             let is_joined = |flag: &&str| is_short_flags(flag) && flag.ends_with('u');
             let pair = operand.filter(|_| earlier.last().is_some_and(is_joined));
             let pair = pair.or_else(|| value_of(flags, earlier.last(), word))?;
-            let (user, password) = pair.split_once(separator).unwrap_or((pair, ""));
-            key = Some(unquoted(user)).filter(|user| separator == ':' && is_a_key(user, pair));
-            Some(unquoted(password))
+            Some(unquoted(pair.split_once(separator)?.1))
         }
         // The other places are found by reading all earlier words.
         _ if earlier.len() > MOST_WORDS => None,
@@ -187,8 +184,7 @@ fn passwords<'a>(command: &[&str], word: &'a str) -> Option<Vec<&'a str>> {
             access_password(rules, unquoted(word))
         }
     };
-    let found = Vec::from_iter(key.into_iter().chain(password).filter(|it| is_literal(it)));
-    (!found.is_empty()).then_some(found)
+    password.filter(|it| is_literal(it))
 }
 
 fn file_name(path: &str) -> &str {
@@ -208,13 +204,6 @@ fn value_of<'a>(flags: &str, previous: Option<&&str>, word: &'a str) -> Option<&
         _ => word.strip_prefix(flag)?.strip_prefix('='),
     });
     value.map(unquoted)
-}
-
-/// Many services take a key in the user's place, with no password or a fixed one such as `X`.
-fn is_a_key(user: &str, pair: &str) -> bool {
-    const SHORTEST: usize = 8;
-    let has_no_password = pair.len() <= user.len() + ":X".len();
-    pair.ends_with(':') || !is_made_of_words(user) && (has_no_password || user.len() >= SHORTEST)
 }
 
 fn access_password<'a>(earlier_rules: &[&str], rule: &'a str) -> Option<&'a str> {

@@ -4,6 +4,7 @@ mod assignments;
 mod commands;
 mod extent;
 mod name;
+mod random;
 mod shapes;
 mod shell;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use std::ops::Range;
 use super::{Label, Naming};
 
 pub(super) use commands::ends_in_a_password;
+pub(crate) use random::{looks_random, random_words};
 pub(crate) use shapes::{is_digest, url_passwords};
 pub(super) use shell::MOST_WORDS;
 

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::extent::{self, BLANKS, QUOTES, Syntax, ahead, indent, is_name_character};
-use super::{offset_of, runs};
+use super::{looks_random, offset_of, runs};
 use crate::value::secrets::label::{is_name_field, is_value_field};
 use crate::value::secrets::{Label, Naming, names, ordinary};
 
@@ -209,8 +209,7 @@ impl<'a> Name<'a> {
         // Kubernetes and its tools say `secret "db-2" not found`, and scripts `get secret db-2`.
         let is_an_object =
             next.split('/').all(ordinary::is_object_name) && (is_quoted || next.contains('/'));
-        let is_asked_for =
-            names::last_word_is(self.before, KUBECTL_VERBS) && !ordinary::looks_generated(next);
+        let is_asked_for = names::last_word_is(self.before, KUBECTL_VERBS) && !looks_random(next);
         let names_an_object = ordinary::is_word(self.word)
             && names::last_word_is(self.word, "secret")
             && (is_an_object || is_asked_for);

@@ -8,55 +8,25 @@ use super::extent::{self, QUOTES, Syntax};
 use super::offset_of;
 use crate::value::secrets::ordinary;
 
-/// Each of these starts a token, and is followed by at least this many characters of it.
-const TOKENS: &[(usize, &str)] = &[
-    // Headers and JSON Web Tokens.
-    (8, "Bearer |bearer |Basic |eyJhbGci|eyJ0eXAi|eyJraWQi"),
-    // Addresses that let anyone post.
-    (
-        8,
-        "hooks.slack.com/|discord.com/api/webhooks/|discordapp.com/api/webhooks/|\
-         webhook.office.com/|api.telegram.org/bot|hc-ping.com/",
-    ),
-    // Code hosts and package registries.
-    (
-        8,
-        "ghp_|gho_|ghs_|ghu_|ghr_|github_pat_|glpat-|gldt-|glrt-|glptt-|dckr_pat_|pypi-AgE",
-    ),
-    // Chat, payments and monitoring.
-    (
-        8,
-        "xoxb-|xoxp-|xoxa-|xapp-|sk_live_|sk_test_|rk_live_|whsec_|shpat_|glsa_|sntrys_",
-    ),
-    // Clouds, vaults and models.
-    (8, "GOCSPX-|dop_v1_|AGE-SECRET-KEY-|sk-ant-|sk-proj-|tskey-"),
-    (30, "AIza|ya29.|SG.|hvs.|hvb.|npm_|hf_|glc_|pul-|sk-"),
-    // The hashes of passwords, from which a weak one can be guessed.
-    (
-        8,
-        "$2a$|$2b$|$2y$|$apr1$|$argon2|$pbkdf2|$5$|$6$|{SHA}|{SSHA}|SCRAM-SHA-256$",
-    ),
-];
+/// Each of these is followed by a token, which need not look random: a header's may be a password
+/// that someone chose, and Pulumi's looks like a commit.
+const TOKEN_STARTS: [&str; 4] = ["Bearer ", "bearer ", "Basic ", "pul-"];
 
 /// What a landmark in a text announces.
 #[derive(Clone, Copy)]
 enum Shape {
-    Token { shortest: usize },
+    Token,
     PrivateKey,
-    Webhook,
     JaasUser,
 }
 
 static LANDMARKS: LazyLock<(AhoCorasick, Vec<Shape>)> = LazyLock::new(|| {
-    let tokens = TOKENS.iter().flat_map(|&(shortest, starts)| {
-        (starts.split('|')).map(move |start| (start, Shape::Token { shortest }))
-    });
+    let tokens = TOKEN_STARTS.map(|start| (start, Shape::Token));
     let others = [
         ("-----BEGIN ", Shape::PrivateKey),
-        ("hook", Shape::Webhook),
         ("user_", Shape::JaasUser),
     ];
-    let (landmarks, shapes): (Vec<&str>, _) = tokens.chain(others).unzip();
+    let (landmarks, shapes): (Vec<&str>, _) = tokens.into_iter().chain(others).unzip();
     let matcher = AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostLongest)
         .build(landmarks);
@@ -72,9 +42,8 @@ pub(super) fn find(text: &str) -> impl Iterator<Item = &str> {
         let secret = match shapes[landmark.pattern()] {
             _ if landmark.start() < done => None,
             Shape::PrivateKey => private_key(rest),
-            Shape::Webhook => webhook_path(before, rest),
             _ if is_in_word => None,
-            Shape::Token { shortest } => token(rest, shortest),
+            Shape::Token => token(rest),
             Shape::JaasUser => jaas_password(before, rest),
         }?;
         done = offset_of(secret, text) + secret.len();
@@ -86,47 +55,22 @@ pub(super) fn find(text: &str) -> impl Iterator<Item = &str> {
         .chain(pgpass_passwords(text))
 }
 
-fn token(rest: &str, shortest: usize) -> Option<&str> {
+fn token(rest: &str) -> Option<&str> {
+    const SHORTEST: usize = 8;
     let token = rest
         .split(|c: char| c.is_whitespace() || "\"'<\\".contains(c))
         .next()?;
-    // In `Bearer authentication` and `sk-learn-notebooks`, these are only words.
+    // In `Bearer authentication`, this is only a word.
     let is_words = token
         .split(['-', '_', '.', ','])
         .all(|word| word.is_empty() || ordinary::is_word(word));
-    (token.len() >= shortest && !is_words && ordinary::is_literal(token)).then_some(token)
+    (token.len() >= SHORTEST && !is_words && ordinary::is_literal(token)).then_some(token)
 }
 
 fn private_key(rest: &str) -> Option<&str> {
     let (label, body) = rest.split_once("-----")?;
     let end = || body.find("-----END").unwrap_or(body.len());
     label.contains("PRIVATE KEY").then(|| body[..end()].trim())
-}
-
-/// The random part of an address such as `https://chat.example.com/hooks/…`, and what follows it.
-fn webhook_path<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
-    const LONGEST_ADDRESS: usize = 300;
-    const SHORTEST_RANDOM: usize = 16;
-    /// After these steps comes a commit, of a repository that has `hook` in its name.
-    const OF_A_REPOSITORY: &str = "commit commits archive blob tree raw raw.githubusercontent.com";
-    let ends_address = |c: char| c.is_whitespace() || "\"'<\\".contains(c);
-    let mut starts = extent::behind(before, LONGEST_ADDRESS).rsplit(ends_address);
-    let start = starts.next().filter(|start| start.contains("://"))?;
-    let mut ends = extent::ahead(rest, LONGEST_ADDRESS).split(ends_address);
-    let (_, path) = ends.next()?.split_once('/')?;
-    let is_random = |step: &&str| {
-        step.len() >= SHORTEST_RANDOM
-            && step.contains(char::is_numeric)
-            && !step.contains(['.', '$', '{'])
-            && !step
-                .split(['-', '_'])
-                .any(|it| it.len() > 4 && ordinary::is_word(it))
-    };
-    let random = path.split('/').find(is_random)?;
-    let (lead, secret) = path.split_at(offset_of(random, path));
-    let mut steps = start.split('/').chain(lead.split('/'));
-    let is_a_commit = steps.any(|step| OF_A_REPOSITORY.split(' ').any(|it| it == step));
-    (!is_a_commit).then_some(secret)
 }
 
 /// Kafka and ZooKeeper list their users as `user_alice="password"`.

@@ -48,7 +48,6 @@ fn any_separator_will_do() {
         "rootpw «x9»",
         "Your token «is: x9»",
         "set $api_token \"«x»\";",
-        "https://h/?key=«Xq3vT9pLm2Zr»&page=2",
         "password = \"«a\" + \"b»\"",
         "api_token|«x9»",
         "export TOKEN=«${OTHER:-x}»",
@@ -121,15 +120,10 @@ fn a_shape_needs_no_name() {
         "exporter app:«x»@tcp(db:3306)/app",
         "exporter app:«two words»@tcp(db:3306)/app",
         "Bearer «a1b2c3d4e5» sent",
-        "url: 'https://hooks.slack.com/«services/T0/B0/x»'",
-        "use ghp_«A1b2C3d4e5»",
-        "admin:$2y$«05$abcdefgh»",
         "-----BEGIN PGP PRIVATE KEY BLOCK-----\n«x»\n-----END PGP PRIVATE KEY BLOCK-----",
         "https://«0123456789abcdef»@h/1",
         "# reports\ndb:5432:shop:app:«a b:c»\n*:*:*:reader:«y»",
         "echo \"$HOST:$PORT:*:app:«x»\" > \"$FILE\"",
-        "url: https://chat.example.com/hooks/«k3xw9d8fjq7r5t1m2zb6»\nport: 1",
-        "https://h/webhook/«5f0c2a9e-71bd-4c3e-9a55-0d6e8b1f2c47/test»",
         "PlainLoginModule required user_ana=\"«x»\"\n  user_bo=\"«y»\";",
     ]);
 }
@@ -142,7 +136,7 @@ fn a_command_says_where_its_password_is() {
         "sh -c 'mysql -p«x»' 'shop'",
         "mysql -h db \\\n  -u root \\\n  -p«x» \\\n  shop",
         "redis-cli -a «x» ping; ls -a data",
-        "curl --user a:«x» -su a:«y» --proxy-user=a:«z» -u «a1b2»: https://h",
+        "curl --user a:«x» -su a:«y» --proxy-user=a:«z» https://h",
         "helm registry login -u ci -p «x» ghcr.io",
         "mysql -p«${ROOT:-x}» shop",
         "PASSWORD=«$(cat /run/x || echo y)»",
@@ -181,17 +175,6 @@ fn no_argument_keeps_a_later_password_from_being_found() {
             &format!("sh -c \"curl {argument} -u app:«x»\" && run"),
         ]);
     }
-}
-
-#[test]
-fn a_key_may_stand_in_the_users_place() {
-    assert_finds(&[
-        "curl -u «a1b2» https://h",
-        "curl -u «a1b2»:«X» https://h",
-        "curl -u «Xq3vT9pLm2==»:«x-oauth-basic» https://h",
-        "curl -u \"«Xq3vT9pLm2»:$API_PASS\" https://h",
-        "curl -u ci-bot-01@example.com:«x» -u user1:«yz» -u admin https://h",
-    ]);
 }
 
 #[test]
@@ -240,7 +223,6 @@ fn the_rest_of_a_script_stays() {
         "--feature-gates=LegacyToken=true,Sidecars2=true",
         "add_header Access-Control-Allow-Headers 'Authorization,X-CSRFToken';",
         "password = $__env{DB_PASSWORD}\ntoken \"#{ENV['TOKEN']}\"",
-        "https://alerts.example.com/webhook/team-payments-critical-2",
         "server_tokens off;",
         "export PASSWORD=\"$(cat \"$FILE\")\" TOKEN=\"${OTHER:-}\"",
         "mysql -p$(kubectl get pod) -H \"Bearer $(whoami --now)\"",
@@ -251,7 +233,6 @@ fn the_rest_of_a_script_stays() {
         "2001:4860:4860:0:0:0:0:8888 00:11:22:33:44:55 arn:aws:iam::1:role/a *:*:*:*:*",
         "server.1=zk-0:2888:3888:participant;0.0.0.0:2181 server.2=zk-1:2888:3888",
         "arn:*:iam::1234:role/x role=arn:*:ec2:eu-west-1:1234:volume/x",
-        "https://github.com/acme/webhook/commit/3f786850e387550fdab836ed7e6dc881de23001b",
         "vault login -path=k8s-prod; argocd login -plaintext -port 80 -port-forward",
         "daemon:*:19000:0:99999:7:::",
         "PATH=$A:$B:/opt/bin:/usr/bin:/bin",
@@ -292,7 +273,7 @@ fn no_text_makes_it_panic_or_point_outside() {
         "password", "token", "name", "value", "key", "--", "-", " ", "  ", "\n", "\r\n", ":", "=",
         "\"", "'", "\\", "<", ">", "</", "/>", "{", "}", "[", "]", ",", "é", "x", "@", "://", "|",
         "<<", "mysql -p", "$", "(", "#", ")", ";", "&", "echo ", "chpasswd", "user ", "curl -u",
-        "hook", "h:*:d:u:",
+        "h:*:d:u:",
     ];
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..20_000 {
@@ -301,6 +282,10 @@ fn no_text_makes_it_panic_or_point_outside() {
             .collect();
         for found in credentials(Label::default(), &text) {
             assert!(text.get(found.span).is_some(), "{text:?}");
+        }
+        let text = text.replace('x', "Xc8rTe3Jn5Kv");
+        for word in random_words(Label::default(), &text) {
+            assert_eq!(&text[span_of(word, &text)], word);
         }
     }
 }
