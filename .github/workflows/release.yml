@@ -57,6 +57,12 @@ jobs:
       id-token: write
       attestations: write
       artifact-metadata: write
+    env:
+      # A private repository can attest only on Enterprise Cloud, where the variable ATTEST turns
+      # that on. Enterprise Server cannot at all.
+      CAN_ATTEST: >-
+        ${{ github.server_url == 'https://github.com' && !github.event.repository.private ||
+        vars.ATTEST == 'true' }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -99,9 +105,11 @@ jobs:
           sha256sum driftsift-* release.txt >SHA256SUMS
 
       - uses: actions/attest@1e69f48acb82d1966a394da916b4c1698aa569d6 # v4.2.2
+        if: env.CAN_ATTEST == 'true'
         with:
           subject-path: dist/*
       - uses: actions/attest@1e69f48acb82d1966a394da916b4c1698aa569d6 # v4.2.2
+        if: env.CAN_ATTEST == 'true'
         with:
           subject-name: ${{ steps.image.outputs.name }}
           subject-digest: ${{ steps.image.outputs.digest }}

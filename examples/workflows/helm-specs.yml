@@ -1,4 +1,5 @@
 # Renders the releases in a spec on each pull request, and sends the findings to code scanning too.
+# That takes a licence for GitHub Code Security in a private repository. Without one, drop the last step.
 name: Drift
 
 on: pull_request

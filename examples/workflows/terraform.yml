@@ -27,7 +27,7 @@ jobs:
         env:
           KUBECONFIG_TEXT: ${{ secrets.KUBECONFIG }}
         run: umask 077 && mkdir -p ~/.kube && printenv KUBECONFIG_TEXT >~/.kube/config
-      - uses: opentofu/setup-opentofu@v1
+      - uses: opentofu/setup-opentofu@v2
         with:
           # The wrapper would copy the plan, with its secrets, into the step's outputs.
           tofu_wrapper: false

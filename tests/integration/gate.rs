@@ -317,6 +317,25 @@ fn a_gate_needs_the_desired_view_of_each_named_source_but_not_of_a_sweep() {
 }
 
 #[test]
+fn another_sources_base_does_not_stand_in_for_a_stacks_preview() {
+    let workspace = Workspace::recording("preview-overwrites-a-hotfix");
+    let unchanged = harmless_change().workspace().read("base.json");
+    workspace.write("same.json", unchanged);
+    let gate = format!(
+        "--stack stack.json -f same.json --base-manifests same.json --live live.yaml --live same.json {GATE}"
+    );
+    workspace
+        .check(&format!("{gate} --preview preview.json"))
+        .run()
+        .assert_exit(1);
+    workspace
+        .check(&gate)
+        .report()
+        .assert_unchecked("no preview")
+        .assert_exit(3);
+}
+
+#[test]
 fn a_rule_that_names_the_value_keeps_the_overwrite() {
     let workspace = hotfix().workspace();
     for (value, drift, overwrite) in [("", 0, 0), ("value: 50,", 0, 1), ("value: '51',", 1, 1)] {

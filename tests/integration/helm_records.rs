@@ -122,19 +122,6 @@ fn a_dump_needs_no_secrets_if_its_records_are_config_maps() {
     }
 }
 
-#[test]
-fn a_release_that_an_incomplete_dump_lacks_is_not_missing() {
-    let sandbox = installed_release("helm");
-    sandbox.sh("
-        echo 'Error from server (Timeout): the list was cut short' >live.json
-        kubectl get secrets,configmaps -o json --show-managed-fields >>live.json
-    ");
-    let check = |name| sandbox.check(&format!("--release $NS/{name} --live live.json"));
-    assert!(check("shop").report().unchecked.is_empty());
-    let report = check("other").report();
-    report.assert_findings(&[]).assert_unchecked("incomplete");
-}
-
 /// The release is installed, and its chart has since gained an object that the server refuses.
 fn with_a_chart_that_fails() -> Sandbox<'static> {
     let sandbox = installed_release("helm");

@@ -120,13 +120,19 @@ fn a_folders_other_files_do_not_end_the_run() {
         "deploy/ci.yaml",
         "kind: pipeline\nmetadata: {name: build}\n",
     );
-    for (link, target) in [("gone.yaml", "nowhere"), ("result", "nowhere"), ("up", ".")] {
+    for (link, target) in [("result", "nowhere"), ("up", ".")] {
         std::os::unix::fs::symlink(target, workspace.path("deploy").join(link)).unwrap();
     }
+    check(&workspace).assert_clean().assert_warns("ci.yaml");
+}
+
+#[test]
+fn a_link_to_a_manifest_that_is_not_there_is_unchecked() {
+    let workspace = workspace();
+    std::os::unix::fs::symlink("nowhere", workspace.path("deploy/gone.yaml")).unwrap();
     check(&workspace)
-        .assert_clean()
-        .assert_warns("gone.yaml")
-        .assert_warns("ci.yaml");
+        .assert_unchecked("gone.yaml")
+        .assert_exit(3);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::kustomization::{self, Kustomization};
 use super::parse::{Parsed, parse, parse_among_other_files};
 use crate::input;
 use crate::input::{NotUtf8, in_file, name_of};
-use crate::model::Outcome;
+use crate::model::{Outcome, Problem};
 use crate::source::Trust;
 
 /// What there is to read in a folder.
@@ -66,12 +66,14 @@ pub(super) fn contents_of(folder: &Path, trust: &Trust, outcome: &mut Outcome) -
         }
     }
     for link in dangling.iter().filter(|link| !is_hidden(link)) {
-        outcome.pass_over("links to nothing", 1);
         if has_manifest_ending(link) {
-            outcome.warn(format!(
-                "{} is a link to nothing, and was passed over.",
-                link.display()
-            ));
+            let problem = Problem::new(
+                format!("{} is a link to nothing", link.display()),
+                "Check out what it leads to, such as a submodule, or delete it.",
+            );
+            outcome.could_not_check(problem, None);
+        } else {
+            outcome.pass_over("links to nothing", 1);
         }
     }
     let kustomizations = kustomization_files

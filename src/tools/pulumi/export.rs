@@ -133,10 +133,6 @@ impl<'a> Export<'a> {
 
     pub(super) fn warning(&self) -> Option<String> {
         let name = self.name;
-        let has_kubernetes = self
-            .resources
-            .iter()
-            .any(|resource| resource.type_token.starts_with("kubernetes:"));
         if self.is_damaged {
             Some(format!(
                 "Pulumi marks the state in {name} as damaged; see `pulumi state repair`."
@@ -146,8 +142,13 @@ impl<'a> Export<'a> {
                 "{name} has pending operations: an update is running, or was interrupted."
             ))
         } else {
-            (!has_kubernetes && !self.resources.is_empty())
+            (!self.has_kubernetes() && !self.resources.is_empty())
                 .then(|| format!("{name} has no Kubernetes resources."))
         }
+    }
+
+    pub(super) fn has_kubernetes(&self) -> bool {
+        let mut resources = self.resources.iter();
+        resources.any(|resource| resource.type_token.starts_with("kubernetes:"))
     }
 }

@@ -140,6 +140,7 @@ fn load(
         found.kubeconfig = kubeconfig_output(&exports, name, secrets)?;
     }
     note_omissions(&exports, &previews, &mut found.outcome);
+    note_missing_previews(&exports, &previews, &mut found.outcome);
 
     let entries = entry::entries(&exports, &previews);
     let is_known = |name: &str| previews_with_known_secrets.contains(name);
@@ -160,6 +161,23 @@ fn load(
     }
     renames::fold(&mut found.objects);
     Ok(found)
+}
+
+fn note_missing_previews(exports: &[Export<'_>], previews: &[Preview<'_>], outcome: &mut Outcome) {
+    let deploying = exports.iter().filter(|export| export.has_kubernetes());
+    for stack in deploying.map(|export| Urn(&export.resources[0].urn).stack()) {
+        if !previews.iter().any(|it| it.stack.as_deref() == Some(stack)) {
+            let problem = Problem::new(
+                format!(
+                    "there is no preview of the stack {}",
+                    stack.trim_start_matches("urn:pulumi:")
+                ),
+                "To see what a deploy does, pass --preview or --pulumi-preview. The Action \
+                 makes no preview on an untrusted run.",
+            );
+            outcome.could_not_foresee(problem, None);
+        }
+    }
 }
 
 /// What a preview does not cover.

@@ -223,7 +223,8 @@ fn the_ignore_rule_is_yaml_whose_names_stay_strings() {
     let documents = crate::input::yaml::documents(rest.split_once("```").unwrap().0).unwrap();
     let expected = json!([{
         "resource": {"apiGroup": "apps", "kind": "Deployment", "namespace": "shop", "name": "no"},
-        "path": path, "comparison": "drift", "target": "production", "reason": "why this is fine",
+        "path": path, "value": "web:2",
+        "comparison": "drift", "target": "production", "reason": "why this is fine",
     }]);
     assert!(documents[0].value == serde_json::from_value(expected).unwrap());
 }
