@@ -358,3 +358,73 @@ fn a_lock_holds_each_dependency_whose_range_admits_it() {
         );
     }
 }
+
+#[test]
+fn a_dependency_takes_the_login_of_a_saved_repository_unless_the_files_are_untrusted() {
+    for helm in HELMS {
+        let sandbox = installed_release(helm);
+        let server = publish(&sandbox, Some(PASSWORD));
+        let url = server.url();
+        sandbox.sh(&format!(
+            "helm repo add team {url}/ --username ci --password {PASSWORD}"
+        ));
+        let metadata = json!({"apiVersion": "v2", "name": "parent", "version": "1.0.0",
+            "dependencies": [{"name": "shop", "version": "1.2.0", "repository": url}]});
+        sandbox.write("parent/Chart.yaml", metadata);
+        let report = check(&sandbox, "chart: ./parent");
+        assert_eq!(
+            report.find(&change("ConfigMap/shop", "edition")).after,
+            "1.2.0"
+        );
+        let untrusted = sandbox.check(&format!("{SPEC} --untrusted")).report();
+        untrusted.assert_unchecked("401");
+    }
+}
+
+#[test]
+fn a_local_folder_of_the_charts_name_beats_the_repository_only_for_helm_3() {
+    for (helm, edition) in [("helm", "local"), ("helm4", "1.2.0")] {
+        let sandbox = installed_release(helm);
+        let server = publish(&sandbox, None);
+        write_chart(&sandbox, "shop", "1.2.0", "local");
+        let [in_repository, _] = locations(&server, "");
+        assert_upgrades_to(
+            &check(&sandbox, &format!("{in_repository}, version: 1.2.0")),
+            edition,
+        );
+        let url = server.url();
+        sandbox.sh(&format!(
+            "{helm} upgrade shop shop --repo {url} --version 1.2.0"
+        ));
+        sandbox.check(SPEC).report().assert_clean();
+    }
+}
+
+#[test]
+fn terraform_passes_credentials_on_to_the_host_of_the_charts_if_it_is_told_to() {
+    let sandbox = installed_release("helm");
+    let store = publish(&sandbox, Some(PASSWORD));
+    sandbox.sh(&format!("helm repo index ../repo --url {}", store.url()));
+    let index = sandbox.read("../repo/index.yaml");
+    let repository = Server::start(move |_| Reply::new(200, "text/yaml", index.clone()));
+    let check = |passes: bool| {
+        let release = |version| {
+            json!({
+                "name": "shop", "namespace": sandbox.namespace, "chart": "shop", "version": version,
+                "repository": repository.url(), "repository_username": "ci",
+                "repository_password": PASSWORD, "pass_credentials": passes,
+                "metadata": {"chart": "shop", "revision": 1, "version": version},
+            })
+        };
+        let plan = json!({"format_version": "1.2", "terraform_version": "1.11.5", "planned_values": {},
+            "resource_changes": [{
+                "address": "helm_release.shop", "mode": "managed", "type": "helm_release",
+                "name": "shop", "provider_name": "registry.opentofu.org/hashicorp/helm",
+                "change": {"actions": ["update"], "before": release("1.0.0"), "after": release("1.2.0")},
+        }]});
+        sandbox.write("plan.json", plan);
+        sandbox.check("--preview plan.json").report()
+    };
+    assert_upgrades_to(&check(true), "1.2.0");
+    check(false).assert_unchecked("401");
+}

@@ -317,3 +317,49 @@ fn two_renders_show_what_is_volatile_and_hooks_are_no_change() {
     report.assert_only(&[timeout]);
     assert_eq!(report.scope["objects"], 1, "the hook was not compared");
 }
+
+#[test]
+fn a_values_file_is_read_as_the_helm_of_each_release_reads_it() {
+    for (deployer, usual) in [("helm3", "helm4"), ("helm4", "helm3")] {
+        let sandbox = Sandbox::new();
+        write_chart(&sandbox, "chart", "1.0.0", "first");
+        write_spec(&sandbox, "chart: ./chart, valueYamlFiles: [two.yaml]");
+        sandbox.write("two.yaml", "timeout: 1s\n---\ntimeout: 2s\n");
+        sandbox.sh(&format!(
+            "mkdir helms; ln -s $(which helm) helms/helm3; ln -s $(which helm4) helms/helm4
+             ln -s {usual} helms/helm; helms/{deployer} install shop ./chart --values two.yaml"
+        ));
+        let run = sandbox.check(SPEC).env("PATH", sandbox.path("helms"));
+        run.report().assert_clean();
+    }
+}
+
+#[test]
+fn nulls_that_another_minor_version_renders_differently_are_unknown() {
+    let mut sandbox = installed_release("helm");
+    sandbox.write(
+        "chart/values.yaml",
+        "timeout: 30s\nsettings: {port: 80, proxy: null}\n",
+    );
+    sandbox.write(
+        "chart/templates/all.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: all}, \
+         data: {json: {{ toJson .Values.settings | quote }} } }",
+    );
+    sandbox.sh("helm upgrade shop ./chart");
+    sandbox.replace("chart/values.yaml", "proxy: null", "proxy: none");
+    let nulls = change("ConfigMap/all", "json");
+    sandbox
+        .check(SPEC)
+        .report()
+        .assert_only(std::slice::from_ref(&nulls));
+
+    // It stands for a version that drops nulls, as 4.2 does and 4.1 does not.
+    sandbox.replace("chart/values.yaml", "proxy: none", "proxy: null");
+    sandbox.write_script(
+        "../bin/newer",
+        r#"[ "$1" = version ] && exec echo v3.99.0; exec helm4 "$@""#,
+    );
+    sandbox.set_env("HELM_BIN", "newer");
+    sandbox.check(SPEC).report().assert_only(&[nulls.unknown()]);
+}

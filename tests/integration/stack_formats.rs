@@ -175,3 +175,19 @@ fn a_release_that_is_retained_on_delete_is_orphaned() {
         );
     }
 }
+
+#[test]
+fn a_provider_falls_back_on_the_variables_of_the_deploy() {
+    let workspace = Workspace::new();
+    let cases = crate::support::workspace::CASES;
+    workspace.copy_from(format!("{cases}/deploys/pulumi-provider-forces-conflicts").as_ref());
+    for file in ["stack.json", "preview.json"] {
+        workspace.replace(file, "enablePatchForce", "somethingElse");
+    }
+    let fails = |variable: &str| {
+        let run = workspace.check("--stack stack.json --preview preview.json --live live.yaml");
+        let report = run.env("PULUMI_K8S_ENABLE_PATCH_FORCE", variable).report();
+        report.findings.iter().any(|finding| finding.fails_deploy)
+    };
+    assert!(fails("false") && !fails("true"));
+}

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::definition_rules;
 use super::object_rules::{self, Change, VOLATILE_NAME};
 use crate::kubernetes::{LiveObject, Manager, Owner};
 use crate::model::{Declared, DeclaredBy, Force, Mark, ServerSide, WriteStrategy, Writer};
@@ -59,6 +60,8 @@ pub(crate) struct ReleaseObject {
     pub earlier: Vec<Value>,
     pub renders: Renders,
     pub is_from_crds: bool,
+    /// When the release was installed, which is the only time that Helm writes `crds/`.
+    pub installed_at: Option<Timestamp>,
     /// Whether the next upgrade puts the whole object in place of the live one.
     pub is_forced: bool,
 }
@@ -71,6 +74,7 @@ impl ReleaseObject {
             earlier: Vec::new(),
             renders: Renders::default(),
             is_from_crds: false,
+            installed_at: None,
             is_forced: false,
         }
     }
@@ -81,13 +85,30 @@ impl ReleaseObject {
 pub(crate) struct Renders {
     /// Those that differ from the deploy's only by chance, the clock and the revision.
     pub again: Vec<Option<Value>>,
+    /// Those of the deployed chart with the deployed values, which differ in the same ways.
+    pub as_deployed: Vec<Option<Value>>,
+    pub past: Past,
     pub control: Option<ControlRender>,
     /// As the first install rendered it, when lookups found nothing.
     pub without_lookups: Option<Value>,
     /// Whether the Helm that rendered it treats nulls differently than the one that deployed it.
     pub may_differ_by_helm: bool,
+    /// Whether the deployed chart itself now renders a null otherwise than it did.
+    pub has_nulls_moved_by_helm: bool,
     /// Whether its name differs between them, so that every deploy makes a new object.
     pub has_volatile_name: bool,
+}
+
+/// What is known of how the deployed chart rendered an object.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Past {
+    /// That chart is today's, or it has been rendered again.
+    Rendered,
+    /// Helm keeps no copy of the template: it is a subchart's, or another tool rendered it.
+    #[default]
+    Unrecorded,
+    /// That chart differs from today's, and cannot be rendered as it was.
+    Unknown,
 }
 
 /// The object as today's chart renders it with the values that are deployed.
@@ -102,7 +123,7 @@ pub(crate) enum ControlPurpose {
     IgnoreChartEdits,
     /// The chart asks the cluster questions that this run could not put to it.
     DoubtOfflineRender,
-    /// A field that is random now may have come from a value before.
+    /// A checksum may have moved with what a lookup found, or else with a value.
     TellVolatility,
 }
 
@@ -213,6 +234,13 @@ impl Deployer for ReleaseObject {
 
     fn is_deploying(&self) -> bool {
         self.revision.is_being_deployed
+    }
+
+    fn try_drift_rules(&self, trial: Trial, drift: &Drift<'_>) -> Trial {
+        if !self.is_from_crds {
+            return trial;
+        }
+        trial.by(definition_rules::RULES, |test| test(self, drift))
     }
 
     fn try_change_rules(&self, trial: Trial, field: &Field<'_>) -> Trial {

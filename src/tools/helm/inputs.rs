@@ -29,6 +29,9 @@ pub(super) struct FetchOptions<'a> {
     pub repository: Option<&'a str>,
     /// A user name and a password.
     pub login: Option<(&'a str, &'a str)>,
+    pub passes_credentials: bool,
+    /// Whether the repository is asked even if a local chart has the name.
+    pub prefers_repository: bool,
     /// Helm's flags for TLS files, and their paths.
     pub tls_files: Vec<(&'static str, &'a str)>,
     pub verifies: bool,
@@ -175,6 +178,25 @@ impl ReleaseInputs {
         self.flag("reuseValues") && !self.resets_values()
     }
 
+    /// Helm 4's `--server-side`. None leaves it to the way that the release was last applied.
+    pub(super) fn applies_server_side(&self) -> Option<bool> {
+        self.options
+            .get("serverSide")
+            .map(|_| self.flag("serverSide"))
+    }
+
+    pub(super) fn reinstalls_if_forbidden(&self) -> bool {
+        self.flag("reinstallIfForbidden")
+    }
+
+    pub(super) fn skips_schema(&self) -> bool {
+        self.flag("skipSchemaValidation")
+    }
+
+    pub(super) fn prefer_repository(&mut self) {
+        self.options.insert("prefersRepository", Value::Bool(true));
+    }
+
     pub(super) fn fetch_options(&self) -> FetchOptions<'_> {
         const TLS_FILES: [(&str, &str); 3] = [
             ("--ca-file", "caFile"),
@@ -185,6 +207,8 @@ impl ReleaseInputs {
         FetchOptions {
             repository: option("repo"),
             login: option("username").zip(option("password")),
+            passes_credentials: self.flag("passCredentials"),
+            prefers_repository: self.flag("prefersRepository"),
             tls_files: TLS_FILES
                 .into_iter()
                 .filter_map(|(flag, name)| Some((flag, option(name)?)))

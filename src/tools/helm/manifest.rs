@@ -15,6 +15,10 @@ pub(crate) struct ChartObject {
 }
 
 impl ChartObject {
+    pub(super) fn is_from_subchart(&self) -> bool {
+        self.template.split('/').nth(1) == Some("charts")
+    }
+
     /// The events that it is a hook for; none for any other object.
     /// <https://helm.sh/docs/topics/charts_hooks/>
     fn events(&self) -> Option<impl Iterator<Item = &str>> {

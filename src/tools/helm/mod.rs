@@ -2,6 +2,7 @@
 //! another tool's render, or a tool that embeds Helm, and all are checked in the same way.
 
 pub(crate) mod adopt;
+mod definition_rules;
 mod deployer;
 mod input_rules;
 mod inputs;
@@ -25,7 +26,7 @@ use super::{Selection, Shared, Tool, describe_files};
 use crate::input;
 use crate::input::{in_file, name_of};
 use crate::model::Problem;
-use crate::sift::About;
+use crate::sift::{About, describe};
 use crate::source::{Declarations, SourceContext};
 use crate::value::{Secrets, Text};
 
@@ -89,6 +90,7 @@ impl Tool for Helm {
     fn rules(&self) -> Vec<&'static About> {
         object_rules::all()
             .chain(input_rules::all())
+            .chain(describe(definition_rules::RULES))
             .chain([&release::PENDING])
             .collect()
     }

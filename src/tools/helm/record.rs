@@ -1,5 +1,7 @@
 //! One revision of a release, as Helm 3 and Helm 4 store it: base64 of gzip of JSON.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, anyhow};
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
@@ -51,12 +53,16 @@ struct Info {
     /// Helm 3 writes a missing time as an empty string.
     #[serde(default)]
     last_deployed: Text,
+    #[serde(default)]
+    first_deployed: Text,
 }
 
 #[derive(Deserialize)]
 struct Chart {
-    metadata: Metadata,
+    metadata: Value,
     values: Option<Box<RawValue>>,
+    /// Parsed only where a change needs explaining.
+    templates: Option<Box<RawValue>>,
     /// Its files other than templates, without those of its subcharts.
     files: Option<Vec<File>>,
 }
@@ -74,12 +80,6 @@ impl File {
         self.name.starts_with("crds/")
             && matches!(&*ending.to_ascii_lowercase(), "yaml" | "yml" | "json")
     }
-}
-
-#[derive(Deserialize)]
-struct Metadata {
-    name: Text,
-    version: Text,
 }
 
 impl Record {
@@ -135,11 +135,33 @@ impl Record {
     }
 
     pub(crate) fn chart(&self) -> &str {
-        &self.chart.metadata.name
+        self.chart.metadata.str_at(&["name"]).unwrap_or_default()
     }
 
     pub(crate) fn version(&self) -> &str {
-        &self.chart.metadata.version
+        self.chart.metadata.str_at(&["version"]).unwrap_or_default()
+    }
+
+    /// What its Chart.yaml says.
+    pub(super) fn chart_metadata(&self) -> &Value {
+        &self.chart.metadata
+    }
+
+    /// The chart's templates, and the other files that those can read.
+    pub(super) fn rendered_files(&self) -> Vec<(PathBuf, Vec<u8>)> {
+        const OTHERS: [&str; 4] = ["crds/", "charts/", "requirements.", ".helmignore"];
+        let json = self.chart.templates.as_ref().map_or("", |json| json.get());
+        let templates: Vec<File> = serde_json::from_str(json).unwrap_or_default();
+        let files = templates.iter().chain(self.chart.files.iter().flatten());
+        let content = |file: &File| decode_base64(file.data.as_ref()?);
+        files
+            .filter(|file| !OTHERS.iter().any(|start| file.name.starts_with(start)))
+            .map(|file| (file.name.as_str().into(), content(file).unwrap_or_default()))
+            .collect()
+    }
+
+    pub(super) fn installed_at(&self) -> Option<Timestamp> {
+        self.info.first_deployed.parse().ok()
     }
 
     pub(crate) fn chart_defaults(&self) -> Value {

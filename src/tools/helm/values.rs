@@ -1,6 +1,56 @@
 //! Helm values: how they merge, and what an upgrade keeps.
 
+use crate::input::yaml;
 use crate::value::{FieldPath, Pattern, Side, Step, Value};
+
+/// Values that are being merged, as each major version of Helm has them.
+pub(crate) struct ByHelm {
+    helm_4: Value,
+    /// None for as long as they are the same.
+    helm_3: Option<Value>,
+}
+
+impl ByHelm {
+    pub(crate) fn new() -> Self {
+        Self {
+            helm_4: Value::empty_map(),
+            helm_3: None,
+        }
+    }
+
+    /// Helm 3 reads only a file's first document, and adds no newline to a block of text at its end.
+    pub(crate) fn merge_file(&mut self, text: &str, documents: Vec<Value>) {
+        let documents = Vec::from_iter(documents.into_iter().map(as_helm_holds));
+        let mut first = documents.first().cloned();
+        if !text.ends_with('\n') && text.contains(['|', '>']) {
+            let as_written = yaml::documents_ending_as_written(text)
+                .into_iter()
+                .flatten();
+            first = as_written
+                .map(|it| as_helm_holds(it.value))
+                .next()
+                .or(first);
+        }
+        if documents != first.as_slice() {
+            self.helm_3.get_or_insert_with(|| self.helm_4.clone());
+        }
+        if let (Some(merged), Some(first)) = (&mut self.helm_3, &first) {
+            merge(merged, first);
+        }
+        documents.iter().for_each(|it| merge(&mut self.helm_4, it));
+    }
+
+    /// Makes an edit that means the same to both, and returns its result for Helm 4.
+    pub(crate) fn edit<T>(&mut self, edit: impl Fn(&mut Value) -> T) -> T {
+        self.helm_3.as_mut().map(&edit);
+        edit(&mut self.helm_4)
+    }
+
+    /// Helm 4's, and Helm 3's if they differ.
+    pub(crate) fn into_values(self) -> (Value, Option<Value>) {
+        (self.helm_4, self.helm_3)
+    }
+}
 
 /// Maps merge by key; lists, scalars and nulls replace.
 pub(crate) fn merge(base: &mut Value, over: &Value) {

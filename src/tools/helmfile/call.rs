@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 use super::upgrade::Upgrade;
 use crate::input;
 use crate::model::Hints;
-use crate::tools::helm::{ChartIntent, SpecPlanner, set, values};
-use crate::value::{Map, Side, Value};
+use crate::tools::helm::values::ByHelm;
+use crate::tools::helm::{ChartIntent, SpecPlanner, set};
+use crate::value::{Side, Value};
 
 /// The flags that take a value, and that a render of our own has an answer to. The last three only
 /// describe the cluster, which that render asks itself.
@@ -16,6 +17,7 @@ const KNOWN_OPTIONS: &[&str] = &[
     "--kube-context",
     "--namespace",
     "--post-renderer",
+    "--post-renderer-args",
     "--set",
     "--set-file",
     "--set-string",
@@ -31,6 +33,7 @@ const KNOWN_SWITCHES: &[&str] = &[
     "--disable-openapi-validation",
     "--dry-run",
     "--include-crds",
+    "--skip-schema-validation",
     "--validate",
 ];
 
@@ -114,25 +117,28 @@ impl Call {
     /// The values are merged in Helm's order.
     pub(super) fn intent(&self, upgrade: &Upgrade) -> Result<ChartIntent> {
         let read = |file: &str| input::read_text(&self.folder.join(file));
-        let (mut merged, mut integers) = (Value::empty_map(), Vec::new());
+        let (mut merged, mut integers) = (ByHelm::new(), Vec::new());
         for file in self.all("--values") {
-            for document in input::documents(&read(file)?)? {
-                values::merge(&mut merged, &values::as_helm_holds(document.value));
-            }
+            let text = read(file)?;
+            let documents = input::documents(&text)?.into_iter();
+            merged.merge_file(&text, documents.map(|it| it.value).collect());
         }
         for text in self.all("--set") {
-            integers.extend(set::assign(&mut merged, text, &|text| Ok(text.to_owned()))?);
+            let literal = |text: &str| Ok(text.to_owned());
+            integers.extend(merged.edit(|merged| set::assign(merged, text, &literal))?);
         }
         for text in self.all("--set-string") {
-            set::assign_texts(&mut merged, text)?;
+            merged.edit(|merged| set::assign_texts(merged, text))?;
         }
         for text in self.all("--set-file") {
             let (name, file) = text.split_once('=').context("--set-file names no file")?;
-            set::assign_value(&mut merged, name, read(file)?.as_str().into())?;
+            let content = read(file)?;
+            merged.edit(|merged| set::assign_value(merged, name, content.as_str().into()))?;
         }
+        let (merged, values_of_helm_3) = merged.into_values();
         integers.retain(|path| matches!(path.follow(&merged, Side::After), Some(Value::Int(_))));
 
-        let mut inputs = Map::default();
+        let mut inputs = upgrade.options.clone();
         inputs.insert("chart", self.word(2).into());
         inputs.insert("values", merged);
         for (flag, input) in [("--version", "version"), ("--post-renderer", "postrender")] {
@@ -140,17 +146,21 @@ impl Call {
                 inputs.insert(input, value.into());
             }
         }
-        let switches = [
-            ("devel", self.all("--devel").next().is_some()),
-            ("reuseValues", upgrade.reuses_values),
-            ("forceUpdate", upgrade.replaces_objects),
-            ("takeOwnership", upgrade.takes_ownership),
-        ];
-        for (input, _) in switches.into_iter().filter(|(_, is_on)| *is_on) {
-            inputs.insert(input, Value::Bool(true));
+        let arguments = Vec::from_iter(self.all("--post-renderer-args").map(Value::from));
+        if !arguments.is_empty() {
+            inputs.insert("postrenderArgs", Value::List(arguments));
+        }
+        for (flag, input) in [
+            ("--devel", "devel"),
+            ("--skip-schema-validation", "skipSchemaValidation"),
+        ] {
+            if self.all(flag).next().is_some() {
+                inputs.insert(input, Value::Bool(true));
+            }
         }
         Ok(ChartIntent {
             inputs: Value::Map(inputs).into(),
+            values_of_helm_3,
             integers,
             folder: self.folder.clone(),
             hints: Hints::default(),
@@ -180,7 +190,7 @@ mod tests {
     #[test]
     fn patches_and_unknown_flags_are_left_to_helmfile() {
         assert!(!call("template api /tmp/chartify12/api").is_plain());
-        assert!(!call("template api ./chart --post-renderer-args x").is_plain());
+        assert!(!call("template api ./chart --set-json x=1").is_plain());
         assert!(!call("template --output-dir=/tmp/x api ./chart").prints_render());
     }
 }

@@ -24,7 +24,7 @@ use crate::input::name_of;
 use crate::model::{Outcome, Problem, Provider, Subject};
 use crate::source::{Declarations, SourceContext};
 use crate::tools::helm::{Intent, Release, parse_manifest};
-use crate::value::Secrets;
+use crate::value::{Secrets, Value};
 
 use call::Call;
 use cli::{Cli, Listed};
@@ -108,6 +108,9 @@ fn read(
             release.origin.provider = context.map(|context| provider(file, context));
             release.origin.forces_conflicts =
                 upgrade.as_ref().is_some_and(|it| it.forces_conflicts);
+            release.options = upgrade
+                .as_ref()
+                .map(|it| Value::Map(it.options.clone()).into());
             let folder = made.map(|call| &*call.folder);
             let place = lines.find(&listed.name, folder);
             release.origin.places.extend(place);

@@ -7,17 +7,74 @@ use anyhow::Result;
 
 use super::call::Call;
 use crate::input;
-use crate::value::{Text, Value};
+use crate::value::{Map, Text, Value};
+
+/// Each option among a release's inputs, its key in a helmfile, and Helm's flags for it.
+const SWITCHES: [(&str, &str, &[&str]); 4] = [
+    ("reuseValues", "reuseValues", &["--reuse-values"]),
+    ("forceUpdate", "force", &["--force", "--force-replace"]),
+    ("takeOwnership", "takeOwnership", &["--take-ownership"]),
+    ("skipCrds", "skipCRDs", &["--skip-crds"]),
+];
 
 #[derive(Default)]
 pub(super) struct Upgrade {
     /// The kubeconfig's context that it is made in.
     pub context: Option<Text>,
     uninstalls: bool,
-    pub reuses_values: bool,
-    pub replaces_objects: bool,
     pub forces_conflicts: bool,
-    pub takes_ownership: bool,
+    /// By their names among a release's inputs.
+    pub options: Map,
+}
+
+impl Upgrade {
+    /// The release comes first among the layers, and then what it inherits from.
+    fn of(layers: &[&Value]) -> Self {
+        let setting = |key| layers.iter().find_map(|layer| layer.get(key));
+        let lists = ["args", "syncArgs"].into_iter().filter_map(setting);
+        let texts = lists
+            .flat_map(|list| list.items_at(&[]))
+            .filter_map(Value::as_str);
+        let arguments = Vec::from_iter(texts.flat_map(str::split_whitespace));
+        let argument = |flag: &str| {
+            arguments
+                .iter()
+                .rev()
+                .find_map(|word| match word.strip_prefix(flag)? {
+                    "" => Some("true"),
+                    rest => rest.strip_prefix('='),
+                })
+        };
+        let is_on = |key, flags: &[&str]| {
+            setting(key) == Some(&Value::Bool(true))
+                || flags.iter().any(|flag| argument(flag) == Some("true"))
+        };
+
+        let mut options = Map::default();
+        for (input, ..) in SWITCHES.iter().filter(|(_, key, flags)| is_on(key, flags)) {
+            options.insert(input, Value::Bool(true));
+        }
+        let server_side = setting("serverSide").and_then(Value::scalar_text);
+        // `auto` keeps the way that the release was last applied.
+        if let Some(Ok(is_on)) = argument("--server-side")
+            .or(server_side.as_deref())
+            .map(str::parse)
+        {
+            options.insert("serverSide", Value::Bool(is_on));
+        }
+        if setting("updateStrategy").and_then(Value::as_str) == Some("reinstallIfForbidden") {
+            options.insert("reinstallIfForbidden", Value::Bool(true));
+        }
+        let context = layers
+            .iter()
+            .find_map(|layer| layer.str_at(&["kubeContext"]));
+        Self {
+            context: context.map(Text::from),
+            uninstalls: setting("installed") == Some(&Value::Bool(false)),
+            forces_conflicts: is_on("forceConflicts", &["--force-conflicts"]),
+            options,
+        }
+    }
 }
 
 /// By namespace and name.
@@ -58,17 +115,8 @@ pub(super) fn parse(built: &str, environment: &str) -> Result<Upgrades> {
             file.get("helmDefaults"),
         ];
         for release in file.items_at(&["releases"]) {
-            let layers = || std::iter::once(release).chain(inherited.into_iter().flatten());
-            let flag = |key| layers().find_map(|layer| layer.get(key)) == Some(&Value::Bool(true));
-            let context = layers().find_map(|layer| layer.str_at(&["kubeContext"]));
-            let upgrade = Upgrade {
-                context: context.map(Text::from),
-                uninstalls: release.get("installed") == Some(&Value::Bool(false)),
-                reuses_values: flag("reuseValues"),
-                replaces_objects: flag("force"),
-                forces_conflicts: flag("forceConflicts"),
-                takes_ownership: flag("takeOwnership"),
-            };
+            let layers = std::iter::once(release).chain(inherited.into_iter().flatten());
+            let upgrade = Upgrade::of(&Vec::from_iter(layers));
             let text = |key| release.str_at(&[key]).unwrap_or_default().to_owned();
             let key = (text("namespace"), text("name"));
             upgrades.0.entry(key).or_default().0.push(upgrade);
@@ -92,7 +140,10 @@ mod tests {
             let upgrade = upgrades
                 .take(&(String::new(), name.to_owned()))
                 .take(None, true);
-            (upgrade.replaces_objects, upgrade.context)
+            (
+                upgrade.options.get("forceUpdate").is_some(),
+                upgrade.context,
+            )
         });
         assert_eq!(
             found,
@@ -105,13 +156,37 @@ mod tests {
     }
 
     #[test]
+    fn keys_and_arguments_become_options() {
+        let built = "helmDefaults: {skipCRDs: true, serverSide: 'false', syncArgs: [--force]}\n\
+                     releases: [{name: a}, {name: b, serverSide: auto}]";
+        let mut upgrades = parse(built, "default").unwrap();
+        for (name, expected) in [
+            (
+                "a",
+                "{skipCrds: true, forceUpdate: true, serverSide: false}",
+            ),
+            ("b", "{skipCrds: true, forceUpdate: true}"),
+        ] {
+            let mut namesakes = upgrades.take(&(String::new(), name.to_owned()));
+            let options = namesakes.take(None, true).options;
+            assert_eq!(Value::Map(options), crate::testing::yaml(expected));
+        }
+    }
+
+    #[test]
     fn namesakes_are_told_apart_by_their_contexts() {
         let built = "releases: [{name: a, kubeContext: asia, installed: false},\
                      {name: a, kubeContext: eu}, {name: a, kubeContext: us, force: true}]";
         let mut upgrades = parse(built, "default").unwrap();
         let mut namesakes = upgrades.take(&(String::new(), "a".to_owned()));
         let call = Call::new("".into(), vec!["--kube-context=us".to_owned()]);
-        assert!(namesakes.take(Some(&call), true).replaces_objects);
+        assert!(
+            namesakes
+                .take(Some(&call), true)
+                .options
+                .get("forceUpdate")
+                .is_some()
+        );
         assert_eq!(namesakes.take(None, true).context, Some("eu".into()));
         assert_eq!(namesakes.take(None, false).context, Some("asia".into()));
     }

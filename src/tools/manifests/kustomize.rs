@@ -2,6 +2,7 @@
 //! comes out to the files that went in.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -39,28 +40,40 @@ pub(super) fn build(
     } else {
         "build"
     };
-    let mut command = program.command();
-    command.args([verb, "."]).current_dir(&kustomization.folder);
-    if trust.is_untrusted {
-        // Older versions fill a generator's variables from the environment.
-        command.env_clear();
-    } else {
-        // Flux allows files outside the folder, and Argo CD is often told to.
-        command.arg("--load-restrictor=LoadRestrictionsNone");
-    }
-    if kustomization.uses_helm {
-        let helm = std::env::var_os("HELM_BIN").filter(|program| !program.is_empty());
-        command
-            .args(["--enable-helm", "--helm-command"])
-            .arg(helm.unwrap_or("helm".into()));
-    }
     let name = format!("{} {verb}", program.name());
     let failure = Problem::new(
         format!("`{name}` failed in {folder}"),
         "Correct the kustomization. If it needs plugins, build it yourself and pass the result.",
     );
-    let text = program.read(command, &[], failure)?;
+    let build_with = |helm: OsString| {
+        let mut command = program.command();
+        command.args([verb, "."]).current_dir(&kustomization.folder);
+        if trust.is_untrusted {
+            // Older versions fill a generator's variables from the environment.
+            command.env_clear();
+        } else {
+            // Flux allows files outside the folder, and Argo CD is often told to.
+            command.arg("--load-restrictor=LoadRestrictionsNone");
+        }
+        if kustomization.uses_helm {
+            command.args(["--enable-helm", "--helm-command"]).arg(helm);
+        }
+        program.read(command, &[], failure.clone())
+    };
+    let helm = std::env::var_os("HELM_BIN").filter(|program| !program.is_empty());
+    let text = match build_with(helm.unwrap_or("helm".into())) {
+        Err(problem) if wants_helm_3(&problem) && Program::find(runtime, &["helm3"]).is_some() => {
+            build_with("helm3".into())
+        }
+        built => built,
+    }?;
     parse(&text).with_context(|| format!("the output of `{name}` in {folder}"))
+}
+
+/// Before 5.8.1, kustomize asks for Helm's version with a flag that Helm 4 lacks, or refuses it.
+fn wants_helm_3(problem: &Problem) -> bool {
+    let words = problem.quote.as_deref().unwrap_or_default();
+    words.contains("unknown shorthand flag: 'c'") || words.contains("requires helm V3")
 }
 
 /// Where the resources and the patches of a kustomization stand.

@@ -37,8 +37,10 @@ impl Settings<'_> {
         Some(parsed.unwrap_or_else(|| value.clone()))
     }
 
-    fn flag(&self, key: &str) -> Option<bool> {
-        self.get(key).map(|value| value == Value::Bool(true))
+    /// The provider falls back on a variable, which the deploy is taken to share with this run.
+    fn flag(&self, key: &str, variable: &str) -> Option<bool> {
+        let set = self.get(key).map(|value| value == Value::Bool(true));
+        set.or_else(|| Some(std::env::var_os(variable)? == "true"))
     }
 
     fn is_older_than(&self, major: u32, minor: u32) -> bool {
@@ -61,17 +63,24 @@ impl Settings<'_> {
     }
 
     pub(super) fn applies_server_side(&self) -> bool {
-        self.flag("enableServerSideApply")
-            .unwrap_or(!self.is_older_than(4, 0))
+        self.flag(
+            "enableServerSideApply",
+            "PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY",
+        )
+        .unwrap_or(!self.is_older_than(4, 0))
     }
 
     pub(super) fn forces_conflicts(&self) -> bool {
-        self.flag("enablePatchForce") == Some(true)
+        self.flag("enablePatchForce", "PULUMI_K8S_ENABLE_PATCH_FORCE") == Some(true)
     }
 
     /// Until 4.29, a server-side provider created an object by applying it.
     pub(super) fn when_existing(&self) -> WhenExisting {
-        let upserts = self.flag("upsertExistingObjects") == Some(true) || self.is_older_than(4, 29);
+        let upserts = self.flag(
+            "upsertExistingObjects",
+            "PULUMI_K8S_UPSERT_EXISTING_OBJECTS",
+        ) == Some(true)
+            || self.is_older_than(4, 29);
         if upserts && self.applies_server_side() {
             WhenExisting::Adopt
         } else {
@@ -85,9 +94,10 @@ impl Settings<'_> {
     }
 
     pub(super) fn helm_driver(&self) -> Option<Driver> {
-        self.get("helmReleaseSettings")?
-            .str_at(&["driver"])
-            .map(Driver::named)
+        let settings = self.get("helmReleaseSettings").unwrap_or_default();
+        let variable = std::env::var("PULUMI_K8S_HELM_DRIVER").ok();
+        let variable = variable.as_deref().filter(|name| !name.is_empty());
+        settings.str_at(&["driver"]).or(variable).map(Driver::named)
     }
 
     /// Equal for two providers that name the same cluster.

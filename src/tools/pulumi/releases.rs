@@ -95,6 +95,7 @@ impl Declarer<'_> {
         };
         let intent = ChartIntent {
             inputs,
+            values_of_helm_3: None,
             integers: Vec::new(),
             folder: self.program_folder.clone(),
             hints,

@@ -31,6 +31,7 @@ const OPTIONS: &[(&str, &str)] = &[
     ("max_history", "maxHistory"),
     ("name", "name"),
     ("namespace", "namespace"),
+    ("pass_credentials", "passCredentials"),
     ("recreate_pods", "recreatePods"),
     ("render_subchart_notes", "renderSubchartNotes"),
     ("replace", "replace"),
@@ -146,6 +147,7 @@ fn intent(
     };
     ChartIntent {
         inputs,
+        values_of_helm_3: None,
         integers,
         folder: entry.root.to_owned(),
         hints: entry.hints(&["values"], &["values", "set", "set_list", "set_sensitive"]),

@@ -259,7 +259,7 @@ fn the_selectors_of_an_include_add_no_siblings_and_no_values_stay_on_the_disk() 
         "team.yaml",
         "commonLabels: {team: shop}\n\
          releases:\n\
-         - {name: api, namespace: $NS, chart: ./chart, skipSchemaValidation: true}\n\
+         - {name: api, namespace: $NS, chart: ./chart, forceNamespace: $NS}\n\
          - {name: web, namespace: $NS, chart: ./chart, values: [{level: info}]}\n",
     );
     sandbox.sh("helmfile sync; mkdir kept");
@@ -267,4 +267,54 @@ fn the_selectors_of_an_include_add_no_siblings_and_no_values_stay_on_the_disk() 
     let report = run.env("HELMFILE_TEMPDIR", sandbox.path("kept")).report();
     report.assert_clean();
     assert!(sandbox.files("kept").is_empty());
+}
+
+#[test]
+fn a_forbidden_update_reinstalls_the_release_if_its_strategy_says_so() {
+    let sandbox = with_helmfile(
+        "releases: [{name: db, namespace: $NS, chart: ./chart, updateStrategy: reinstallIfForbidden}]",
+    );
+    sandbox.write(
+        "chart/templates/set.yaml",
+        "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {replicas: 0, \
+         serviceName: first, selector: {matchLabels: {app: db}}, template: {metadata: \
+         {labels: {app: db}}, spec: {containers: [{name: db, image: example.com/db}]}}}}",
+    );
+    sandbox.sh("helmfile sync; kubectl patch configmap db -p 'data: {debug: all}'");
+    let hotfix = drift("ConfigMap/db", "debug");
+    assert_eq!(
+        sandbox.check(SOURCE).report().find(&hotfix).overwritten,
+        Some(false)
+    );
+
+    sandbox.replace("chart/templates/set.yaml", "first", "second");
+    let report = sandbox.check(SOURCE).report();
+    assert_eq!(report.find(&change("Release/db", "")).edit, "replaced");
+    assert_eq!(report.find(&hotfix).overwritten, Some(true));
+    assert!(
+        report.findings.iter().all(|it| !it.fails_deploy),
+        "{report}"
+    );
+    sandbox.sh("helmfile sync");
+    sandbox.check(SOURCE).report().assert_clean();
+}
+
+#[test]
+fn skipped_definitions_and_later_documents_of_values_are_not_missed() {
+    let sandbox = with_helmfile(
+        "helmDefaults: {skipCRDs: true}\n\
+         releases: [{name: api, namespace: $NS, chart: ./chart, skipSchemaValidation: true, \
+         values: [two.yaml]}]",
+    );
+    sandbox.write(
+        "two.yaml",
+        "{level: info, asksCluster: true}\n---\nlevel: warn\n",
+    );
+    sandbox.write("chart/values.schema.json", r#"{"required": ["zone"]}"#);
+    sandbox.write(
+        "chart/crds/a.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}",
+    );
+    sandbox.sh("helmfile sync");
+    sandbox.check(SOURCE).report().assert_clean();
 }

@@ -90,3 +90,22 @@ fn an_untrusted_kustomization_reaches_nothing_outside_the_checkout() {
         run.run().assert_refused("--untrusted");
     }
 }
+
+#[test]
+fn a_kustomize_that_knows_only_helm_3_is_given_that() {
+    let workspace = with_base();
+    workspace.write(
+        "app/kustomization.yaml",
+        "helmCharts: [{name: shop, releaseName: shop}]",
+    );
+    workspace.write(
+        "app/charts/shop/Chart.yaml",
+        "{apiVersion: v2, name: shop, version: 1.0.0}",
+    );
+    workspace.write("app/charts/shop/values.yaml", "{}");
+    workspace.write("app/charts/shop/templates/settings.yaml", SETTINGS);
+    workspace.write_script("../bin/helm3", r#"exec helm "$@""#);
+    let run = workspace.check("--manifests app --live live.yaml");
+    let report = run.env("HELM_BIN", "helm4").report();
+    report.assert_only(&[drift("ConfigMap/settings", "level")]);
+}

@@ -3,8 +3,10 @@
 mod chart_edit_ignored;
 mod final_newlines;
 mod first_checksum;
+mod newly_volatile;
 mod offline_render;
 mod other_helm;
+pub(super) mod steady;
 mod template;
 mod volatile;
 
@@ -13,11 +15,14 @@ use crate::model::Verdict;
 use crate::sift::{About, Answer, Field, Rule, describe};
 use crate::value::Value;
 
+pub(super) use other_helm::is_about_nulls;
+
 type Test = fn(&Change<'_>) -> Answer;
 
 /// The first rule that applies decides.
 pub(super) const RULES: &[Rule<Test>] = &[
     final_newlines::RULE,
+    newly_volatile::RULE,
     volatile::RULE,
     first_checksum::RULE,
     chart_edit_ignored::RULE,

@@ -1,4 +1,5 @@
-//! Helm 4 drops the nulls in a chart's default values, and Helm 3 renders them.
+//! Helm 3 renders the nulls in a chart's default values, and Helm 4.2 drops them. Other minor
+//! versions differ too, and a record names only the major one.
 
 use super::Change;
 use crate::sift::{Answer, Rule, need};
@@ -6,12 +7,27 @@ use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::unknown(
     "other-helm",
-    "The release was deployed with another major version of Helm than is at hand, and the two \
-     render null values differently. Put that version on PATH as helm3 or helm4.",
+    "The release was deployed with another version of Helm than is at hand, and the two render \
+     null values differently. Put that version on PATH as helm, helm3 or helm4.",
     applies,
 );
 
 fn applies(change: &Change<'_>) -> Answer {
+    let (field, renders) = (change.field, change.renders);
+    let deployed = renders.as_deployed.first().and_then(Option::as_ref);
+    let comes_from_no_edit =
+        renders.has_nulls_moved_by_helm && deployed.is_some_and(|body| field.is_as_in(body));
+    need(
+        renders.may_differ_by_helm || comes_from_no_edit,
+        "The Helm at hand renders as the one that deployed it.",
+    )?;
+    need(
+        is_about_nulls(field.before, field.after) || change.is_of_checksum(),
+        "The difference has nothing to do with null values.",
+    )
+}
+
+pub(crate) fn is_about_nulls(before: Option<&Value>, after: Option<&Value>) -> bool {
     let count_nulls = |side: Option<&Value>| match side {
         Some(Value::String(text)) => ["null", "<nil>", "<no value>"]
             .iter()
@@ -21,16 +37,7 @@ fn applies(change: &Change<'_>) -> Answer {
             side.is_some_and(|value| value.any(&mut |part| matches!(part, Value::Null))),
         ),
     };
-    let field = change.field;
-    let is_about_nulls = count_nulls(field.before) != count_nulls(field.after);
-    need(
-        change.renders.may_differ_by_helm,
-        "The Helm at hand renders as the one that deployed it.",
-    )?;
-    need(
-        is_about_nulls || change.is_of_checksum(),
-        "The difference has nothing to do with null values.",
-    )
+    count_nulls(before) != count_nulls(after)
 }
 
 #[cfg(test)]

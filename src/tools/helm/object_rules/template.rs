@@ -9,6 +9,15 @@ fn ends_a_word(character: char) -> bool {
     character.is_whitespace() || "\"',;=@&<>(){}[]".contains(character)
 }
 
+/// A PEM block counts as one word, since its lines can agree by chance.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    split(text).into_iter().flat_map(|line| {
+        let is_block = line.contains("-----BEGIN ");
+        let words = line.split(move |character| !is_block && ends_a_word(character));
+        words.filter(|word| !word.is_empty())
+    })
+}
+
 /// Text that must be there, in this order, with anything between each piece and the next.
 pub(super) struct Template {
     pieces: Vec<String>,

@@ -15,6 +15,7 @@
 use std::collections::BTreeSet;
 
 use super::Change;
+use super::steady::was_steady;
 use super::template::Template;
 use crate::sift::{Answer, Rule, need};
 use crate::value::{Side, Value};
@@ -26,10 +27,14 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     applies,
 );
 
-fn applies(change: &Change<'_>) -> Answer {
+pub(super) fn applies(change: &Change<'_>) -> Answer {
     need(
         is_volatile(change),
         "What varies between renders does not account for the difference.",
+    )?;
+    need(
+        !was_steady(change),
+        "The deployed chart renders this the same each time.",
     )
 }
 
@@ -60,7 +65,6 @@ fn is_volatile(change: &Change<'_>) -> bool {
                 .map(|other| other.and_then(Value::as_str))
                 .collect();
             texts.is_none_or(|texts| Template::common_to(desired, &texts).fits(recorded))
-                && !was_supplied(change, recorded, desired)
         }
         (_, Some(list)) if field.is_reorder => others
             .iter()
@@ -88,25 +92,6 @@ fn is_volatile_item(change: &Change<'_>, rerender: &Value) -> bool {
                 || desired.len() >= recorded && desired.iter().any(|item| !again.contains(item))
         }
     }
-}
-
-/// Whether the deployed values gave exactly this, so that dropping one makes the chart invent it.
-fn was_supplied(change: &Change<'_>, recorded: &str, desired: &str) -> bool {
-    /// A shorter text, or the same one in another order, can come out again by chance.
-    const SHORTEST: usize = 6;
-    let sorted = |text: &str| {
-        let mut bytes = text.as_bytes().to_vec();
-        bytes.sort_unstable();
-        bytes
-    };
-    let control = change
-        .renders
-        .control
-        .as_ref()
-        .and_then(|control| control.body.as_ref());
-    let is_reproduced = control
-        .is_some_and(|body| change.field.path.follow(body, Side::Before) == change.field.before);
-    is_reproduced && recorded.len() >= SHORTEST && sorted(recorded) != sorted(desired)
 }
 
 /// Whether a removed key or named item has a successor whose name differs between renders.

@@ -7,7 +7,7 @@ use super::plan::Planner;
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::{Action, DeclaredBy, Hints, Origin};
 use crate::tools::helm::{ChartObject, Driver, ReleaseInputs, VersionRange};
-use crate::value::{FieldPath, Text};
+use crate::value::{FieldPath, Text, Value};
 
 #[derive(Default)]
 pub(crate) struct Release {
@@ -19,6 +19,8 @@ pub(crate) struct Release {
     pub must_exist: bool,
     pub stack: Option<StackRelease>,
     pub intent: Option<Intent>,
+    /// How it is upgraded, where the intent is a render and so cannot say.
+    pub options: Option<ReleaseInputs>,
     pub origin: Origin,
 }
 
@@ -50,7 +52,10 @@ impl Release {
     fn inputs(&self) -> Option<&ReleaseInputs> {
         match &self.intent {
             Some(Intent::Chart(intent)) => Some(&intent.inputs),
-            _ => self.stack.as_ref().map(|stack| &stack.inputs),
+            _ => {
+                let deployed = self.stack.as_ref().map(|stack| &stack.inputs);
+                deployed.or(self.options.as_ref())
+            }
         }
     }
 
@@ -64,6 +69,15 @@ impl Release {
 
     pub(super) fn takes_ownership(&self) -> bool {
         self.inputs().is_some_and(ReleaseInputs::takes_ownership)
+    }
+
+    pub(super) fn applies_server_side(&self) -> Option<bool> {
+        self.inputs()?.applies_server_side()
+    }
+
+    pub(super) fn reinstalls_if_forbidden(&self) -> bool {
+        self.inputs()
+            .is_some_and(ReleaseInputs::reinstalls_if_forbidden)
     }
 
     /// The tool that embeds Helm for this release, if one does.
@@ -131,6 +145,8 @@ pub(crate) enum Intent {
 
 pub(crate) struct ChartIntent {
     pub inputs: ReleaseInputs,
+    /// The values again, if Helm 3 reads their files otherwise than Helm 4.
+    pub values_of_helm_3: Option<Value>,
     /// The values that `--set` made integers. From a file they would print as floats: `1e+06`.
     pub integers: Vec<FieldPath>,
     /// Where its relative paths start.

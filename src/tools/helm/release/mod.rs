@@ -16,12 +16,14 @@ mod declared;
 mod definitions;
 mod drift;
 mod fate;
+mod helm_version;
 mod index;
 mod lookup;
 mod moved;
 mod objects;
 mod pairing;
 mod plan;
+mod reinstall;
 pub(super) mod secrecy;
 mod stored;
 mod write_only;
@@ -115,9 +117,10 @@ impl Releases {
             found.extend(others);
             outcome.add(remarks);
         }
-        found
-            .par_iter_mut()
-            .for_each(|found| write_only::restore(found, &handle.cluster, secrets));
+        found.par_iter_mut().for_each(|found| {
+            write_only::restore(found, &handle.cluster, secrets);
+            helm_version::follow(found, &self.renderer);
+        });
         let mut expansion = Expansion {
             outcome,
             rights: rights(&handle, &found),
@@ -209,10 +212,13 @@ impl ReleaseCheck<'_> {
         }
         secrecy::note_recorded(self.release, self.stored(), self.secrets);
         outcome.add(drift::check(&self));
-        let (changes, next) = plan::check(&self);
+        let (changes, mut next) = plan::check(&self);
         outcome.add(changes);
-        let revision = self.revision();
-        let objects = objects::declare(self.release, revision, self.stored.ok().flatten(), next);
+        if let Some(next) = &mut next {
+            outcome.add(reinstall::foresee(&self, next));
+        }
+        let (revision, stored) = (self.revision(), self.stored.ok().flatten());
+        let objects = objects::declare(self.release, revision, stored, next, &self.handle.cluster);
         Expansion {
             objects,
             outcome,
@@ -255,7 +261,8 @@ impl ReleaseCheck<'_> {
             release: self.release.name.clone(),
             number: record.and_then(Record::sound_revision),
             is_server_side,
-            upgrades_server_side: is_server_side && self.release.stack.is_none(),
+            upgrades_server_side: self.release.stack.is_none()
+                && self.release.applies_server_side().unwrap_or(is_server_side),
             last_write: record.and_then(Record::last_write),
             is_being_deployed: last
                 .is_some_and(|last| fate::is_in_progress(last, self.context.began)),

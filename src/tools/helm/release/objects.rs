@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::definitions;
+use super::definitions::Definitions;
 use super::index::Index;
 use super::pairing::{Pairing, Planned};
 use super::stored::Stored;
+use crate::cluster::Cluster;
 use crate::model::{Declared, Origin, Place, Route};
 use crate::source::ManagedObject;
-use crate::tools::helm::deployer::{ControlPurpose, ReleaseObject, Revision};
+use crate::tools::helm::deployer::{ControlPurpose, Past, ReleaseObject, Revision};
 use crate::tools::helm::{ChartObject, Release};
 
 /// A release's objects after the next deploy.
@@ -19,6 +20,9 @@ pub(super) struct NextObjects {
     /// Whether they are the recorded ones, and so were not rendered.
     pub is_unchanged: bool,
     pub rerenders: Vec<Vec<ChartObject>>,
+    /// As the deployed chart renders them today, with the deployed values.
+    pub as_deployed: Vec<Vec<ChartObject>>,
+    pub past: Past,
     /// As the first install rendered them, when lookups found nothing.
     pub without_lookups: Option<Vec<ChartObject>>,
     pub control: Option<(ControlPurpose, Vec<ChartObject>)>,
@@ -27,6 +31,12 @@ pub(super) struct NextObjects {
     pub has_crds: bool,
     /// Whether the chart has null defaults, and another major version of Helm deployed it.
     pub may_differ_by_helm: bool,
+    /// Whether the deployed chart itself now renders a null otherwise than it did.
+    pub has_nulls_moved_by_helm: bool,
+    /// Whether its subcharts, of which Helm records nothing, may not be the deployed ones.
+    pub may_have_other_subcharts: bool,
+    /// Whether the release is uninstalled first.
+    pub is_reinstalled: bool,
     pub chart_folder: Option<PathBuf>,
     pub note: Option<&'static str>,
 }
@@ -45,6 +55,7 @@ pub(super) fn declare(
     revision: Revision,
     stored: Option<Stored>,
     mut next: Option<NextObjects>,
+    cluster: &Cluster,
 ) -> Vec<ManagedObject> {
     let revision = Arc::new(revision);
     let namespace = &revision.target_namespace;
@@ -52,11 +63,19 @@ pub(super) fn declare(
     let earlier_count = stored
         .as_ref()
         .map_or(0, |stored| stored.history.count_superseded_failures());
+    let definitions = Definitions {
+        release,
+        revision: &revision,
+        cluster,
+        is_install,
+        installed_at: stored
+            .as_ref()
+            .and_then(|it| it.history.record.installed_at()),
+    };
     let (mut recorded, others) = stored
         .map(|stored| (stored.objects, stored.other_objects))
         .unwrap_or_default();
-    let mut all =
-        definitions::declare(release, &revision, &mut recorded, next.as_mut(), is_install);
+    let mut all = definitions.declare(&mut recorded, next.as_mut());
 
     let others: Vec<Index<'_>> = others
         .iter()

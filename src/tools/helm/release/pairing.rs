@@ -6,7 +6,7 @@ use super::index::Index;
 use super::objects::NextObjects;
 use crate::diff::diff;
 use crate::model::{Action, Desired, KeepMark, Plan, WhenExisting};
-use crate::tools::helm::deployer::{ControlPurpose, ControlRender, Renders};
+use crate::tools::helm::deployer::{ControlPurpose, ControlRender, Past, Renders};
 use crate::tools::helm::{ChartObject, Intent, Release};
 use crate::value::{Side, Value};
 
@@ -29,6 +29,7 @@ pub(super) struct Pairing<'a> {
     old: &'a Index<'a>,
     new: Index<'a>,
     rerenders: Vec<Rerender<'a>>,
+    as_deployed: Vec<Index<'a>>,
     control: Option<(ControlPurpose, Index<'a>)>,
     /// Only if nothing that is looked up has changed, so that a checksum of it cannot have either.
     without_lookups: Option<Index<'a>>,
@@ -77,6 +78,7 @@ impl<'a> Pairing<'a> {
                 .control
                 .as_ref()
                 .map(|(purpose, objects)| (*purpose, index(objects))),
+            as_deployed: next.as_deployed.iter().map(index).collect(),
             without_lookups,
             rerenders,
         }
@@ -99,9 +101,11 @@ impl<'a> Pairing<'a> {
         for (position, object) in counting.filter(|(_, object)| self.is_deployed(object)) {
             let mut rerenders = self.rerenders.iter();
             let has_volatile_name = rerenders.any(|again| again.renamed.contains_key(&position));
+            let is_renamed_by_chance =
+                |at: &&usize| has_volatile_name && !self.had_steady_name(&old.objects[**at]);
             if let Some(at) = old.position(object) {
                 plans[at] = Some(self.updated(&old.objects[at], object));
-            } else if let Some(&at) = renamed.get(&position).filter(|_| has_volatile_name) {
+            } else if let Some(&at) = renamed.get(&position).filter(is_renamed_by_chance) {
                 // The new one is created beside the old, so no field of that can refuse to change.
                 let (plan, renders) = plans[at].insert(self.plan(
                     object,
@@ -129,6 +133,11 @@ impl<'a> Pairing<'a> {
         (plans, created)
     }
 
+    fn had_steady_name(&self, recorded: &ChartObject) -> bool {
+        let mut renders = self.as_deployed.iter();
+        renders.len() > 1 && renders.all(|render| render.get(recorded).is_some())
+    }
+
     fn is_deployed(&self, object: &ChartObject) -> bool {
         object.is_managed()
             || self.next.has_hooks
@@ -142,7 +151,9 @@ impl<'a> Pairing<'a> {
     /// The action on an object that is in both manifests.
     fn rewrite(&self, object: &ChartObject) -> Action {
         let outlives_uninstall = object.is_hook() || has_keep_mark(object);
-        if self.release.action() == Some(Action::Replace) && !outlives_uninstall {
+        let is_replaced =
+            self.release.action() == Some(Action::Replace) || self.next.is_reinstalled;
+        if is_replaced && !outlives_uninstall {
             Action::Replace
         } else {
             Action::Update
@@ -228,7 +239,18 @@ impl<'a> Pairing<'a> {
                 .without_lookups
                 .as_ref()
                 .and_then(|index| index.body(object)),
+            as_deployed: self
+                .as_deployed
+                .iter()
+                .map(|index| index.body(object))
+                .collect(),
+            past: if object.is_from_subchart() {
+                Past::Unrecorded
+            } else {
+                self.next.past
+            },
             may_differ_by_helm: self.next.may_differ_by_helm,
+            has_nulls_moved_by_helm: self.next.has_nulls_moved_by_helm,
             has_volatile_name: false,
         };
         (plan, renders)

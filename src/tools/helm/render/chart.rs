@@ -26,9 +26,9 @@ pub(crate) struct Chart {
     pub folder: Option<PathBuf>,
     pub(super) traits: Traits,
     /// The user's own chart, or a copy where that lacks dependencies.
-    path: PathBuf,
-    files: Files,
-    copies: Memo<Variant, Result<PathBuf, Problem>>,
+    pub(super) path: PathBuf,
+    pub(super) files: Files,
+    pub(super) copies: Memo<Variant, Result<PathBuf, Problem>>,
 }
 
 impl Chart {
@@ -156,7 +156,7 @@ impl Loader<'_> {
             };
             let lock = locked.iter().find(is_its_lock);
             let lock = lock.filter(|_| !parent.updates_dependencies);
-            let location = parent.dependency(lock.unwrap_or(dependency), folder);
+            let location = parent.dependency(lock.unwrap_or(dependency), folder, self.trust);
             if !missing.contains(&location) {
                 missing.push(location);
             }
@@ -172,7 +172,7 @@ fn text_at(entry: &Value, key: &str) -> Text {
 }
 
 /// Charts of the first API version list them in files of their own.
-fn dependencies(files: &Files, root: &Path, extension: &str) -> Result<Vec<Value>> {
+pub(super) fn dependencies(files: &Files, root: &Path, extension: &str) -> Result<Vec<Value>> {
     let listed = |name: &str| {
         Ok(files
             .yaml(&root.join(name).with_extension(extension))?

@@ -8,6 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::helm::Helm;
 use crate::model::Problem;
 use crate::scratch::cannot_write;
+use crate::source::Trust;
 use crate::tools::helm::ReleaseInputs;
 use crate::value::Value;
 
@@ -19,6 +20,10 @@ pub(crate) struct Location {
     repository: Option<String>,
     /// A user name and a password.
     login: Option<(String, String)>,
+    /// Whether that login also goes to another host that the repository keeps its charts on.
+    passes_credentials: bool,
+    /// Whether the login may be that of a repository which the user has added to Helm.
+    takes_saved_login: bool,
     /// Helm's flags for TLS files, and their paths.
     tls_files: Vec<(&'static str, PathBuf)>,
     /// The keyring to verify with; Helm's own if it is empty.
@@ -36,7 +41,8 @@ impl Location {
         let keyring = options.keyring.map(|file| folder.join(file));
         Self {
             chart: chart.to_owned(),
-            local: local_path(chart, folder, options.repository.is_some()),
+            local: local_path(chart, folder, options.repository.is_some())
+                .filter(|_| !options.prefers_repository),
             version: inputs
                 .version
                 .get()
@@ -45,6 +51,8 @@ impl Location {
             login: options
                 .login
                 .map(|(user, password)| (user.to_owned(), password.to_owned())),
+            passes_credentials: options.passes_credentials,
+            takes_saved_login: false,
             tls_files: options
                 .tls_files
                 .into_iter()
@@ -61,7 +69,7 @@ impl Location {
     }
 
     /// An entry of `dependencies`, in the chart at `folder`.
-    pub(super) fn dependency(&self, entry: &Value, folder: &Path) -> Self {
+    pub(super) fn dependency(&self, entry: &Value, folder: &Path, trust: &Trust) -> Self {
         let (name, repository) = (
             entry.str_at(&["name"]).unwrap_or_default(),
             entry.str_at(&["repository"]),
@@ -109,6 +117,8 @@ impl Location {
         };
         Self {
             repository: Some(repository.to_owned()),
+            passes_credentials: is_same && self.passes_credentials,
+            takes_saved_login: login.is_none() && !trust.is_untrusted,
             login,
             tls_files,
             ..bare
@@ -144,7 +154,10 @@ impl Location {
             (Some(address), _) => {
                 pull.out_of_registry(&reference, address.split('/').next().unwrap_or_default())?
             }
-            (None, Some(repository)) => pull.out_of_repository(repository)?,
+            (None, Some(repository)) => match pull.saved_name_of(repository) {
+                Some(name) => pull.out_of_saved_repository(&name)?,
+                None => pull.out_of_repository(repository)?,
+            },
             (None, None) => pull.by_reference()?,
         }
         let mut files = std::fs::read_dir(&pull.folder)
@@ -157,7 +170,7 @@ impl Location {
     }
 }
 
-/// As with Helm, a local chart of that name beats a repository.
+/// As with Helm 3, a local chart of that name beats a repository.
 fn local_path(chart: &str, folder: &Path, has_repository: bool) -> Option<PathBuf> {
     let (given, path) = (Path::new(chart), folder.join(chart));
     if given.is_absolute() && !given.exists() {
@@ -216,6 +229,7 @@ impl Pull<'_> {
                 .map(|version| format!("--version={version}")),
         );
         command.args(location.allows_prereleases.then_some("--devel"));
+        command.args(location.passes_credentials.then_some("--pass-credentials"));
         if let Some(keyring) = &location.keyring {
             command.arg("--verify").args(
                 (!keyring.as_os_str().is_empty())
@@ -224,6 +238,33 @@ impl Pull<'_> {
         }
         configure(&mut command).args(["--", reference]);
         self.helm.run(command, &[], self.failure()).map(drop)
+    }
+
+    /// `helm dependency build` takes the login of the user's repository that has the same URL.
+    fn saved_name_of(&self, url: &str) -> Option<String> {
+        self.location.takes_saved_login.then_some(())?;
+        let list = self.helm.usual().command("repo list --output json");
+        let listed = self.helm.run(list, &[], self.failure()).ok()?;
+        let listed: Value = serde_json::from_str(&listed).ok()?;
+        let has_url = |saved: &&Value| {
+            let saved = saved.str_at(&["url"]).unwrap_or_default();
+            saved.trim_end_matches('/') == url.trim_end_matches('/')
+        };
+        let saved = listed.items_at(&[]).iter().find(has_url)?;
+        saved.str_at(&["name"]).map(str::to_owned)
+    }
+
+    /// The user's copy of the index may be stale, and is not ours to write.
+    fn out_of_saved_repository(&self, name: &str) -> Result<(), Problem> {
+        let cache = self.folder.join("cache");
+        let mut update = self.helm.usual().command("repo update");
+        update
+            .env("HELM_REPOSITORY_CACHE", &cache)
+            .args(["--", name]);
+        self.helm.run(update, &[], self.failure())?;
+        self.pull(&format!("{name}/{}", self.location.chart), |command| {
+            command.env("HELM_REPOSITORY_CACHE", &cache)
+        })
     }
 
     fn out_of_repository(&self, url: &str) -> Result<(), Problem> {
@@ -240,6 +281,11 @@ impl Pull<'_> {
             login.iter().flat_map(|(user, _)| {
                 [format!("--username={user}"), "--password-stdin".to_owned()]
             }),
+        );
+        add.args(
+            self.location
+                .passes_credentials
+                .then_some("--pass-credentials"),
         );
         add.args(["--", "charts", url]);
         self.helm.run(

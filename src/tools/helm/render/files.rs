@@ -57,7 +57,7 @@ impl Files {
         STREAM_LIMIT.saturating_sub(self.size)
     }
 
-    fn add(&mut self, path: PathBuf, content: Vec<u8>) -> Result<()> {
+    pub(super) fn add(&mut self, path: PathBuf, content: Vec<u8>) -> Result<()> {
         self.size += content.len() + size_of::<PathBuf>() + path.as_os_str().len();
         ensure!(
             self.size <= STREAM_LIMIT,
@@ -97,6 +97,23 @@ impl Files {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn get(&self, path: &Path) -> Option<&Vec<u8>> {
+        self.by_path.get(path)
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.by_path.keys().map(PathBuf::as_path)
+    }
+
+    /// A copy without the files of the outermost chart.
+    pub(super) fn of_subcharts(&self) -> Self {
+        let inner = self.by_path.iter();
+        let inner = inner.filter(|(path, _)| path.starts_with("charts"));
+        let by_path = BTreeMap::from_iter(inner.map(|(path, it)| (path.clone(), it.clone())));
+        let size = by_path.values().map(Vec::len).sum();
+        Self { by_path, size }
     }
 
     /// A YAML file's first document; an empty map if there is no such file.

@@ -6,6 +6,7 @@ mod files;
 mod helm;
 mod helmignore;
 pub(crate) mod perturb;
+mod recorded;
 mod template;
 mod variant;
 
@@ -38,8 +39,10 @@ impl Renderer {
         }
     }
 
-    pub(crate) fn is_helm_3(&self) -> bool {
-        matches!(self.helm.version(self.helm.usual()), Ok((3, _)))
+    /// The major version of the Helm that renders a release which this one deployed.
+    pub(crate) fn major_for(&self, deployed_by: Option<u32>) -> Option<u32> {
+        let version = self.helm.version(self.helm.nearest_to(deployed_by));
+        version.ok().map(|(major, _)| major)
     }
 
     /// Asks Helm for its version now, so that the first render need not wait for that.

@@ -50,6 +50,8 @@ pub(crate) struct Request<'a> {
     pub helm_major: Option<u32>,
     /// Whether the definitions in `crds/` are wanted too.
     pub with_crds: bool,
+    /// Whether the values need not fit the chart's schema.
+    pub skips_schema: bool,
     /// None with a dump, or with no cluster.
     pub target: Option<Target<'a>>,
 }
@@ -174,6 +176,7 @@ impl Renderer {
         self.helm.version(binary)?;
         let mut command = binary.command("template --values -");
         command.args(request.with_crds.then_some("--include-crds"));
+        command.args(request.skips_schema.then_some("--skip-schema-validation"));
         command
             .arg(format!("--namespace={}", request.namespace))
             .args(request.is_upgrade.then_some("--is-upgrade"));
@@ -277,7 +280,7 @@ impl Renderer {
 }
 
 /// Helm reads this JSON as YAML, which refuses some characters and takes others for line breaks.
-fn values_file(values: &Value) -> String {
+pub(super) fn values_file(values: &Value) -> String {
     let mut text = String::new();
     for character in values.expose().to_string().chars() {
         match character {

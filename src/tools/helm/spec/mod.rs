@@ -13,10 +13,11 @@ use serde::Deserialize;
 use super::release::SpecPlanner;
 use super::render::Renderer;
 use super::{ChartIntent, Intent, Release, ReleaseInputs};
-use crate::input::{self, in_file, name_of, typed, yaml};
+use crate::input::{self, in_file, name_of, typed};
 use crate::kubernetes::is_name;
 use crate::model::{Hints, Origin, Place, Route};
 use crate::source::{SourceContext, Trust};
+use crate::tools::helm::values::ByHelm;
 use crate::tools::helm::{set, values};
 use crate::value::{FieldPath, Secrecy, Secrets, Side, Step, Value, names_a_credential};
 
@@ -94,7 +95,7 @@ struct Reader<'a> {
     file: Arc<Path>,
     folder: &'a Path,
     trust: &'a Trust,
-    /// Asked for Helm's version, and only about a values file that Helm 3 and 4 read differently.
+    /// Asked for Helm's version, and only about a values file that Helm 4 would refuse.
     renderer: &'a Renderer,
     secrets: &'a Secrets,
     /// The variables that are named and not set, to report all at once.
@@ -130,7 +131,7 @@ impl Reader<'_> {
             places: vec![place(&self.file, start.clone(), &[])],
             ..Origin::default()
         };
-        let mut merged = Value::empty_map();
+        let mut merged = ByHelm::new();
         for file in spec.value_yaml_files.unwrap_or_default() {
             let file = self.folder.join(self.expand(&file.to_string_lossy())?);
             self.merge_file(&mut merged, &file)?;
@@ -138,8 +139,11 @@ impl Reader<'_> {
                 .places
                 .insert(1, place(&file.into(), FieldPath::default(), &["values"]));
         }
-        values::merge(&mut merged, &values::as_helm_holds(inputs.values));
-        let mut integers = self.assign(&mut merged, spec.set).context("in `set`")?;
+        let stated = values::as_helm_holds(inputs.values);
+        merged.edit(|merged| values::merge(merged, &stated));
+        let assigned = merged.edit(|merged| self.assign(merged, spec.set.as_ref()));
+        let mut integers = assigned.context("in `set`")?;
+        let (merged, values_of_helm_3) = merged.into_values();
         integers.retain(|path| matches!(path.follow(&merged, Side::After), Some(Value::Int(_))));
         inputs.values = merged;
 
@@ -151,6 +155,7 @@ impl Reader<'_> {
         }
         let intent = ChartIntent {
             inputs,
+            values_of_helm_3,
             folder: self.folder.to_owned(),
             integers,
             planner: Box::new(SpecPlanner),
@@ -175,18 +180,18 @@ impl Reader<'_> {
             .try_for_each(|path| self.trust.admit_path(&self.folder.join(path)))
     }
 
-    fn merge_file(&self, merged: &mut Value, file: &Path) -> Result<()> {
+    fn merge_file(&self, merged: &mut ByHelm, file: &Path) -> Result<()> {
         self.trust.admit_path(file)?;
         let text = input::read_text(file)?;
         let mut documents = in_file(file, input::documents(&text))?;
-        // Helm 3 reads only the first document, and adds no newline to a block of text at the end.
-        let is_read_differently =
-            documents.len() > 1 || !text.ends_with('\n') && text.contains(['|', '>']);
-        if is_read_differently && self.renderer.is_helm_3() {
-            documents = yaml::documents_ending_as_written(&text).unwrap_or(documents);
+        let has_junk = documents
+            .iter()
+            .skip(1)
+            .any(|it| it.value.as_map().is_none());
+        if has_junk && self.renderer.major_for(None) == Some(3) {
             documents.truncate(1);
         }
-        for document in documents {
+        for document in &documents {
             ensure!(
                 document.value.as_map().is_some(),
                 "{}: line {}: values must be a map of names to values",
@@ -198,27 +203,27 @@ impl Reader<'_> {
                 "{} is encrypted with SOPS; decrypt it first, or use --rendered",
                 file.display()
             );
-            values::merge(merged, &values::as_helm_holds(document.value));
         }
+        merged.merge_file(&text, documents.into_iter().map(|it| it.value).collect());
         Ok(())
     }
 
     fn assign(
         &self,
         merged: &mut Value,
-        assignments: Option<Assignments>,
+        assignments: Option<&Assignments>,
     ) -> Result<Vec<FieldPath>> {
         let lines = match assignments {
-            None => Vec::new(),
-            Some(Assignments::One(line)) => vec![line],
-            Some(Assignments::List(lines)) => lines,
+            None => &[],
+            Some(Assignments::One(line)) => std::slice::from_ref(line),
+            Some(Assignments::List(lines)) => lines.as_slice(),
             Some(Assignments::Map(map)) => {
-                let assign = |(name, json): (String, serde_json::Value)| {
+                let assign = |(name, json): (&String, &serde_json::Value)| {
                     let mut value = Value::deserialize(json)?;
                     self.expand_all(&mut value)?;
-                    set::assign_value(merged, &name, value)
+                    set::assign_value(merged, name, value)
                 };
-                return map.into_iter().map(assign).collect();
+                return map.iter().map(assign).collect();
             }
         };
         let places = lines

@@ -1,6 +1,7 @@
 //! What the next deploy changes in a release: first in its inputs, and then in its objects.
 
 mod compare;
+mod past;
 mod preview;
 mod render;
 mod spec;

@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
+use super::past;
 use crate::diff::diff;
 use crate::model::Problem;
-use crate::tools::helm::deployer::ControlPurpose;
+use crate::tools::helm::deployer::{ControlPurpose, Past};
 use crate::tools::helm::release::ReleaseCheck;
 use crate::tools::helm::release::index::Index;
 use crate::tools::helm::release::objects::NextObjects;
@@ -49,6 +50,7 @@ pub(super) fn objects(
             .map_or(1, |stored| stored.history.last().revision.saturating_add(1)),
         helm_major: check.record().map(Record::helm_major),
         with_crds: false,
+        skips_schema: inputs.skips_schema(),
         target: check.handle.cluster.api().map(|api| Target {
             access: &check.handle.access,
             api,
@@ -73,6 +75,10 @@ pub(super) fn objects(
         objects: objects?,
         has_hooks: !inputs.skips_hooks(),
         has_crds: true,
+        may_have_other_subcharts: check
+            .record()
+            .is_some_and(|record| chart.may_have_other_subcharts_than(record)),
+        past: Past::Rendered,
         chart_folder: chart.folder.clone(),
         ..NextObjects::default()
     };
@@ -80,6 +86,7 @@ pub(super) fn objects(
         next.rerenders
             .push(again.unwrap_or_else(|| renders.again())?);
         renders.explain(record, &mut next)?;
+        past::explain(check, record, request, &mut next);
     }
     Ok(next)
 }
@@ -210,19 +217,11 @@ impl Renderings<'_> {
         has_lookups: bool,
     ) -> Option<(ControlPurpose, Vec<ChartObject>)> {
         let (check, request) = (self.check, self.request);
-        let is_volatile = || {
-            let first = Index::new(&next.objects, request.namespace);
-            next.rerenders.iter().flatten().any(|again| {
-                first
-                    .get(again)
-                    .is_none_or(|object| object.body != again.body)
-            })
-        };
         let purpose = if check.release.ignores_chart_edits() {
             ControlPurpose::IgnoreChartEdits
         } else if check.renderer.is_blind(request) {
             ControlPurpose::DoubtOfflineRender
-        } else if has_lookups || is_volatile() {
+        } else if has_lookups {
             ControlPurpose::TellVolatility
         } else {
             return None;

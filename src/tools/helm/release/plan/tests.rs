@@ -37,6 +37,7 @@ fn stack(inputs: &str) -> StackRelease {
 fn intent(inputs: &str, planner: impl Planner + 'static) -> ChartIntent {
     ChartIntent {
         inputs: yaml(inputs).into(),
+        values_of_helm_3: None,
         integers: Vec::new(),
         folder: "project".into(),
         hints: Hints::default(),

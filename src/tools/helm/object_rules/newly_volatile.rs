@@ -1,0 +1,67 @@
+//! Random output, where no render of the deployed chart can show that it was random before.
+
+use super::{Change, volatile};
+use crate::sift::{Answer, Rule, need};
+use crate::tools::helm::deployer::Past;
+use crate::value::{Side, Value};
+
+pub(super) const RULE: Rule<super::Test> = Rule::unknown(
+    "newly-volatile",
+    "The chart renders this differently each time, and the deployed chart may not have. If it is \
+     a password or a key, this deploy and each later one replaces it.",
+    applies,
+);
+
+fn applies(change: &Change<'_>) -> Answer {
+    let is_in_doubt = match change.renders.past {
+        Past::Rendered => false,
+        Past::Unrecorded => was_not_drawn_alike(change),
+        Past::Unknown => true,
+    };
+    need(
+        is_in_doubt,
+        "Nothing casts doubt on how the deployed chart rendered this.",
+    )?;
+    volatile::applies(change)
+}
+
+/// Whether every render gives letters and digits of one length, and the record has something else.
+fn was_not_drawn_alike(change: &Change<'_>) -> bool {
+    /// A shorter text may be a name that is picked from a list.
+    const SHORTEST: usize = 8;
+    let field = change.field;
+    let length_if_drawn = |value: Option<&Value>| {
+        let text = value?.as_str()?;
+        let is_drawn = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
+        let is_number = text.bytes().all(|byte| byte.is_ascii_digit());
+        (text.bytes().all(is_drawn) && !is_number).then_some(text.len())
+    };
+    let length = length_if_drawn(field.after).filter(|length| *length >= SHORTEST);
+    let mut again = change.renders.again.iter().flatten();
+    length.is_some()
+        && again.all(|body| length_if_drawn(field.path.follow(body, Side::After)) == length)
+        && field.before.is_some()
+        && length_if_drawn(field.before) != length
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Scene;
+
+    fn deployed_with(password: &str) -> Vec<&'static str> {
+        Scene::new("ConfigMap", &format!("a: {password}"), "a: Xk29fLq0Zr")
+            .with_rerender("a: b7TmPw41Hs")
+            .change()
+    }
+
+    #[test]
+    fn doubts_a_record_that_chance_cannot_have_given() {
+        assert_eq!(deployed_with("maple-2291"), ["newly-volatile"]);
+        assert_eq!(deployed_with("changeme"), ["newly-volatile"]);
+    }
+
+    #[test]
+    fn one_of_the_same_form_is_volatile() {
+        assert_eq!(deployed_with("Qe83nVc5Ja"), ["volatile"]);
+    }
+}
