@@ -191,6 +191,7 @@ impl Scene {
             outputs: LazyLock::new(Box::new(|| Some(Box::new(outputs)))),
             created: None,
             modified: None,
+            is_patch: false,
             is_imported: false,
             is_being_deployed: false,
             has_failed: false,

@@ -1,11 +1,11 @@
-# Puts chosen findings back on request. Their ids are under "Undo it" in the tracking issue.
+# Puts chosen findings back on request. Copy them from "Undo it" in the tracking issue.
 name: Repair
 
 on:
   workflow_dispatch:
     inputs:
       findings:
-        description: The ids of the findings, with commas between them
+        description: The findings, each as ID@STAMP, with commas between them
         required: true
 
 permissions:

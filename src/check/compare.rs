@@ -8,30 +8,35 @@ use super::Run;
 use super::evidence::ClusterEvidence;
 use super::new_kinds::NewKinds;
 use super::object::ObjectCheck;
+use super::survey::{Examined, Survey};
 use crate::cluster::{ClusterHandle, Clusters, Reading, Served};
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::{Declared, Outcome, Problem};
 use crate::source::ManagedObject;
 
-/// Gives the objects back, with the namespaces that the server puts them in.
-pub(super) fn all(
-    run: &Run<'_>,
-    clusters: &Clusters,
+/// The declarations of one cluster, with the namespaces that the server puts them in.
+pub(super) struct Compared<'a> {
+    pub comparer: Comparer<'a>,
+    pub objects: Vec<Examined>,
+}
+
+pub(super) fn all<'a>(
+    run: &'a Run<'a>,
+    clusters: &'a Clusters,
     objects: Vec<ManagedObject>,
-) -> (Outcome, Vec<ManagedObject>) {
+) -> (Outcome, Survey<'a>) {
     run.progress.begin("comparing objects", objects.len());
-    let mut groups = clusters.group(objects, |object| &object.declared.origin);
-    let outcome = groups
+    let groups = clusters.group(Examined::all(objects), |it| &it.object.declared.origin);
+    let mut compared = Vec::from_iter(groups.into_iter().filter_map(|(_, objects)| {
+        let handle = clusters.of(objects.first()?.object.declared.origin.provider.as_deref());
+        let comparer = Comparer::new(run, handle, &objects);
+        Some(Compared { comparer, objects })
+    }));
+    let outcome = compared
         .par_iter_mut()
-        .map(|(handle, objects)| Comparer::new(run, handle, objects).cluster(objects))
+        .map(|Compared { comparer, objects }| comparer.cluster(objects))
         .reduce(Outcome::default, sum);
-    (
-        outcome,
-        groups
-            .into_iter()
-            .flat_map(|(_, objects)| objects)
-            .collect(),
-    )
+    (outcome, Survey::new(run, clusters, compared))
 }
 
 fn sum(mut total: Outcome, more: Outcome) -> Outcome {
@@ -53,19 +58,19 @@ pub(super) struct Comparer<'a> {
 }
 
 impl<'a> Comparer<'a> {
-    fn new(run: &'a Run<'a>, handle: &'a ClusterHandle, objects: &[ManagedObject]) -> Self {
+    fn new(run: &'a Run<'a>, handle: &'a ClusterHandle, objects: &[Examined]) -> Self {
         Self {
             run,
             handle,
             shared: ClusterEvidence::new(&handle.cluster, run.settings.dry_run),
-            new_kinds: NewKinds::of(objects),
+            new_kinds: NewKinds::of(objects.iter().map(|it| &it.object)),
         }
     }
 
-    fn cluster(&self, objects: &mut [ManagedObject]) -> Outcome {
-        objects.sort_by_cached_key(|object| object.declared.id.kind.clone());
-        let kinds: Vec<&mut [ManagedObject]> = objects
-            .chunk_by_mut(|left, right| left.declared.id.kind == right.declared.id.kind)
+    fn cluster(&self, objects: &mut [Examined]) -> Outcome {
+        objects.sort_by_cached_key(|object| object.declared().id.kind.clone());
+        let kinds: Vec<&mut [Examined]> = objects
+            .chunk_by_mut(|left, right| left.declared().id.kind == right.declared().id.kind)
             .collect();
         kinds
             .into_par_iter()
@@ -74,24 +79,29 @@ impl<'a> Comparer<'a> {
             .reduce(Outcome::default, sum)
     }
 
-    fn kind(&self, objects: &mut [ManagedObject]) -> Outcome {
-        let kind = objects[0].declared.id.kind.clone();
+    fn kind(&self, objects: &mut [Examined]) -> Outcome {
+        let kind = objects[0].declared().id.kind.clone();
         let resolved = self.handle.cluster.resolve(&kind).map_err(Problem::from);
         let served = resolved.as_ref().ok().and_then(Option::as_ref);
         for object in objects.iter_mut() {
-            resolve_namespace(&mut object.declared.id, served, &self.handle.namespace);
+            resolve_namespace(
+                &mut object.object.declared.id,
+                served,
+                &self.handle.namespace,
+            );
         }
-        objects.sort_by_cached_key(|object| (object.declared.is_hook, object.declared.id.clone()));
+        objects
+            .sort_by_cached_key(|object| (object.declared().is_hook, object.declared().id.clone()));
         let (objects, hooks) =
-            objects.split_at(objects.partition_point(|object| !object.declared.is_hook));
+            objects.split_at(objects.partition_point(|object| !object.declared().is_hook));
         let of_hooks = hooks
             .iter()
             .map(|hook| ObjectCheck::new(self, hook, &[], served, None).hook());
         let outcome = Mutex::new(of_hooks.fold(Outcome::default(), sum));
 
         // One object may be declared twice: by two sources, or by a resource and its patches.
-        let groups: Vec<&[ManagedObject]> = objects
-            .chunk_by(|left, right| left.declared.id == right.declared.id)
+        let groups: Vec<&[Examined]> = objects
+            .chunk_by(|left, right| left.declared().id == right.declared().id)
             .collect();
         let visit = |index: usize, reading: Reading<'_>| {
             let found = self.declarations(groups[index], served, reading);
@@ -101,7 +111,7 @@ impl<'a> Comparer<'a> {
                 .add(found);
         };
         if let Some(served) = served {
-            let ids: Vec<&ObjectId> = groups.iter().map(|group| &group[0].declared.id).collect();
+            let ids: Vec<&ObjectId> = groups.iter().map(|group| &group[0].declared().id).collect();
             self.handle.cluster.read(served, &ids, &visit);
         } else {
             // A custom kind and its objects go with their definition. A built-in kind moves.
@@ -119,13 +129,13 @@ impl<'a> Comparer<'a> {
     /// All the declarations of one object.
     fn declarations(
         &self,
-        objects: &[ManagedObject],
+        objects: &[Examined],
         served: Option<&Served>,
         reading: Reading<'_>,
     ) -> Outcome {
         let patches: Vec<&Declared> = objects
             .iter()
-            .map(|object| &object.declared)
+            .map(Examined::declared)
             .filter(|declared| declared.is_partial)
             .collect();
         let check = |object| {
@@ -134,7 +144,7 @@ impl<'a> Comparer<'a> {
         };
         let is_new = objects
             .iter()
-            .all(|object| object.declared.recorded.is_none());
+            .all(|object| object.declared().recorded.is_none());
         Outcome {
             objects: usize::from(reading.is_ok() || is_new),
             ..objects.iter().map(check).fold(Outcome::default(), sum)

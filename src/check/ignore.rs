@@ -9,7 +9,7 @@ use crate::sift::{About, IGNORE_CHANGES, IGNORE_RULE};
 
 pub(super) fn apply(config: &Config, now: Timestamp, mut outcome: Outcome) -> Outcome {
     let today = Offset::UTC.to_datetime(now).date();
-    let rules = IgnoreRules::new(&config.ignore, config.target(), today);
+    let rules = IgnoreRules::new(&config.ignore, Some(config.target()), today);
     for finding in outcome
         .findings
         .iter_mut()

@@ -10,11 +10,14 @@ mod locate;
 mod new_kinds;
 mod object;
 pub(crate) mod rbac;
-mod remedy;
 mod renamed;
 mod secrets;
+mod survey;
 mod template_line;
 mod undeclared;
+mod undeployed;
+mod unfinished;
+mod witness;
 mod wrong_cluster;
 
 use std::path::PathBuf;
@@ -25,16 +28,20 @@ use jiff::Timestamp;
 
 use crate::cluster::{Access, ClusterHandle, Clusters, ReadOnly};
 use crate::config::Config;
-use crate::kubernetes::ObjectId;
 use crate::model::Outcome;
 use crate::progress::Progress;
 use crate::runtime::Runtime;
 use crate::scratch::Scratch;
-use crate::source::{Declarations, Expansion, ManagedObject, SourceContext, Trust};
+use crate::source::{Declarations, Expansion, SourceContext, Trust};
 use crate::tools;
 use crate::tools::Selection;
 use crate::value::Secrets;
 use connect::PendingCluster;
+
+pub(crate) use survey::{Declaration, Survey};
+pub(crate) use undeployed::deployed_checkouts;
+pub(crate) use unfinished::is_unfinished_repair;
+pub(crate) use witness::{Deploy, Witnesses};
 
 /// What the user asked for, validated.
 pub(crate) struct Settings {
@@ -47,8 +54,6 @@ pub(crate) struct Settings {
     pub timeout: Duration,
     pub dry_run: bool,
     pub keeps_spurious: bool,
-    /// Whether findings keep what a repair needs to put them back.
-    pub is_repair: bool,
 }
 
 pub(crate) struct Checked {
@@ -69,21 +74,6 @@ struct Run<'a> {
     progress: Progress,
 }
 
-/// The end of a check, with the clusters still connected.
-pub(crate) struct Survey<'a> {
-    run: &'a Run<'a>,
-    pub clusters: Clusters,
-    objects: Vec<ManagedObject>,
-}
-
-pub(crate) fn check(settings: &Settings, secrets: &Secrets) -> Result<Checked> {
-    check_and(settings, secrets, |checked, Survey { objects, .. }| {
-        // Freeing every object one by one takes a tenth of the run, so nothing waits for it.
-        rayon::spawn(move || drop(objects));
-        Ok(checked)
-    })
-}
-
 pub(crate) fn check_and<T: Send>(
     settings: &Settings,
     secrets: &Secrets,
@@ -100,10 +90,9 @@ pub(crate) fn check_and<T: Send>(
         let mut outcome = expanded.outcome;
         outcome.warnings.extend(run.read_only.warning());
         outcome.add(undeclared::find(run, &clusters, &expanded.objects));
-        let unplaced = aim::Unplaced::among(&expanded.objects, &clusters);
-        let (compared, objects) = compare::all(run, &clusters, expanded.objects);
+        let (compared, survey) = compare::all(run, &clusters, expanded.objects);
         outcome.add(compared);
-        outcome.warnings.extend(unplaced.hint(&outcome));
+        outcome.warnings.extend(witness::wrong_namespace(&survey));
         if let Some(problem) = aim::nothing_checked(&outcome) {
             outcome.could_not_check(problem, None);
         }
@@ -111,33 +100,13 @@ pub(crate) fn check_and<T: Send>(
             outcome = record.recheck(outcome);
         }
         let outcome = renamed::pair(outcome);
+        let outcome = undeployed::doubt(&survey, outcome);
         let outcome = ignore::apply(&settings.config, run.began, outcome);
         let outcome = secrets::apply(run, outcome);
         let outcome = locate::all(outcome);
         run.progress.end();
-        then(
-            Checked { outcome, files },
-            Survey {
-                run,
-                clusters,
-                objects,
-            },
-        )
+        then(Checked { outcome, files }, survey)
     })
-}
-
-impl Survey<'_> {
-    /// Reads and compares some of the objects once more.
-    pub(crate) fn again(self, is_wanted: impl Fn(&ObjectId) -> bool) -> Outcome {
-        let Self {
-            run,
-            clusters,
-            mut objects,
-        } = self;
-        objects.retain(|object| is_wanted(&object.declared.id));
-        let (outcome, _) = compare::all(run, &clusters, objects);
-        secrets::apply(run, ignore::apply(&run.settings.config, run.began, outcome))
-    }
 }
 
 /// Connects to the run's own cluster, for a command that has no sources.

@@ -17,7 +17,7 @@ struct Definer {
 }
 
 impl NewKinds {
-    pub(super) fn of(objects: &[ManagedObject]) -> Self {
+    pub(super) fn of<'a>(objects: impl Iterator<Item = &'a ManagedObject>) -> Self {
         let mut groups: HashMap<Text, Vec<Definer>> = HashMap::new();
         for ManagedObject { declared, deployer } in objects {
             let is_written = matches!(

@@ -2,19 +2,19 @@
 
 use super::compare::Comparer;
 use super::evidence::ObjectEvidence;
-use super::remedy::Remedies;
-use super::{dry_run, secrets};
+use super::survey::Examined;
+use super::{dry_run, secrets, unfinished};
 use crate::cluster::Served;
 use crate::diff::Difference;
 use crate::forecast::{self, Sifted};
 use crate::kubernetes::{Kind, LiveObject};
 use crate::model::{Action, Comparison, Declared, Fate, Outcome, Plan, Problem, Subject};
 use crate::sift::{Deployer, FindingContext, Judged, Pair, Roles, absence, change};
-use crate::source::ManagedObject;
 use crate::value::FieldPath;
 
 pub(super) struct ObjectCheck<'a> {
     cluster: &'a Comparer<'a>,
+    examined: &'a Examined,
     declared: &'a Declared,
     deployer: &'a dyn Deployer,
     patches: &'a [&'a Declared],
@@ -25,7 +25,7 @@ pub(super) struct ObjectCheck<'a> {
 impl<'a> ObjectCheck<'a> {
     pub(super) fn new(
         cluster: &'a Comparer<'a>,
-        object: &'a ManagedObject,
+        examined: &'a Examined,
         patches: &'a [&'a Declared],
         served: Option<&'a Served>,
         live: Option<&'a LiveObject>,
@@ -33,8 +33,9 @@ impl<'a> ObjectCheck<'a> {
         cluster.run.progress.advance();
         let check = Self {
             cluster,
-            declared: &object.declared,
-            deployer: &*object.deployer,
+            examined,
+            declared: examined.declared(),
+            deployer: &*examined.object.deployer,
             patches,
             served,
             live,
@@ -111,10 +112,16 @@ impl<'a> ObjectCheck<'a> {
                 sifted.drift.extend(
                     (pair.live.is_terminating && adopted.is_none()).then(|| self.terminating()),
                 );
+                if adopted.is_none() {
+                    sifted.drift.extend(unfinished::repair_of(pair));
+                    self.examined.note(Some(pair), &sifted.drift);
+                }
             }
-            (_, Some(_), None) if problem.is_none() => sifted
-                .drift
-                .push(self.absent(forecast::of_missing_object(declared))),
+            (_, Some(_), None) if problem.is_none() => {
+                let fate = forecast::of_missing_object(declared);
+                sifted.drift.push(self.absent(fate));
+                self.examined.note(None, &sifted.drift);
+            }
             (_, None, Some(_)) => forecast::of_existing_object(declared, &mut sifted.changes),
             _ => {}
         }
@@ -125,7 +132,7 @@ impl<'a> ObjectCheck<'a> {
         sifted.lacked.extend(self.dry_run(&mut sifted.changes));
 
         let mut outcome = self.findings(Comparison::Change, sifted.changes);
-        outcome.add(self.drift(pair, sifted.drift));
+        outcome.add(self.drift(sifted.drift));
         for problem in sifted.lacked {
             outcome.could_not_foresee(problem, Some(self.subject()));
         }
@@ -148,21 +155,11 @@ impl<'a> ObjectCheck<'a> {
         outcome
     }
 
-    fn drift(&self, pair: Option<Pair<'_>>, judged: Vec<Judged<'_>>) -> Outcome {
-        let remedies = Remedies {
-            declared: self.declared,
-            deployer: self.deployer,
-            pair,
-            is_served: self.served.is_some(),
-        };
-        let is_repair = self.cluster.run.settings.is_repair;
-        let object = is_repair.then(|| remedies.object(self.subject(), &judged));
+    fn drift(&self, judged: Vec<Judged<'_>>) -> Outcome {
         let mut outcome = self.findings(Comparison::Drift, judged);
-        remedies.attach(object.flatten(), &mut outcome);
-        let writer = is_repair.then(|| remedies.deployers_entry()).flatten();
-        outcome
-            .writers
-            .extend(writer.map(|writer| (self.deployer.declared_by(), writer)));
+        for finding in &mut outcome.findings {
+            finding.declaration = Some(self.examined.number);
+        }
         outcome
     }
 

@@ -9,7 +9,7 @@ use crate::source::{Expansion, ManagedObject, Rights};
 use crate::tools;
 use crate::value::Secrets;
 
-pub(crate) fn rights(settings: &Settings, secrets: &Secrets) -> Result<Rights> {
+pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -> Result<Rights> {
     Run::start(settings, secrets, |run| {
         let pending = PendingCluster::start(run)?;
         let context = run.source_context(&pending);
@@ -41,7 +41,7 @@ pub(crate) fn rights(settings: &Settings, secrets: &Secrets) -> Result<Rights> {
                 &mut rights,
                 &declared,
                 &plural,
-                settings.dry_run || settings.is_repair,
+                settings.dry_run || may_repair,
             );
             for kind in settings.config.catalogue().naming_kinds(&declared.id.kind) {
                 let served = handle

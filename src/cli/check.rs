@@ -12,6 +12,7 @@ use super::report_file::read_report;
 use super::settings::{SecrecyArgs, SourceArgs, redacting};
 use super::{FOUND, UNCHECKED, output, protect, repair_command};
 use crate::check::{self, Checked};
+use crate::repair;
 use crate::report::{self, Redactor, Report, Tally};
 
 #[derive(clap::Args)]
@@ -121,8 +122,12 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
     options.check_outputs(&settings, config)?;
 
     let checked_at = Timestamp::from_second(Timestamp::now().as_second())?;
-    let Checked { mut outcome, files } =
-        redacting(&secrets, shows_values, check::check(&settings, &secrets))?;
+    let checked = check::check_and(&settings, &secrets, |mut checked, survey| {
+        repair::advise(&mut checked.outcome, &survey, &secrets);
+        survey.end();
+        Ok(checked)
+    });
+    let Checked { mut outcome, files } = redacting(&secrets, shows_values, checked)?;
     for file in options.files() {
         protect::found_inputs(file, &files)?;
     }

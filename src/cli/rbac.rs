@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::settings::{SourceArgs, redacting};
 use super::{UNCHECKED, output};
-use crate::check::{self, Settings};
+use crate::check;
 use crate::report::Redactor;
 use crate::report::roles::{self, RoleSubject};
 use crate::value::Secrets;
@@ -47,15 +47,8 @@ pub(super) fn run(args: RbacArgs) -> Result<ExitCode> {
     let rights = redacting(
         &secrets,
         true,
-        args.sources.into_settings().and_then(|settings| {
-            check::rbac::rights(
-                &Settings {
-                    is_repair: args.repair,
-                    ..settings
-                },
-                &secrets,
-            )
-        }),
+        (args.sources.into_settings())
+            .and_then(|settings| check::rbac::rights(&settings, &secrets, args.repair)),
     )?;
     output::emit(&roles::render(&args.name, &rights, &subjects)?)?;
     let redactor = Redactor::new(&secrets, true);

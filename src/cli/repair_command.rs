@@ -1,5 +1,7 @@
 //! The `driftsift repair` command that goes with a check.
 
+use std::path::{Path, PathBuf};
+
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args as _, Command};
 
@@ -8,12 +10,14 @@ use crate::input::is_stdin;
 use crate::model::Outcome;
 use crate::tools::Selection;
 
-/// Flags that do not bear on drift, or that are added in another form.
-const NOT_REPEATED: [&str; 8] = [
+/// Flags that do not bear on drift, that hold only on this machine, or that are added in another
+/// form.
+const NOT_REPEATED: [&str; 9] = [
     "concurrency",
     "context",
     "default-base-ref",
     "dry-run",
+    "kubeconfig",
     "pulumi-preview",
     "pulumi-refresh",
     "show-spurious",
@@ -35,9 +39,10 @@ pub(super) fn of_check(
     let has_state = selection.has_state();
     let mut selection = selection.clone();
     selection.previews.retain(|_| !has_state);
+    selection.rendered.clear();
     let is_repeated =
         |name: &str| !NOT_REPEATED.contains(&name) && (name != "preview" || !has_state);
-    let is_pipe = |path: &mut std::path::PathBuf| is_stdin(path) || path.starts_with("/dev");
+    let is_pipe = |path: &mut PathBuf| is_stdin(path);
     if !selection.live.is_empty() || is_typed("untrusted") || selection.paths_mut().any(is_pipe) {
         return Vec::new();
     }
@@ -56,7 +61,16 @@ pub(super) fn of_check(
             continue;
         }
         for value in typed.get_raw(id).into_iter().flatten() {
-            words.extend(with_value(name, &value.to_string_lossy()));
+            let value = value.to_string_lossy();
+            // A render is a passing file too. The record is Helm's.
+            let (name, value) = match value.split_once('=') {
+                Some((release, _)) if name == "rendered" => ("release", release),
+                _ => (name, &*value),
+            };
+            let Some(value) = portable(value) else {
+                return Vec::new();
+            };
+            words.extend(with_value(name, &value));
         }
     }
     // A base that gave way where the command is pasted would have it restore the unmerged branch.
@@ -74,6 +88,18 @@ pub(super) fn of_check(
         words.push("--yes".to_owned());
     }
     words
+}
+
+/// A value as it holds in another checkout. None if it is a path outside the working folder, such as
+/// a runner's temporary file.
+fn portable(value: &str) -> Option<String> {
+    let path = Path::new(value);
+    if !path.has_root() {
+        return Some(value.to_owned());
+    }
+    let [here, path] = [Path::new("."), path].map(Path::canonicalize);
+    let inside = Path::new(".").join(path.ok()?.strip_prefix(here.ok()?).ok()?);
+    Some(inside.to_string_lossy().into_owned())
 }
 
 fn with_value(flag: &str, value: &str) -> Vec<String> {

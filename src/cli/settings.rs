@@ -69,7 +69,6 @@ impl ClusterArgs {
             timeout: self.timeout,
             dry_run: false,
             keeps_spurious: false,
-            is_repair: false,
         }
     }
 }
@@ -77,6 +76,10 @@ impl ClusterArgs {
 impl SourceArgs {
     pub(super) fn is_untrusted(&self) -> bool {
         self.trust.is_untrusted
+    }
+
+    pub(super) fn named_config(&self) -> Option<PathBuf> {
+        self.config.clone()
     }
 
     pub(super) fn config_file(&self) -> Option<PathBuf> {

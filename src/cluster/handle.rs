@@ -44,13 +44,6 @@ impl Clusters {
             .unwrap_or(&self.main)
     }
 
-    pub(crate) fn holding(&self, subject: &Subject) -> &ClusterHandle {
-        let is_it = |handle: &&Arc<ClusterHandle>| {
-            subject.cluster.is_some() && handle.label == subject.cluster
-        };
-        self.by_provider.values().find(is_it).unwrap_or(&self.main)
-    }
-
     /// Sorts things by the cluster that they are in. The main one comes first, even if it has none.
     pub(crate) fn group<T>(
         &self,

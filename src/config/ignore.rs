@@ -40,6 +40,10 @@ impl IgnoreRule {
         self.0.reason.as_deref().unwrap_or_default().trim()
     }
 
+    pub(crate) fn line(&self) -> usize {
+        self.0.line
+    }
+
     fn has_expired(&self, today: Date) -> bool {
         self.0.expires.is_some_and(|last_day| last_day < today)
     }
@@ -72,13 +76,13 @@ pub(crate) struct IgnoreRules<'a> {
     by_name: HashMap<String, Vec<usize>>,
     /// The positions of the other rules in force.
     general: Vec<usize>,
-    target: &'a str,
     today: Date,
 }
 
 impl<'a> IgnoreRules<'a> {
-    pub(crate) fn new(all: &'a [IgnoreRule], target: &'a str, today: Date) -> Self {
-        let for_target = |rule: &&IgnoreRule| rule.0.selects_target(target);
+    /// With no target, the rules for every target hold.
+    pub(crate) fn new(all: &'a [IgnoreRule], target: Option<&str>, today: Date) -> Self {
+        let for_target = |rule: &&IgnoreRule| target.is_none_or(|it| rule.0.selects_target(it));
         let rules: Vec<&IgnoreRule> = all.iter().filter(for_target).collect();
         let (mut by_name, mut general) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for (position, rule) in rules.iter().enumerate() {
@@ -93,7 +97,6 @@ impl<'a> IgnoreRules<'a> {
             rules,
             by_name,
             general,
-            target,
             today,
         }
     }
@@ -103,7 +106,7 @@ impl<'a> IgnoreRules<'a> {
         let named = self.by_name.get(finding.subject.id.name.as_str());
         // Every rule is tried, so that none is said to match nothing when another matched first.
         let applies = |position: &&usize| {
-            let applies = self.rules[**position].0.selects(finding, self.target);
+            let applies = self.rules[**position].0.selects(finding);
             self.has_matched[**position].update(|earlier| earlier || applies);
             applies
         };

@@ -21,7 +21,7 @@ use ignore::IgnoreRule;
 pub(crate) use ignore::IgnoreRules;
 use secrets::SecretRules;
 
-const DEFAULT_FILE: &str = "driftsift.yaml";
+const FILE_NAMES: [&str; 2] = ["driftsift.yaml", "driftsift.yml"];
 const VERSION: i64 = 1;
 
 /// driftsift's configuration. Paths start at this file.
@@ -63,8 +63,21 @@ pub(crate) struct ClusterChoice {
 impl Config {
     /// The named file, or else `./driftsift.yaml` or `.yml` if that is there.
     pub(crate) fn find(named: Option<&Path>) -> Option<&Path> {
-        let defaults = [DEFAULT_FILE, "driftsift.yml"].map(Path::new);
+        let defaults = FILE_NAMES.map(Path::new);
         named.or(defaults.into_iter().find(|file| file.exists()))
+    }
+
+    /// The files in this folder and in each above it, as far as a repository's root.
+    pub(crate) fn files_above(start: &Path) -> Vec<PathBuf> {
+        let (start, mut files) = (start.canonicalize().unwrap_or_default(), Vec::new());
+        for folder in start.ancestors().filter(|folder| folder.has_root()) {
+            let mut candidates = FILE_NAMES.iter().map(|name| folder.join(name));
+            files.extend(candidates.find(|file| file.exists()));
+            if folder.join(".git").exists() {
+                break;
+            }
+        }
+        files
     }
 
     pub(crate) fn load(named: Option<&Path>, trust: &Trust) -> Result<Self> {

@@ -166,11 +166,12 @@ impl Rule {
         (!name.contains(['*', '?'])).then_some(name)
     }
 
+    /// The methods below leave the target out, since it is the same for all that a run finds.
     pub(super) fn selects_target(&self, target: &str) -> bool {
         fits(self.target.as_ref(), Some(target))
     }
 
-    fn selects_subject(&self, subject: &Subject, labels: &Value, target: &str) -> bool {
+    fn selects_subject(&self, subject: &Subject, labels: &Value) -> bool {
         let has_label = |(key, wanted): (&String, _)| {
             fits(Some(wanted), labels.get(key).and_then(Value::as_str))
         };
@@ -178,26 +179,23 @@ impl Rule {
             .as_ref()
             .is_none_or(|wanted| wanted.selects(subject))
             && self.labels.iter().all(has_label)
-            && self.selects_target(target)
     }
 
     /// Whether it holds for the object, whatever is found in it.
-    pub(super) fn selects_object(&self, subject: &Subject, labels: &Value, target: &str) -> bool {
-        self.manager.is_none()
-            && self.comparison.is_none()
-            && self.selects_subject(subject, labels, target)
+    pub(super) fn selects_object(&self, subject: &Subject, labels: &Value) -> bool {
+        self.manager.is_none() && self.comparison.is_none() && self.selects_subject(subject, labels)
     }
 
     /// Whether all selectors but the path match.
-    pub(super) fn selects_but_for_path(&self, finding: &Finding, target: &str) -> bool {
+    pub(super) fn selects_but_for_path(&self, finding: &Finding) -> bool {
         let manager = finding.author.as_ref().map(|(name, _)| name.as_str());
-        self.selects_subject(&finding.subject, &finding.labels, target)
+        self.selects_subject(&finding.subject, &finding.labels)
             && fits(self.manager.as_ref(), manager)
             && (self.comparison).is_none_or(|comparison| comparison == finding.comparison)
     }
 
-    pub(super) fn selects(&self, finding: &Finding, target: &str) -> bool {
-        self.selects_but_for_path(finding, target)
+    pub(super) fn selects(&self, finding: &Finding) -> bool {
+        self.selects_but_for_path(finding)
             && self
                 .path
                 .as_ref()

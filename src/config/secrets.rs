@@ -75,12 +75,14 @@ impl SecretRules {
 
     /// By the rules that hold for this object whatever is found in it.
     pub(crate) fn places_in(&self, subject: &Subject, labels: &Value, target: &str) -> Places {
-        self.places(false, |rule| rule.selects_object(subject, labels, target))
+        self.places(false, |rule| {
+            rule.selects_target(target) && rule.selects_object(subject, labels)
+        })
     }
 
     pub(crate) fn places_for(&self, finding: &Finding, target: &str) -> Places {
         self.places(finding.path.is_empty(), |rule| {
-            rule.selects_but_for_path(finding, target)
+            rule.selects_target(target) && rule.selects_but_for_path(finding)
         })
     }
 

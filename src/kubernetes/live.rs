@@ -10,7 +10,7 @@ use super::body::{self, LAST_APPLIED};
 use super::{Kind, Manager, ObjectId};
 use crate::value::{Map, Text, Value};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct LiveObject {
     pub id: ObjectId,
     pub body: Value,

@@ -12,7 +12,7 @@ use super::{LiveObject, lists};
 use crate::value::{FieldPath, Item, KeyPart, Side, Step, Text, Value};
 
 /// One entry of `managedFields`.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Manager {
     #[serde(rename = "manager")]

@@ -1,6 +1,6 @@
 //! The one shape that every source is read into.
 
-use super::{Action, Desired, Origin, Plan};
+use super::{Action, Desired, Origin, Plan, Provenance};
 use crate::kubernetes::{LiveObject, ObjectId};
 use crate::value::Value;
 
@@ -9,6 +9,7 @@ pub(crate) struct Declared {
     pub id: ObjectId,
     /// What was last deployed; none for an object that is new.
     pub recorded: Option<Value>,
+    pub provenance: Provenance,
     /// What the next deploy does; none if no source says.
     pub plan: Option<Box<Plan>>,
     /// Whether it is a patch of someone else's object, so that only the declared fields count.
@@ -27,6 +28,7 @@ impl Declared {
         Self {
             id,
             recorded,
+            provenance: Provenance::default(),
             plan: None,
             is_partial: false,
             is_hook: false,

@@ -96,6 +96,8 @@ impl DeclaredBy {
 pub(crate) struct Finding {
     pub subject: Subject,
     pub declared_by: DeclaredBy,
+    /// For drift in a declared object, the number that the check gave its declaration.
+    pub declaration: Option<usize>,
     pub comparison: Comparison,
     pub verdict: Verdict,
     pub rule: Option<&'static str>,

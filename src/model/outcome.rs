@@ -1,9 +1,8 @@
 //! What a stage of a check found. Each stage returns one, and the check adds them up.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use super::{DeclaredBy, DriftedObject, Finding, Problem, Subject, Writer};
+use super::{Finding, Problem, Subject};
 
 #[derive(Default)]
 pub(crate) struct Outcome {
@@ -24,11 +23,6 @@ pub(crate) struct Outcome {
     pub warnings: BTreeSet<String>,
     /// The context of the run's own cluster.
     pub context: Option<String>,
-    /// The objects whose fields an interrupted repair still owns. Only a repair looks for them.
-    pub half_repaired: Vec<Arc<DriftedObject>>,
-    /// The deployer's entry on each live object, which stands in where an object has none.
-    /// Only a repair collects them.
-    pub writers: Vec<(DeclaredBy, Writer)>,
 }
 
 impl Outcome {
@@ -46,8 +40,6 @@ impl Outcome {
             unforeseen,
             warnings,
             context,
-            half_repaired,
-            writers,
         } = other;
         self.sources.extend(sources);
         self.live.extend(live);
@@ -65,8 +57,6 @@ impl Outcome {
         self.unforeseen.extend(unforeseen);
         self.warnings.extend(warnings);
         self.context = self.context.take().or(context);
-        self.half_repaired.extend(half_repaired);
-        self.writers.extend(writers);
     }
 
     /// Counts things that are not driftsift's to check. `what` is a plural noun phrase.

@@ -9,25 +9,88 @@
 //! <https://kubernetes.io/docs/reference/using-api/server-side-apply/#clearing-managedfields>
 
 use crate::model::Writer;
-use crate::value::Value;
+use crate::value::{Map, Value};
+
+/// Who is to own the repaired fields of one object.
+pub(super) struct Heirs<'a> {
+    /// The writer of each patch of the object, and the body that it sends.
+    pub of_patches: Vec<(Writer, &'a Value)>,
+    pub of_the_rest: Writer,
+}
 
 /// The object's `managedFields` without the repair's entry; none if it has no such entry.
-pub(super) fn handed_to(heir: &Writer, object: &Value) -> Option<Value> {
+pub(super) fn handed_to(heirs: &Heirs<'_>, object: &Value) -> Option<Value> {
     let mut entries = object.items_at(&["metadata", "managedFields"]).to_vec();
     let mut ours = entries.remove(position_of(&Writer::updating(Writer::REPAIR), &entries)?);
-    match position_of(heir, &entries).map(|position| &mut entries[position]) {
+    // The deployer has not written just now.
+    ours.as_map_mut()?.remove("time");
+    let mut rest = ours.as_map_mut()?.remove("fieldsV1")?;
+    for (writer, patch) in &heirs.of_patches {
+        give(writer, split_off(&mut rest, patch), &ours, &mut entries);
+    }
+    give(&heirs.of_the_rest, rest, &ours, &mut entries);
+    // An empty list would leave `managedFields` as it is.
+    entries.extend(entries.is_empty().then(Value::empty_map));
+    Some(Value::List(entries))
+}
+
+fn give(heir: &Writer, fields: Value, ours: &Value, entries: &mut Vec<Value>) {
+    match position_of(heir, entries).map(|position| &mut entries[position]) {
+        _ if fields.is_blank() => {}
         // In another version the same fields may have other paths, and then nobody gets them.
         Some(theirs) if theirs.get("apiVersion") != ours.get("apiVersion") => {}
-        Some(theirs) => unite(theirs.at_mut(&["fieldsV1"])?, ours.get("fieldsV1")?),
+        Some(theirs) => {
+            if let Some(held) = theirs.at_mut(&["fieldsV1"]) {
+                unite(held, &fields);
+            }
+        }
         None => {
-            ours.set_at(&["manager"], heir.name.as_str().into());
-            ours.set_at(&["operation"], heir.operation().into());
-            // The deployer has not written just now.
-            ours.as_map_mut()?.remove("time");
-            entries.push(ours);
+            let mut entry = ours.clone();
+            entry.set_at(&["manager"], heir.name.as_str().into());
+            entry.set_at(&["operation"], heir.operation().into());
+            entry.set_at(&["fieldsV1"], fields);
+            entries.push(entry);
         }
     }
-    Some(Value::List(entries))
+}
+
+/// Takes the fields that `body` has out of a set of fields.
+fn split_off(fields: &mut Value, body: &Value) -> Value {
+    let (mut taken, mut left) = (Map::default(), Map::default());
+    for (key, child) in fields.entries_at(&[]) {
+        let mut child = child.clone();
+        match member_of(body, key) {
+            Some(_) if child.is_blank() => taken.insert(key, child),
+            Some(member) => {
+                let part = split_off(&mut child, member);
+                for (side, node) in [(&mut taken, part), (&mut left, child)] {
+                    if !node.is_blank() {
+                        side.insert(key, node);
+                    }
+                }
+            }
+            None if key == "." => taken.insert(key, child),
+            None => left.insert(key, child),
+        }
+    }
+    *fields = Value::Map(left);
+    Value::Map(taken)
+}
+
+/// The part of a value that a key of `fieldsV1` names.
+fn member_of<'a>(value: &'a Value, key: &str) -> Option<&'a Value> {
+    let (marker, name) = key.split_once(':')?;
+    if marker == "f" {
+        return value.get(name);
+    }
+    let named: Value = serde_json::from_str(name).ok()?;
+    // An item may leave a part of its key to the server, as a port does its protocol.
+    let has_key = |item: &Value| {
+        let mut parts = named.entries_at(&[]);
+        parts.all(|(field, wanted)| item.get(field).is_none_or(|held| held == wanted))
+    };
+    let mut items = value.items_at(&[]).iter();
+    items.find(|item| **item == named || marker == "k" && has_key(item))
 }
 
 fn position_of(writer: &Writer, entries: &[Value]) -> Option<usize> {
@@ -64,14 +127,36 @@ mod tests {
         "{manager: driftsift, operation: Update, time: now, fieldsV1: {f:data: {f:a: {}}}}";
 
     fn handed(entries: &str) -> Option<Value> {
-        let heir = Writer {
-            name: "helm".into(),
-            applies_server_side: true,
+        handed_beside(Vec::new(), entries)
+    }
+
+    fn handed_beside(of_patches: Vec<(Writer, &Value)>, entries: &str) -> Option<Value> {
+        let heirs = Heirs {
+            of_patches,
+            of_the_rest: Writer::applying("helm"),
         };
-        handed_to(
-            &heir,
-            &yaml(&format!("metadata: {{managedFields: [{entries}]}}")),
-        )
+        let object = yaml(&format!("metadata: {{managedFields: [{entries}]}}"));
+        handed_to(&heirs, &object)
+    }
+
+    #[test]
+    fn a_patch_gets_the_fields_that_it_declares() {
+        let patch = yaml("ports: [{port: 80, name: web}]");
+        let (http, https) = (
+            r#"'k:{"port":80,"protocol":"TCP"}': {f:name: {}}"#,
+            r#"'k:{"port":443,"protocol":"TCP"}': {f:name: {}}"#,
+        );
+        let entry = |manager: &str, operation: &str, items: &str| {
+            format!(
+                "{{manager: {manager}, operation: {operation}, fieldsV1: {{f:ports: {{{items}}}}}}}"
+            )
+        };
+        let ours = entry("driftsift", "Update", &format!("{http}, {https}"));
+        let expected = [entry("patch", "Apply", http), entry("helm", "Apply", https)];
+        assert_eq!(
+            handed_beside(vec![(Writer::applying("patch"), &patch)], &ours),
+            Some(Value::List(expected.map(|entry| yaml(&entry)).into()))
+        );
     }
 
     #[test]

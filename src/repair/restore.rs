@@ -162,6 +162,19 @@ impl<'a> Restorer<'a> {
     }
 }
 
+/// The place around a difference whose parts make sense only together: a list without keys, or an
+/// item such as a variable or a volume. A container's fields stand each for itself.
+pub(super) fn unit_of(path: &FieldPath) -> FieldPath {
+    let list = path.up_to_item(|item| item.key.is_empty());
+    let mut items = (0..path.len()).filter(|&depth| item_at(path, depth).is_some());
+    let innermost = items.next_back().map(|depth| path.prefix(depth + 1));
+    let is_container = |item: &FieldPath| {
+        item.ends_with(&["containers", "[]"]) || item.ends_with(&["initContainers", "[]"])
+    };
+    let item = innermost.filter(|item| list.len() == path.len() && !is_container(item));
+    item.unwrap_or(list)
+}
+
 fn item_at(path: &FieldPath, depth: usize) -> Option<&Item> {
     match path.steps().get(depth)? {
         Step::Item(item) => Some(item),

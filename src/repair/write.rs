@@ -1,10 +1,9 @@
 //! Writes one object, if it is still as the check read it.
 
-use super::ownership;
+use super::ownership::{self, Heirs};
 use crate::cluster::{Api, ClusterHandle, Failure, Served};
-use crate::kubernetes::body::{self, CLIENT_SIDE_APPLY, LAST_APPLIED};
-use crate::kubernetes::{LiveObject, ObjectId, merge};
-use crate::model::{AsRead, Problem, Writer};
+use crate::kubernetes::{LiveObject, ObjectId, body, merge};
+use crate::model::Problem;
 use crate::value::Value;
 
 const NOT_FOUND: u16 = 404;
@@ -16,26 +15,19 @@ pub(super) struct Target<'a> {
     api: &'a Api,
     served: Served,
     id: &'a ObjectId,
-    heir: &'a Writer,
 }
 
 impl<'a> Target<'a> {
-    pub(super) fn new(
-        handle: &'a ClusterHandle,
-        id: &'a ObjectId,
-        heir: &'a Writer,
-    ) -> Result<Self, Problem> {
+    pub(super) fn new(handle: &'a ClusterHandle, id: &'a ObjectId) -> Result<Self, Problem> {
         let served = handle.cluster.resolve(&id.kind)?;
         let (api, served) = handle.cluster.api().zip(served).ok_or_else(moved)?;
-        Ok(Self {
-            api,
-            served,
-            id,
-            heir,
-        })
+        Ok(Self { api, served, id })
     }
 
-    pub(super) fn update(&self, read: &AsRead, restored: &Value) -> Result<(), Problem> {
+    pub(super) fn update(&self, read: &LiveObject, restored: &Value) -> Result<(), Problem> {
+        if *restored == read.body {
+            return Ok(());
+        }
         let [from, to] = [&read.body, restored].map(|body| body::to_object(self.id, body));
         self.patch(|object| {
             let now = LiveObject::from_value(object.clone());
@@ -44,35 +36,23 @@ impl<'a> Target<'a> {
             is_as_read
                 .then(|| Some(merge::patch(&from, &to)))
                 .ok_or_else(moved)
-        })?;
-        self.hand_over()
+        })
     }
 
-    pub(super) fn create(&self, recorded: &Value) -> Result<(), Problem> {
-        const LARGEST_ANNOTATION: usize = 200_000;
-        let mut object = body::to_object(self.id, recorded);
-        let applied = object.expose().to_string();
-        if self.heir.name == CLIENT_SIDE_APPLY && applied.len() < LARGEST_ANNOTATION {
-            object.set_at(
-                &["metadata", "annotations", LAST_APPLIED],
-                applied.as_str().into(),
-            );
-        }
-        self.api
-            .create(&self.served, self.id, &object)
-            .map_err(|failure| match failure.status {
-                Some(NOT_FOUND) => Problem::new(
-                    "its namespace does not exist",
-                    "Create the namespace, and run the repair again.",
-                ),
-                _ => explain(failure),
-            })?;
-        self.hand_over()
+    pub(super) fn create(&self, object: &Value) -> Result<(), Problem> {
+        let created = self.api.create(&self.served, self.id, object);
+        created.map(drop).map_err(|failure| match failure.status {
+            Some(NOT_FOUND) => Problem::new(
+                "its namespace does not exist",
+                "Create the namespace, and run the repair again.",
+            ),
+            _ => explain(failure),
+        })
     }
 
-    pub(super) fn hand_over(&self) -> Result<(), Problem> {
+    pub(super) fn hand_over(&self, heirs: &Heirs<'_>) -> Result<(), Problem> {
         self.patch(|object| {
-            Ok(ownership::handed_to(self.heir, object).map(|entries| {
+            Ok(ownership::handed_to(heirs, object).map(|entries| {
                 let mut patch = Value::Null;
                 patch.set_at(&["metadata", "managedFields"], entries);
                 patch

@@ -88,6 +88,7 @@ fn redact(finding: &model::Finding, position: usize, redactor: &Redactor) -> Fin
     let shown = redactor.values(finding);
     Finding {
         id: id_of(finding, &resource, path.as_deref()),
+        stamp: stamp_of(finding, [&shown.before, &shown.after]),
         resource,
         comparison: finding.comparison,
         verdict: finding.verdict,
@@ -141,9 +142,28 @@ fn by_hand(finding: &model::Finding, redactor: &Redactor) -> Option<ByHand> {
         Remedy::ByHand { advice, command } if is_real_drift => Some(ByHand {
             advice: (*advice).to_owned(),
             command: command.iter().map(|word| redactor.name(word)).collect(),
+            if_named: false,
+        }),
+        Remedy::RepairIfNamed(reason) => Some(ByHand {
+            advice: (*reason).to_owned(),
+            command: Vec::new(),
+            if_named: true,
         }),
         _ => None,
     }
+}
+
+/// A hash of the values would let a reader guess at whatever part of them is hidden.
+fn stamp_of(finding: &model::Finding, shown: [&Option<serde_json::Value>; 2]) -> Option<String> {
+    let Remedy::Repair(stamps) = &finding.remedy else {
+        return None;
+    };
+    let values = [&finding.before, &finding.after].map(|side| side.as_ref().map(Value::expose));
+    Some(if values.each_ref() == shown {
+        stamps.of_values.clone()
+    } else {
+        stamps.of_writes.clone()
+    })
 }
 
 fn declared_by(declared_by: &model::DeclaredBy, redactor: &Redactor) -> DeclaredBy {
@@ -178,14 +198,14 @@ fn id_of(finding: &model::Finding, resource: &Resource, path: Option<&str>) -> S
         Some(name),
         path,
     ];
-    let digest = ring::digest::digest(
-        &ring::digest::SHA256,
-        parts.map(Option::unwrap_or_default).join("\0").as_bytes(),
-    );
-    digest.as_ref()[..8]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    hex_digest(&parts.map(Option::unwrap_or_default).join("\0"), 16)
+}
+
+/// The first digits of a text's SHA-256.
+pub(crate) fn hex_digest(text: &str, digits: usize) -> String {
+    let digest = ring::digest::digest(&ring::digest::SHA256, text.as_bytes());
+    let bytes = digest.as_ref().iter().take(digits / 2);
+    bytes.map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn risk_of(finding: &model::Finding) -> Risk {

@@ -21,7 +21,7 @@ mod values;
 pub(crate) mod words;
 pub(crate) mod yaml;
 
-pub(crate) use build::{build, resource};
+pub(crate) use build::{build, hex_digest, resource};
 pub(crate) use model::*;
 pub(crate) use printable::{is_invisible, printable};
 pub(crate) use redact::Redactor;

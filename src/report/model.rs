@@ -152,6 +152,9 @@ pub(crate) struct Finding {
     pub source: Option<SourceLine>,
     #[serde(default)]
     pub declared_by: Option<DeclaredBy>,
+    /// Ties `driftsift repair --finding ID@STAMP` to this drift as it is now. It holds no hidden value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stamp: Option<String>,
     /// How to undo real drift that `driftsift repair` declines.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by_hand: Option<ByHand>,
@@ -166,6 +169,13 @@ pub(crate) struct ByHand {
     /// The words of a command that follows the advice.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub command: Vec<String>,
+    /// Whether a repair goes ahead all the same if `--finding` names the finding's id.
+    #[serde(
+        default,
+        rename = "ifNamed",
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    pub if_named: bool,
 }
 
 /// A Kubernetes object or, with the kind `Release`, a Helm release.

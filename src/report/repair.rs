@@ -1,20 +1,43 @@
 //! What `driftsift repair` prints: the plan, and then what is true afterwards.
 
-use std::collections::HashSet;
-
 use super::causes::{self, Difference, Reported};
 use super::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 use super::words::counted;
-use super::{Comparison, Edit, Finding, Report, Resource, shell};
-use crate::model::Doubt;
+use super::{Edit, Finding, Report, Resource, shell};
 
 /// A finding that was selected, and what a repair does about it.
 pub(crate) struct Step<'a> {
     pub finding: &'a Finding,
-    /// Why it is left alone, if it is.
-    pub declined: Option<&'a str>,
+    pub declined: Option<Declined>,
+    /// Why it would have been declined, had its user not named it.
+    pub caution: Option<&'static str>,
     pub restarts: bool,
-    pub doubt: Option<Doubt>,
+    /// Whether a controller wrote the live value.
+    pub comes_back: bool,
+    /// Whether it finishes an interrupted repair, and so changes no value.
+    pub only_hands_over: bool,
+}
+
+/// Why a finding is left alone.
+pub(crate) struct Declined {
+    reason: String,
+    yields_to_naming: bool,
+}
+
+impl Declined {
+    pub(crate) fn because(reason: &str) -> Self {
+        Self {
+            reason: reason.to_owned(),
+            yields_to_naming: false,
+        }
+    }
+
+    pub(crate) fn unless_named(reason: impl Into<String>) -> Self {
+        Self {
+            reason: reason.into(),
+            yields_to_naming: true,
+        }
+    }
 }
 
 /// An object that could not be written, or that has drifted all the same.
@@ -71,9 +94,16 @@ fn add_step(page: &mut Page, report: &Report, step: &Step<'_>) {
     let finding = step.finding;
     let place = finding.path.as_deref().unwrap_or("the whole of it");
     let id = format!(" [{}]", finding.id);
-    if let Some(reason) = step.declined {
+    if let Some(declined) = &step.declined {
         page.line(&[(PLAIN, "    "), (BOLD, place), (DIM, &id)]);
-        page.line(&[(PLAIN, "      "), (PLAIN, reason)]);
+        page.line(&[(PLAIN, "      "), (PLAIN, &declined.reason)]);
+        if declined.yields_to_naming {
+            let way = format!(
+                "      To repair it all the same, pass --finding {}.",
+                finding.id
+            );
+            page.line(&[(DIM, &way)]);
+        }
         if let Some(by_hand) = finding.by_hand.as_ref().filter(|it| !it.command.is_empty()) {
             page.line(&[
                 (PLAIN, "      "),
@@ -84,6 +114,10 @@ fn add_step(page: &mut Page, report: &Report, step: &Step<'_>) {
             ]);
         }
         return;
+    }
+    if step.only_hands_over {
+        let what = "    the fields of an interrupted repair are handed to the deployer";
+        return page.line(&[(PLAIN, what), (DIM, &id)]);
     }
     let (edit, verb) = match finding.edit {
         Edit::Removed if finding.path.is_none() => (Edit::Added, " is created again"),
@@ -103,27 +137,13 @@ fn add_step(page: &mut Page, report: &Report, step: &Step<'_>) {
         report,
         finding: &reversed,
     })));
-    let caution = match (finding.resource.kind.as_str(), &finding.path) {
-        ("Job", None) => Some("      ! this runs the Job again"),
-        ("PersistentVolumeClaim", None) => Some("      ! this does not bring its data back"),
-        _ => None,
-    };
-    if let Some(caution) = caution {
-        page.line(&[(YELLOW.bold(), caution)]);
-    }
-    if let Some(doubt) = step.doubt {
-        let writer = finding.changed_by.as_ref().map(|by| by.manager.as_str());
-        let caution = match doubt {
-            Doubt::ComesBack => format!(
-                "{} wrote this, and will probably write it again",
-                writer.unwrap_or("a controller")
-            ),
-            Doubt::WasDeployed => format!(
-                "{} wrote this as a deploy does, so check that the source is the deployed one",
-                writer.unwrap_or("the deployer")
-            ),
-        };
-        page.line(&[(YELLOW.bold(), "      ! "), (YELLOW.bold(), &caution)]);
+    let writer = finding.changed_by.as_ref().map(|by| by.manager.as_str());
+    let comes_back = step.comes_back.then(|| {
+        let writer = writer.unwrap_or("a controller");
+        format!("{writer} wrote this, and will probably write it again")
+    });
+    for caution in step.caution.into_iter().chain(comes_back.as_deref()) {
+        page.line(&[(YELLOW.bold(), "      ! "), (YELLOW.bold(), caution)]);
     }
 }
 
@@ -142,72 +162,6 @@ pub(crate) fn offer(report: &Report, planned: usize, declined: usize) -> String 
     };
     page.line(&[(BOLD, &line)]);
     page.0
-}
-
-/// Adds what a second check shows to have gone wrong, and returns how many findings it shows gone.
-pub(crate) fn compare(
-    before: &Report,
-    planned: &[&Finding],
-    after: &Report,
-    setbacks: &mut Vec<Setback>,
-) -> usize {
-    let is_open =
-        |finding: &&Finding| finding.verdict.is_open() && finding.comparison == Comparison::Drift;
-    let [earlier, wanted_gone, now]: [HashSet<&str>; 3] = [
-        before
-            .findings
-            .iter()
-            .filter(is_open)
-            .map(|finding| &*finding.id)
-            .collect(),
-        planned.iter().map(|finding| &*finding.id).collect(),
-        after
-            .findings
-            .iter()
-            .filter(is_open)
-            .map(|finding| &*finding.id)
-            .collect(),
-    ];
-    let failed: HashSet<Resource> = setbacks
-        .iter()
-        .map(|setback| setback.resource.clone())
-        .collect();
-    for finding in after
-        .findings
-        .iter()
-        .filter(is_open)
-        .filter(|finding| !failed.contains(&finding.resource))
-    {
-        let place = finding.path.as_deref().unwrap_or("the object");
-        let by = finding
-            .changed_by
-            .as_ref()
-            .map(|by| format!(", last written by {}", by.manager))
-            .unwrap_or_default();
-        let reason = match &*finding.id {
-            id if wanted_gone.contains(id) => format!("{place} still differs{by}"),
-            id if !earlier.contains(id) => format!("{place} differs now{by}"),
-            _ => continue,
-        };
-        setbacks.push(Setback {
-            resource: finding.resource.clone(),
-            reason,
-        });
-    }
-    let mut unread = HashSet::new();
-    for entry in &after.unchecked {
-        for resource in &entry.resources {
-            unread.insert(resource);
-            setbacks.push(Setback {
-                resource: resource.clone(),
-                reason: format!("it could not be checked again: {}", entry.reason),
-            });
-        }
-    }
-    planned
-        .iter()
-        .filter(|finding| !now.contains(&*finding.id) && !unread.contains(&finding.resource))
-        .count()
 }
 
 /// What a second check found after the writes.

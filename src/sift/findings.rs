@@ -88,6 +88,7 @@ impl FindingContext<'_> {
         Finding {
             subject: self.subject.clone(),
             declared_by: self.declared_by.clone(),
+            declaration: None,
             comparison,
             verdict: judgement.verdict(),
             rule: judgement.rule.map(|rule| rule.id),

@@ -9,6 +9,7 @@ mod equivalence;
 mod evidence;
 mod field;
 mod findings;
+mod not_deployed;
 pub(crate) mod opaque;
 #[cfg(test)]
 mod properties;
@@ -25,6 +26,7 @@ pub(crate) use equivalence::is_same_value;
 pub(crate) use evidence::{Evidence, Reference, Referrers};
 pub(crate) use field::Field;
 pub(crate) use findings::FindingContext;
+pub(crate) use not_deployed::NOT_DEPLOYED;
 pub(crate) use requested::{BASELINE, IGNORE_CHANGES, IGNORE_RULE};
 pub(crate) use rule::{About, Answer, Judged, Judgement, Miss, Rule, Trial, describe, need};
 
@@ -40,6 +42,7 @@ pub(crate) fn rules() -> Vec<&'static About> {
         .chain([
             &rule::UNREADABLE_EVIDENCE,
             &undeclared::NO_AUTHOR,
+            &NOT_DEPLOYED,
             &IGNORE_RULE,
             &IGNORE_CHANGES,
             &BASELINE,

@@ -26,6 +26,7 @@ use crate::source::{Declarations, Expansion, SourceContext};
 use crate::value::{Secrets, WithSecrets};
 
 use helm::Release;
+pub(crate) use manifests::mark_like;
 pub(crate) use selection::Selection;
 use state_files::{StateFile, StateFiles};
 

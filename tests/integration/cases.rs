@@ -191,9 +191,12 @@ pub(crate) fn assert_forecast(sandbox: &Sandbox, deploy: &str, report: &Report) 
 }
 
 fn assert_repaired(sandbox: &Sandbox, case: &Case) {
-    let outcome = sandbox
-        .as_admin(&format!("repair {} --yes", case.check))
-        .run();
+    let report = sandbox.check(&case.check).report();
+    let is_drift =
+        |it: &&Finding| (it.verdict, it.comparison) == (Verdict::Real, Comparison::Drift);
+    let ids = Vec::from_iter(report.findings.iter().filter(is_drift).map(|it| &*it.id));
+    let repair = format!("repair {} --yes --finding {}", case.check, ids.join(","));
+    let outcome = sandbox.as_admin(&repair).run();
     outcome.assert_exit(0);
     for secret in &case.hidden {
         outcome.assert_hides(secret);

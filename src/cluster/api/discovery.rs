@@ -73,6 +73,18 @@ impl Api {
             .transpose()
     }
 
+    /// How each other version of its group serves a kind, if it does.
+    pub(crate) fn in_other_versions(&self, kind: &Kind) -> Result<Vec<Served>, Failure> {
+        let mut others = Vec::new();
+        for version in self.api_versions()? {
+            let other = Kind::new(version, &kind.name);
+            if other.group() == kind.group() && other != *kind {
+                others.extend(self.resolve(&other)?.filter(|served| served.kind == other));
+            }
+        }
+        Ok(others)
+    }
+
     /// Fails unless a custom kind that discovery lacks is truly gone, and its objects with it.
     /// Discovery can be stale, or filtered by a gateway, so the kind's registrations are asked too.
     pub(in crate::cluster) fn confirm_unserved(&self, kind: &Kind) -> Result<(), Failure> {

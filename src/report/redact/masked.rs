@@ -10,7 +10,7 @@ use super::reason::{self, Reason};
 use crate::value::secrets::text::{offset_of, span_of};
 
 /// Stands for a secret that the old text did not have, so that a reader sees which one changed.
-const NEW_MASK: &str = "[new secret]";
+pub(super) const NEW_MASK: &str = "[new secret]";
 
 #[derive(Clone)]
 pub(super) struct Span {

@@ -11,7 +11,7 @@ mod tests;
 use serde_json::Value as Json;
 
 use crate::input;
-use crate::model::{Concealment, Finding, Problem};
+use crate::model::{Concealment, Edit, Finding, Problem};
 use crate::value::secrets::text;
 use crate::value::{FieldPath, Label, Naming, Secrets, Side, Value};
 use known::{Known, Reach};
@@ -122,6 +122,19 @@ impl Redactor {
                 ..Shown::default()
             },
         }
+    }
+
+    /// Whether the newer of a finding's values has a secret that the older one lacks.
+    pub(crate) fn hides_a_new_secret(&self, finding: &Finding) -> bool {
+        let count = |side: &Option<Json>, mask: &str| {
+            (side.as_ref()).map_or(0, |shown| shown.to_string().matches(mask).count())
+        };
+        let has_more = |[before, after]: [Option<Json>; 2]| {
+            count(&after, masked::NEW_MASK) > 0 || count(&after, MASK) > count(&before, MASK)
+        };
+        finding.after.as_ref().is_some_and(|it| !it.is_blank())
+            && finding.edit != Edit::Reordered
+            && self.both(finding).map_or(true, has_more)
     }
 
     fn both(&self, finding: &Finding) -> Result<[Option<Json>; 2], Reason> {

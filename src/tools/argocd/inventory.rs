@@ -11,7 +11,7 @@ use super::record::{Basis, Record};
 use super::status::{NOT_MANAGED, Resource, Standing};
 use crate::cluster::{Cluster, ClusterHandle, Reading};
 use crate::kubernetes::{Kind, ObjectId};
-use crate::model::{Declared, Origin, Problem};
+use crate::model::{Declared, Origin, Problem, Provenance};
 use crate::source::{Expansion, ManagedObject};
 
 /// An object, and the Application that lists it.
@@ -158,7 +158,13 @@ fn managed(application: &Arc<Application>, resource: &Resource, record: Record) 
             may_have_lost_a_field: record.basis == Basis::Owners
                 && resource.standing == Standing::Drifted,
         }),
-        declared: Declared::new(id.clone(), Some(record.body), origin),
+        declared: Declared {
+            provenance: match (record.basis, resource.standing) {
+                (Basis::LastApplied, _) | (_, Standing::Same) => Provenance::Cluster,
+                _ => Provenance::Owners,
+            },
+            ..Declared::new(id.clone(), Some(record.body), origin)
+        },
     }
 }
 

@@ -88,7 +88,7 @@ impl<'a> Repository<'a> {
         Ok(repository)
     }
 
-    fn resolve(&self, reference: &str) -> Result<String, Problem> {
+    pub(super) fn resolve(&self, reference: &str) -> Result<String, Problem> {
         let name = reference.strip_prefix("origin/").unwrap_or(reference);
         let is_commit = name.len() >= 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
         let fetched = if is_commit {
@@ -115,18 +115,18 @@ impl<'a> Repository<'a> {
 
     /// The files that are as the checked-out commit has them, from the root.
     pub(super) fn committed_files(&self) -> Result<HashSet<PathBuf>, Problem> {
-        let list = |arguments: &[&str]| {
-            let names = self.read(self.command(arguments), &[])?;
-            Ok::<_, Problem>(HashSet::<PathBuf>::from_iter(
-                names.split('\0').map(PathBuf::from),
-            ))
-        };
-        let mut edited = list(&["diff", "--name-only", "--no-renames", "-z", "HEAD", "--"])?;
+        let mut edited = self.list(&["diff", "--name-only", "--no-renames", "-z", "HEAD", "--"])?;
         edited.remove(Path::new(""));
-        let mut files = list(&["ls-files", "--recurse-submodules", "-z"])?;
+        let mut files = self.list(&["ls-files", "--recurse-submodules", "-z"])?;
         // An edited submodule is listed in place of its files.
         files.retain(|file| !file.ancestors().any(|path| edited.contains(path)));
         Ok(files)
+    }
+
+    /// The paths that a command prints with `-z`.
+    pub(super) fn list(&self, arguments: &[&str]) -> Result<HashSet<PathBuf>, Problem> {
+        let names = self.read(self.command(arguments), &[])?;
+        Ok(names.split('\0').map(PathBuf::from).collect())
     }
 
     pub(super) fn has_submodules(&self) -> bool {

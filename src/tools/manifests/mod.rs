@@ -1,11 +1,13 @@
 //! `--manifests` and their base: files, folders and kustomizations of Kubernetes objects.
 
 mod base;
+mod default_branch;
 mod deployer;
 mod files;
 mod git;
 mod kustomization;
 mod kustomize;
+mod membership;
 mod not_objects;
 mod parse;
 mod read;
@@ -24,7 +26,9 @@ use crate::source::{Declarations, ManagedObject, SourceContext};
 use crate::value::Secrets;
 
 use base::GitBase;
+use default_branch::DefaultBranches;
 pub(crate) use deployer::{Applier, last_write_by_annotation};
+pub(crate) use membership::mark_like;
 pub(super) use parse::{Key, key_of, parse};
 use read::{Reading, file_of, read_path};
 
@@ -68,6 +72,7 @@ impl Tool for Manifests {
             (Objects::new(), Objects::new(), Objects::new());
         let key_of = |id: &ObjectId| key_of(id, &context.namespace);
         let mut unreadable = BTreeSet::new();
+        let mut default_branches = DefaultBranches::default();
         for path in &selection.manifests {
             // A branch may remove a path, or every object in it.
             let is_removed = git.is_some() && !path.exists() && !is_stdin(path);
@@ -93,6 +98,7 @@ impl Tool for Manifests {
             let objects = if has_base {
                 &mut head
             } else {
+                default_branches.note(path, &mut reading, context);
                 &mut without_base
             };
             add(reading, objects, &context.namespace, &mut found);

@@ -14,7 +14,7 @@ use super::not_objects;
 use super::parse::{Manifest, Parsed};
 use crate::input::name_of;
 use crate::kubernetes::ObjectId;
-use crate::model::{Declared, Origin, Outcome, Place, Problem, Subject};
+use crate::model::{Declared, Origin, Outcome, Place, Problem, Provenance, Subject};
 use crate::source::{ManagedObject, SourceContext, Trust};
 
 #[derive(Default)]
@@ -120,6 +120,7 @@ impl Reading {
             } else {
                 self.objects.push(ManagedObject {
                     declared: Declared {
+                        provenance: Provenance::Checkout(None),
                         is_hook: not_objects::is_hook(&body),
                         ..Declared::new(id, Some(body), origin)
                     },

@@ -20,6 +20,7 @@ pub(crate) struct StackResource {
     pub outputs: Lazy<Option<Box<Outputs>>>,
     pub created: Option<Timestamp>,
     pub modified: Option<Timestamp>,
+    pub is_patch: bool,
     pub is_imported: bool,
     pub is_being_deployed: bool,
     /// Whether the last update failed, so that the inputs may never have been sent.
@@ -67,9 +68,10 @@ impl Deployer for StackResource {
         declared_by(&self.urn)
     }
 
-    /// A server-side update takes this writer's fields over.
+    /// A server-side update takes the first writer's fields over, but a Patch takes nobody's.
     fn creator(&self) -> Writer {
-        Writer::updating("pulumi-kubernetes")
+        let of_patch = self.server_side_manager().filter(|_| self.is_patch);
+        of_patch.map_or_else(|| Writer::updating("pulumi-kubernetes"), Writer::applying)
     }
 
     fn has_failed(&self) -> bool {

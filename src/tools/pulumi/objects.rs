@@ -87,7 +87,10 @@ impl Declarer<'_> {
             };
             ManagedObject {
                 declared,
-                deployer: Box::new(self.state(entry, oldest, newest.resource)),
+                deployer: Box::new(StackResource {
+                    is_patch: is_partial,
+                    ..self.state(entry, oldest, newest.resource)
+                }),
             }
         };
         Ok(match (old_id, new_id) {
@@ -113,6 +116,7 @@ impl Declarer<'_> {
             outputs: state.live_outputs(),
             created: resource.created,
             modified: resource.modified,
+            is_patch: false,
             is_imported: !resource.import_id.is_empty(),
             is_being_deployed: entry.is_being_deployed,
             has_failed: resource

@@ -34,3 +34,25 @@ finding() {
     /^      "path":/ && is_open && !found && (word == "" || index(substr($0, 14), word)) { found = id }
     END { if (!found) exit 1; print found }'
 }
+
+is() {
+  local got
+  got=$(kubectl get "$2" -o "jsonpath=$3")
+  [[ $got == "$1" ]] || {
+    echo "$2 has '$got' at $3, not '$1'" >&2
+    return 1
+  }
+}
+
+absent() {
+  local got
+  got=$(kubectl get "$@" --ignore-not-found -o name)
+  [[ -z $got ]] || {
+    echo "exists: $got" >&2
+    return 1
+  }
+}
+
+undo_it() {
+  { driftsift check --format markdown "$@" || true; } | grep -o 'driftsift repair -[^`]*'
+}

@@ -2,22 +2,35 @@
 
 use crate::sift::drift::Drift;
 use crate::sift::{Answer, Rule, need};
-use crate::value::Side;
+use crate::value::{Side, Value};
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "patched",
-    "Another declaration in this check patches the object, and has the live value.",
+    "Another declaration in this check patches the object, and answers for this field.",
     applies,
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
     let field = &drift.field;
-    let declares_it =
-        |patch| field.after.is_some() && field.path.follow(patch, Side::After) == field.after;
+    let declares_it = |patch| {
+        let declared = field.path.follow(patch, Side::After);
+        (declared.zip(field.after)).is_some_and(|(declared, live)| covers(declared, live))
+    };
     need(
         !drift.declared.is_partial && field.evidence.patches().iter().any(declares_it),
-        "No other declaration patches in this value.",
+        "No other declaration patches this field.",
     )
+}
+
+/// A patch's own check finds another value in a field that it has, but no field beside those.
+fn covers(declared: &Value, live: &Value) -> bool {
+    match live {
+        Value::Map(fields) => {
+            (fields.iter()).all(|(key, live)| declared.get(key).is_some_and(|it| covers(it, live)))
+        }
+        Value::List(_) => declared == live,
+        _ => declared.scalar_text().is_some(),
+    }
 }
 
 #[cfg(test)]
@@ -32,9 +45,9 @@ mod tests {
     }
 
     #[test]
-    fn a_third_value_is_real() {
-        let scene =
-            Scene::new("ConfigMap", "data: {a: x}", "data: {a: w}").with_patch("data: {a: z}");
-        assert_eq!(scene.drift(), ["real"]);
+    fn an_edit_of_that_field_is_left_to_the_patch_and_one_beside_it_is_real() {
+        let scene = |live| Scene::new("ConfigMap", "data: {a: x}", live).with_patch("data: {a: z}");
+        assert_eq!(scene("data: {a: w}").drift(), ["patched"]);
+        assert_eq!(scene("data: {a: x, b: w}").drift(), ["real"]);
     }
 }

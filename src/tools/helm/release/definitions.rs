@@ -10,7 +10,7 @@ use super::index::Index;
 use super::objects::{NextObjects, origin_of};
 use crate::cluster::Cluster;
 use crate::kubernetes::ObjectId;
-use crate::model::{Action, Declared, Desired, Plan};
+use crate::model::{Action, Declared, Desired, Plan, Provenance};
 use crate::source::ManagedObject;
 use crate::tools::helm::deployer::{ReleaseObject, Revision};
 use crate::tools::helm::{ChartObject, Release};
@@ -124,6 +124,7 @@ impl Definitions<'_> {
             is_partial: true,
             unreadable_as: Some("definitions from crds/ that could not be read"),
             drift_note: Some(NOT_MENDED),
+            provenance: Provenance::Cluster,
             ..Declared::new(self.id_of(definition), recorded, origin)
         };
         ManagedObject {

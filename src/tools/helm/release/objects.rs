@@ -8,7 +8,7 @@ use super::index::Index;
 use super::pairing::{Pairing, Planned};
 use super::stored::Stored;
 use crate::cluster::Cluster;
-use crate::model::{Declared, Origin, Place, Route};
+use crate::model::{Declared, Origin, Place, Provenance, Route};
 use crate::source::ManagedObject;
 use crate::tools::helm::deployer::{ControlPurpose, Past, ReleaseObject, Revision};
 use crate::tools::helm::{ChartObject, Release};
@@ -104,6 +104,7 @@ pub(super) fn declare(
         let declared = Declared {
             plan: plan.map(Box::new),
             is_hook,
+            provenance: Provenance::Cluster,
             ..Declared::new(id, is_recorded.then_some(body), origin)
         };
         ManagedObject {

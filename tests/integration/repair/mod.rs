@@ -1,5 +1,7 @@
 //! `driftsift repair`. `random_edits` and the cases with a `redeploy` cover what it can put back.
 
+mod interrupted;
+
 use serde_json::Value;
 
 use crate::cases::prepare;
@@ -173,19 +175,6 @@ fn an_object_that_changed_after_it_was_read_is_left_alone() {
 }
 
 #[test]
-fn a_repair_that_was_interrupted_before_the_hand_over_can_be_run_again() {
-    let sandbox = installed_release("helm4");
-    edit_timeout(&sandbox, "shop");
-    sandbox.sh(r#"kubectl patch configmap shop --field-manager driftsift -p '{"data": {"timeout": "30s"}}'"#);
-    let upgrade = "helm4 upgrade shop ./chart --set timeout=60s";
-    sandbox
-        .as_admin("repair --release shop --yes")
-        .run()
-        .assert_exit(0);
-    sandbox.sh(upgrade);
-}
-
-#[test]
 fn what_admission_did_survives() {
     let sandbox = prepare("objects/admission-rewrites-image.yaml");
     let images = || sandbox.sh("kubectl get deployments -o 'jsonpath={..image}'");
@@ -209,30 +198,36 @@ fn it_says_when_a_controller_will_undo_it() {
 }
 
 #[test]
-fn it_warns_before_it_deploys_an_edited_source() {
-    const CAUTION: &str = "check that the source is the deployed one";
+fn what_the_deployer_wrote_is_put_back_only_by_name_and_a_third_value_never() {
     let sandbox = Sandbox::new();
-    let settings = |level: &str| {
-        let head = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: settings, namespace: $NS}";
-        sandbox.write("settings.yaml", format!("{head}\ndata: {{level: {level}}}"));
-    };
-    let plan = || {
-        sandbox
-            .driftsift("repair --manifests settings.yaml")
-            .run()
-            .stdout
-    };
-    settings("info");
-    sandbox.sh("kubectl apply -f settings.yaml");
-    settings("debug");
-    assert!(plan().contains(CAUTION), "{}", plan());
+    sandbox.write("app.yaml", CONFIG_MAP);
+    sandbox.write("copy.yaml", CONFIG_MAP.replace("30s", "60s"));
+    let named = format!("driftsift {REPAIR} --finding $(finding timeout {APP})");
+    sandbox.sh(&format!(
+        "kubectl apply -f copy.yaml
+         exits 1 driftsift {REPAIR} | grep 'deployer itself wrote'
+         kubectl patch configmap settings -p 'data: {{timeout: 90s}}'
+         exits 1 {named} | grep 'third value'
+         kubectl apply -f copy.yaml
+         {named}
+         is 30s configmap/settings '{{.data.timeout}}'"
+    ));
+}
 
-    sandbox.sh("kubectl patch configmap settings -p 'data: {level: trace}'");
-    let plan = plan();
-    assert!(
-        plan.contains("is set back") && !plan.contains(CAUTION),
-        "{plan}"
-    );
+#[test]
+fn the_command_in_a_report_names_no_path_outside_the_working_folder() {
+    let sandbox = drifted_app();
+    let command = |source: &str| {
+        let arguments = format!(
+            "--manifests {} --format json",
+            sandbox.path(source).display()
+        );
+        let report = sandbox.check(&arguments).run().stdout;
+        serde_json::from_str::<Value>(&report).unwrap()["repairCommand"].take()
+    };
+    assert_eq!(command("app.yaml")[3], "./app.yaml");
+    sandbox.write("../app.yaml", sandbox.read("app.yaml"));
+    assert_eq!(command("../app.yaml"), Value::Null);
 }
 
 #[test]
@@ -292,7 +287,7 @@ fn the_example_workflow_repairs_the_findings_that_it_is_given() {
     let sandbox = installed_release("helm");
     edit_timeout(&sandbox, "shop");
     let workflow: Value =
-        serde_saphyr::from_str(include_str!("../../examples/workflows/repair.yml")).unwrap();
+        serde_saphyr::from_str(include_str!("../../../examples/workflows/repair.yml")).unwrap();
     let step = workflow["jobs"]["repair"]["steps"]
         .as_array()
         .unwrap()

@@ -1,0 +1,65 @@
+//! What `--finding` takes: an id, and perhaps the stamp that a report gave that finding.
+
+use std::str::FromStr;
+
+use anyhow::{Error, Result, ensure};
+
+use crate::kubernetes::LiveObject;
+use crate::model::{Finding, Stamps};
+use crate::report::hex_digest;
+use crate::value::Value;
+
+const ID_DIGITS: usize = 16;
+const STAMP_DIGITS: usize = 8;
+
+#[derive(Clone)]
+pub(crate) struct Choice {
+    pub(super) id: String,
+    /// With one, the choice was pasted from a report, and holds only for what that showed.
+    pub(super) stamp: Option<String>,
+}
+
+impl FromStr for Choice {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let is_hex = |text: &str, digits: usize| {
+            text.len() == digits && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+        };
+        let (id, stamp) = (text.split_once('@')).map_or((text, None), |(id, it)| (id, Some(it)));
+        ensure!(
+            is_hex(
+                id.split_once('-').map_or(id, |(digest, _)| digest),
+                ID_DIGITS
+            ),
+            "an id is {ID_DIGITS} hexadecimal digits; the plan shows each, and so does the JSON \
+             report"
+        );
+        ensure!(
+            stamp.is_none_or(|stamp| is_hex(stamp, STAMP_DIGITS)),
+            "{STAMP_DIGITS} hexadecimal digits follow the @; copy the whole command from the report"
+        );
+        Ok(Self {
+            id: id.to_owned(),
+            stamp: stamp.map(str::to_owned),
+        })
+    }
+}
+
+/// `live` is none if the object is missing.
+pub(super) fn stamps(finding: &Finding, live: Option<&LiveObject>) -> Stamps {
+    let uid = live.and_then(|live| live.uid.as_deref());
+    let stamp = |facts: serde_json::Value| hex_digest(&facts.to_string(), STAMP_DIGITS);
+    let values = [&finding.before, &finding.after].map(|side| side.as_ref().map(Value::expose));
+    // The generation moves with the spec alone, where the version moves with the status too.
+    let generation = (finding.generation).filter(|_| finding.path.starts_with(&["spec"]));
+    let version = live.and_then(|live| live.resource_version.as_deref());
+    Stamps {
+        of_values: stamp(serde_json::json!([uid, values])),
+        of_writes: stamp(serde_json::json!([
+            uid,
+            generation,
+            version.filter(|_| generation.is_none())
+        ])),
+    }
+}

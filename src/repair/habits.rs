@@ -1,0 +1,81 @@
+//! How an object's deployer writes it. A repair must leave the object as that deployer would.
+
+use std::sync::Arc;
+
+use super::marks::deployers_entry;
+use crate::check::{Declaration, Witnesses};
+use crate::kubernetes::LiveObject;
+use crate::kubernetes::body::{self, CLIENT_SIDE_APPLY, LAST_APPLIED};
+use crate::model::{Provenance, Writer};
+use crate::tools::mark_like;
+use crate::value::Value;
+
+pub(super) struct Habits<'a> {
+    declaration: Declaration<'a>,
+    pub writer: Writer,
+    keeps_last_applied: bool,
+    /// An object of the same deploy, where this one has lost all trace of its deployer.
+    neighbour: Option<(Declaration<'a>, Arc<LiveObject>)>,
+}
+
+impl<'a> Habits<'a> {
+    pub(super) fn of(
+        declaration: Declaration<'a>,
+        live: Option<&LiveObject>,
+        witnesses: &Witnesses<'a>,
+    ) -> Self {
+        let shown_by = |declaration: Declaration<'_>, live: &LiveObject| {
+            declaration.beside(live, |pair| {
+                deployers_entry(pair).map(|entry| (Writer::of(entry), entry.keeps_last_applied()))
+            })?
+        };
+        // On a patch's object, the tool's entry may be that of whoever created it.
+        let own = live.filter(|_| !declaration.declared().is_partial);
+        let own = own.and_then(|live| shown_by(declaration, live));
+        // A state says of each object how it is written.
+        let is_known =
+            own.is_some() || matches!(declaration.declared().provenance, Provenance::State);
+        let witness = witnesses.nearest_to(declaration).filter(|_| !is_known);
+        let neighbour = witness.and_then(|witness| {
+            let live = witness.cluster().cluster.get(&witness.declared().id);
+            Some((witness, live.ok()??))
+        });
+        let of_neighbour = || {
+            let (witness, live) = neighbour.as_ref()?;
+            shown_by(*witness, live)
+        };
+        let (writer, keeps_last_applied) = own.or_else(of_neighbour).unwrap_or_else(|| {
+            let creator = declaration.deployer().creator();
+            let is_client_side = creator.name == CLIENT_SIDE_APPLY;
+            (creator, is_client_side)
+        });
+        Self {
+            declaration,
+            keeps_last_applied: keeps_last_applied && !writer.applies_server_side,
+            writer,
+            neighbour,
+        }
+    }
+
+    /// The record, with the marks by which the deployer knows the object for its own.
+    pub(super) fn object_to_create(&self) -> Value {
+        const LARGEST_ANNOTATION: usize = 200_000;
+        let declared = self.declaration.declared();
+        let mut recorded = declared.recorded.clone().unwrap_or_default();
+        for mark in self.declaration.deployer().marks() {
+            recorded.set_at(&["metadata", mark.map, mark.key], mark.value.into());
+        }
+        if let Some((witness, live)) = &self.neighbour
+            && let Some(theirs) = &witness.declared().recorded
+        {
+            mark_like(&mut recorded, &declared.id, live, theirs);
+        }
+        let mut object = body::to_object(&declared.id, &recorded);
+        let applied = object.expose().to_string();
+        if self.keeps_last_applied && applied.len() < LARGEST_ANNOTATION {
+            let place = ["metadata", "annotations", LAST_APPLIED];
+            object.set_at(&place, applied.as_str().into());
+        }
+        object
+    }
+}

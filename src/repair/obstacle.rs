@@ -1,0 +1,75 @@
+//! The drift that no repair can put back, each with what to do instead.
+
+use crate::check::Declaration;
+use crate::forecast;
+use crate::kubernetes::immutable;
+use crate::model::{Edit, Finding, Provenance};
+use crate::sift::Pair;
+use crate::value::{Side, Value};
+
+const DEPLOYING: &str = "A deploy is writing this object. Check again when it has ended.";
+const FAILED: &str =
+    "The last deploy failed, so its record may not be what you want. Deploy again, or roll back.";
+const TERMINATING: &str =
+    "It is being deleted, which cannot be undone. Repair again once it has gone.";
+const SEALED: &str =
+    "The recorded value is sealed. Pass a state with its secrets open, or deploy again.";
+const ABSORBED: &str = "The deployer's own record has this edit now. Deploy again.";
+const FROZEN: &str = "The API server does not let this field change back. Put the live value in \
+                      the code, or delete the object and repair again.";
+const NOT_OURS: &str = "The source only patches this object. Have its owner create it again.";
+const UNSERVED: &str =
+    "The cluster no longer serves this kind. Repair again once its definition is back.";
+
+/// `pair` is none if the object is missing.
+pub(super) fn of(
+    finding: &Finding,
+    declaration: Declaration<'_>,
+    pair: Option<Pair<'_>>,
+) -> Option<&'static str> {
+    let (declared, deployer) = (declaration.declared(), declaration.deployer());
+    let sealed = deployer.advice_for_sealed().unwrap_or(SEALED);
+    // The deployer never wrote a body that has such a note, so it is no record to go back to.
+    (declared.drift_note)
+        .or(deployer.is_deploying().then_some(DEPLOYING))
+        .or(deployer.has_failed().then_some(FAILED))
+        .or_else(|| match pair {
+            Some(pair) => of_field(finding, pair, sealed),
+            None => of_creation(declaration, sealed),
+        })
+}
+
+fn of_creation(declaration: Declaration<'_>, sealed: &'static str) -> Option<&'static str> {
+    let declared = declaration.declared();
+    let served = declaration.cluster().cluster.resolve(&declared.id.kind);
+    let is_sealed = (declared.recorded.as_ref()).is_some_and(Value::is_partly_opaque);
+    (declared.is_partial.then_some(NOT_OURS))
+        .or(matches!(served, Ok(None)).then_some(UNSERVED))
+        .or(is_sealed.then_some(sealed))
+}
+
+fn of_field(finding: &Finding, pair: Pair<'_>, sealed: &'static str) -> Option<&'static str> {
+    let is_unrecorded = matches!(pair.declared.provenance, Provenance::Owners)
+        && (finding.edit == Edit::Added || finding.path.is_empty());
+    if pair.live.is_terminating {
+        Some(TERMINATING)
+    } else if is_sealed(finding, pair) || is_unrecorded {
+        Some(sealed)
+    } else if is_absorbed(finding, pair) {
+        Some(ABSORBED)
+    } else if immutable::outlives_removal(pair.live, &finding.path) {
+        Some(FROZEN)
+    } else {
+        forecast::refusal_at(pair, pair.recorded, &finding.path).map(|_| FROZEN)
+    }
+}
+
+pub(super) fn is_sealed(finding: &Finding, pair: Pair<'_>) -> bool {
+    finding.before.as_ref().is_some_and(Value::is_partly_opaque)
+        || finding.path.passes_opaque(pair.recorded)
+}
+
+fn is_absorbed(finding: &Finding, pair: Pair<'_>) -> bool {
+    finding.before.is_some()
+        && finding.before.as_ref() != finding.path.follow(pair.recorded, Side::Before)
+}
