@@ -27,7 +27,7 @@ pub fn parse(parser: &str, bytes: &[u8]) {
         "catalogue" => crate::sift::exercise_catalogue(first, second),
         "terraform" => terraform::fuzz(text),
         "hcl" => drop((
-            terraform::blocks::headers(text),
+            terraform::hcl::blocks(text),
             terraform::blocks::names_in(first),
         )),
         "jq" => drop((

@@ -279,6 +279,12 @@ impl Scene {
         scene
     }
 
+    pub(crate) fn in_crds_folder(self) -> Self {
+        let mut scene = self.in_release("shop");
+        scene.in_release.as_mut().unwrap().is_from_crds = true;
+        scene
+    }
+
     fn deployer(&self) -> &dyn Deployer {
         match (&self.in_release, &self.in_stack) {
             (Some(helm), _) => helm,

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::second_cluster::Unmapped;
 use super::{Run, wrong_cluster};
 use crate::cluster::{Access, Api, Cluster, ClusterHandle, Clusters, Credentials, Dump};
 use crate::input::name_of;
 use crate::kubernetes::{LiveObject, body};
 use crate::model::{Outcome, Problem, Provider};
-use crate::source::Declarations;
+use crate::source::{Declarations, Trace};
 use crate::tools::STATE_SECRETS;
 use crate::value::Text;
 
@@ -67,7 +68,8 @@ impl PendingCluster {
         let outcome = &mut declared.outcome;
         outcome.warnings.extend(unused_mappings(run, &by_name));
 
-        let main = if by_name.remove(&None).is_some() {
+        let unmapped = by_name.remove(&None);
+        let main = if unmapped.is_some() {
             let main = self.into_handle(run, declared.kubeconfig.take(), outcome)?;
             outcome.live.insert(main.description.clone());
             outcome.context.clone_from(&main.context);
@@ -96,7 +98,15 @@ impl PendingCluster {
                     .map(|provider| (provider, handle.clone())),
             );
         }
-        Ok(wrong_cluster::set_apart(clusters, &declared.objects))
+        let proven = wrong_cluster::set_apart(&mut clusters, &declared.objects);
+        set_apart_second_clusters(
+            run,
+            &mut clusters,
+            unmapped.unwrap_or_default(),
+            &proven,
+            declared,
+        );
+        Ok(clusters)
     }
 
     pub(super) fn into_handle(
@@ -189,6 +199,51 @@ impl Connection {
     }
 }
 
+/// Gives each provider that is not known to be for the run's cluster one that cannot be read.
+fn set_apart_second_clusters(
+    run: &Run<'_>,
+    clusters: &mut Clusters,
+    mut providers: BTreeSet<Arc<Provider>>,
+    proven: &[Arc<Provider>],
+    declared: &Declarations,
+) {
+    let (main, settings) = (clusters.main.clone(), run.settings);
+    if providers.is_empty() || matches!(*main.cluster, Cluster::Unreachable(_)) {
+        return;
+    }
+    providers.retain(|provider| key_of(run, provider).is_none());
+    let deployed = declared.objects.iter().map(|object| &object.declared);
+    let deployed = deployed.filter(|object| object.recorded.is_some() && !object.is_partial);
+    let of_objects = deployed.filter_map(|object| {
+        Some(Trace {
+            provider: object.origin.provider.clone()?,
+            claim: object.id.clone(),
+            object: object.id.clone(),
+        })
+    });
+    let of_deferred = declared.deferred.iter().flat_map(|it| it.traces());
+    let unmapped = Unmapped {
+        main: &main,
+        is_chosen: settings.access.context.is_some() || settings.kubeconfig_output.is_some(),
+        providers: &providers,
+        proven,
+        traces: &Vec::from_iter(of_deferred.chain(of_objects)),
+    };
+    for (provider, problem) in unmapped.elsewhere() {
+        let name = provider.address.context.as_ref().unwrap_or(&provider.name);
+        let unread = ClusterHandle {
+            cluster: Arc::new(Cluster::Unreachable(problem)),
+            // Its findings must not pass for those of a namesake in the run's cluster.
+            label: Some(name.into()),
+            ..ClusterHandle::clone(&main)
+        };
+        clusters
+            .by_provider
+            .entry(provider)
+            .or_insert(Arc::new(unread));
+    }
+}
+
 fn default_namespace(run: &Run<'_>, credentials: Option<&Credentials>) -> Text {
     let given = run.settings.selection.namespace.as_deref();
     given
@@ -197,12 +252,16 @@ fn default_namespace(run: &Run<'_>, credentials: Option<&Credentials>) -> Text {
         .into()
 }
 
-/// The key under `clusters` in the configuration that applies to a provider. A dump stands for all.
-fn mapped_name<'a>(run: &Run<'a>, provider: &Provider) -> Option<&'a str> {
-    let settings = run.settings;
+/// The key under `clusters` in the configuration that names a provider.
+fn key_of<'a>(run: &Run<'a>, provider: &Provider) -> Option<&'a str> {
     let mut names = [provider.name.as_str()].into_iter().chain(provider.alias);
-    let (name, _) = names.find_map(|name| settings.config.clusters.get_key_value(name))?;
-    settings.selection.live.is_empty().then_some(name)
+    let (name, _) = names.find_map(|name| run.settings.config.clusters.get_key_value(name))?;
+    Some(name)
+}
+
+/// The same, if it applies. A dump stands for every cluster that is mapped.
+fn mapped_name<'a>(run: &Run<'a>, provider: &Provider) -> Option<&'a str> {
+    key_of(run, provider).filter(|_| run.settings.selection.live.is_empty())
 }
 
 fn unused_mappings(
@@ -233,7 +292,14 @@ fn mapped_cluster(run: &Run<'_>, provider: &str) -> ClusterHandle {
     let access = Access {
         kubeconfig,
         kubeconfig_text: None,
-        context: choice.context.clone(),
+        context: choice.context.clone().or_else(|| {
+            let is_our_kubeconfig = choice.kubeconfig.is_none();
+            run.settings
+                .access
+                .context
+                .clone()
+                .filter(|_| is_our_kubeconfig)
+        }),
     };
     // One cluster that is not set up here must not keep the others from being checked.
     let credentials = Credentials::load(&access, run.secrets).unwrap_or_else(|error| {

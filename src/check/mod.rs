@@ -11,6 +11,7 @@ mod new_kinds;
 mod object;
 pub(crate) mod rbac;
 mod renamed;
+mod second_cluster;
 mod secrets;
 mod survey;
 mod template_line;

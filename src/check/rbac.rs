@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::compare::resolve_namespace;
 use super::{PendingCluster, Run, Settings, expand};
+use crate::kubernetes::Kind;
 use crate::model::Declared;
 use crate::source::{Expansion, ManagedObject, Rights};
 use crate::tools;
@@ -60,6 +61,16 @@ pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -
                         &["list"],
                     );
                 }
+            }
+        }
+        for (version, name) in tools::DEPLOYING_KINDS {
+            let (cluster, kind) = (&clusters.main.cluster, Kind::new(version, name));
+            let served = cluster
+                .covers(&kind)
+                .ok()
+                .and_then(|()| cluster.resolve(&kind).ok()?);
+            if let Some(served) = served {
+                rights.grant(None, kind.group(), &served.plural, &["get"]);
             }
         }
         rights

@@ -20,8 +20,8 @@ enum UidMatch {
 }
 
 /// Gives each provider whose objects are elsewhere a cluster that cannot be read. Its drift is then
-/// unchecked, and its changes are still reported.
-pub(super) fn set_apart(mut clusters: Clusters, objects: &[ManagedObject]) -> Clusters {
+/// unchecked, and its changes are still reported. Returns the providers whose objects were found.
+pub(super) fn set_apart(clusters: &mut Clusters, objects: &[ManagedObject]) -> Vec<Arc<Provider>> {
     let mut by_provider: BTreeMap<&Arc<Provider>, Vec<&ManagedObject>> = BTreeMap::new();
     for object in objects
         .iter()
@@ -53,7 +53,10 @@ pub(super) fn set_apart(mut clusters: Clusters, objects: &[ManagedObject]) -> Cl
                 .insert(Arc::clone(provider), Arc::new(unreadable));
         }
     }
-    clusters
+    let found = samples
+        .iter()
+        .filter(|(_, seen, _)| seen.contains(&UidMatch::Same));
+    found.map(|(provider, ..)| Arc::clone(provider)).collect()
 }
 
 fn problem(provider: &Provider) -> Problem {

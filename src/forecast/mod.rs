@@ -165,7 +165,8 @@ fn foresee_change(
         one.restarts = is_open && pair.live.id.kind.rolls_pods(desired);
         return;
     }
-    if !written::alters_live(pair, desired, &one.difference) {
+    let is_skipped = pair.deployer.leaves_alone(pair, &FieldPath::default());
+    if is_skipped || !written::alters_live(pair, desired, &one.difference) {
         return;
     }
     one.restarts = restart::at(pair, desired, path);

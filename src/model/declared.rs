@@ -51,7 +51,7 @@ impl Declared {
     pub(crate) fn action(&self, live: Option<&LiveObject>) -> Option<Action> {
         let plan = self.plan.as_ref()?;
         Some(match plan.keep_mark.zip(live) {
-            Some((mark, live)) if live.annotation(mark.key) == Some(mark.value) => Action::Orphan,
+            Some((is_marked, live)) if is_marked(&live.body) => Action::Orphan,
             Some(_) => Action::Delete,
             None => plan.action,
         })

@@ -17,7 +17,7 @@ mod writer;
 pub(crate) use concealment::Concealment;
 pub(crate) use declared::{Declared, Mark};
 pub(crate) use finding::{Comparison, DeclaredBy, Edit, Fate, Finding, Subject, Verdict};
-pub(crate) use origin::{Origin, Place, Provider, Route};
+pub(crate) use origin::{Address, Origin, Place, Provider, Route};
 pub(crate) use outcome::Outcome;
 pub(crate) use plan::{Action, Desired, Hints, KeepMark, Plan, WhenExisting, WhenMissing};
 pub(crate) use problem::Problem;

@@ -1,5 +1,6 @@
 //! Where a declaration stands: in which files, and for which cluster.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -62,8 +63,29 @@ pub(crate) struct Provider {
     pub name: String,
     /// A second name that `clusters` in the configuration may know it by.
     pub alias: Option<&'static str>,
-    /// A hash of the settings that say which cluster it is for.
-    pub address: u64,
+    pub address: Address,
     /// The command that makes the stack record a rebuilt cluster.
     pub rebuild_command: &'static str,
+}
+
+/// What a provider's settings say about its cluster. By default they leave it to the kubeconfig.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Address {
+    /// A context of whatever kubeconfig the deploy had.
+    pub context: Option<String>,
+    /// The URL of the API server.
+    pub server: Option<String>,
+    /// A hash of any other settings, which may be secret.
+    pub others: Option<u64>,
+}
+
+impl Address {
+    pub(crate) fn of_settings(settings: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        settings.hash(&mut hasher);
+        Self {
+            others: Some(hasher.finish()),
+            ..Self::default()
+        }
+    }
 }

@@ -66,12 +66,8 @@ pub(crate) enum WhenExisting {
     Fail,
 }
 
-/// An annotation that asks the deployer not to delete an object.
-#[derive(Clone, Copy)]
-pub(crate) struct KeepMark {
-    pub key: &'static str,
-    pub value: &'static str,
-}
+/// Whether an object's body has an annotation that asks the deployer not to delete it.
+pub(crate) type KeepMark = fn(&Value) -> bool;
 
 /// What a preview says about the values that it does not show.
 #[derive(Clone, Default)]

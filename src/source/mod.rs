@@ -9,6 +9,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use crate::cluster::{Access, Clusters, ReadOnly};
+use crate::kubernetes::ObjectId;
 use crate::model::{Declared, Outcome, Provider};
 use crate::progress::Progress;
 use crate::runtime::Runtime;
@@ -90,11 +91,25 @@ pub(crate) trait Deferred: Send {
     /// The provider of each cluster that it needs; `None` stands for the run's own.
     fn providers(&self) -> Vec<Option<Arc<Provider>>>;
 
+    /// What a state says that its providers deployed.
+    fn traces(&self) -> Vec<Trace> {
+        Vec::new()
+    }
+
     fn expand(
         self: Box<Self>,
         clusters: &Clusters,
         context: &SourceContext<'_>,
     ) -> WithSecrets<Expansion>;
+}
+
+/// Something that a provider deployed, by which its cluster can be known.
+pub(crate) struct Trace {
+    pub provider: Arc<Provider>,
+    /// What was deployed, which a cluster has only once.
+    pub claim: ObjectId,
+    /// What that left in the cluster: the object itself, or the record of a release.
+    pub object: ObjectId,
 }
 
 /// The objects that deferred declarations stand for.

@@ -52,6 +52,9 @@ pub(crate) const OWNERSHIP_MARKS: &[&str] = &[
     flux::KUSTOMIZATION_LABEL,
 ];
 
+/// The kinds in which a tool says how it deploys other objects, by API version and name.
+pub(crate) const DEPLOYING_KINDS: &[(&str, &str)] = &[flux::KUSTOMIZATION];
+
 trait Tool {
     /// The selected sources that are this tool's, as a report names them.
     fn describe(&self, _selection: &Selection) -> Vec<String> {

@@ -190,3 +190,34 @@ fn a_kubeconfig_output_is_used_when_it_is_named() {
         .run()
         .assert_refused("absent");
 }
+
+#[test]
+fn of_two_providers_with_one_release_only_the_one_that_names_this_server_is_read() {
+    let sandbox = crate::support::samples::installed_release("helm");
+    let mut elsewhere = sandbox.kubeconfig();
+    elsewhere["clusters"][0]["cluster"]["server"] = "https://west.example.invalid".into();
+    let check = |east: Value| {
+        let resources =
+            [("east", east), ("west", elsewhere.to_string().into())].map(|(name, config)| {
+                let provider = stack::provider(name, &json!({"kubeconfig": config}));
+                let inputs =
+                    json!({"chart": "./chart", "name": "shop", "namespace": sandbox.namespace});
+                let release = json!({
+                    "urn": format!("urn:pulumi:prod::shop::kubernetes:helm.sh/v3:Release::{name}"),
+                    "custom": true, "type": "kubernetes:helm.sh/v3:Release", "inputs": inputs,
+                    "outputs": {"status": {"chart": "shop", "revision": 1, "version": "1.0.0"}},
+                    "provider": format!("{}::id", provider["urn"].as_str().unwrap()),
+                });
+                [provider, release]
+            });
+        sandbox.write("stack.json", stack::export(&json!({}), resources.concat()));
+        let report = sandbox.check(STACK).report();
+        let is_unread = |name| report.unchecked.iter().any(|it| it.reason.contains(name));
+        ["provider east", "provider west"].map(is_unread)
+    };
+    assert_eq!(
+        check(sandbox.kubeconfig().to_string().into()),
+        [false, true]
+    );
+    assert_eq!(check("east.kubeconfig".into()), [true, true]);
+}

@@ -39,6 +39,18 @@ impl Access {
         }
     }
 
+    /// The URL of the API server that a context leads to, if the kubeconfig has that context.
+    pub(crate) fn server_of(&self, context: &str) -> Option<String> {
+        let kubeconfig = self.kubeconfig().ok()?;
+        let context = kubeconfig
+            .contexts
+            .into_iter()
+            .find(|it| it.name == context)?;
+        let name = context.context?.cluster;
+        let cluster = kubeconfig.clusters.into_iter().find(|it| it.name == name)?;
+        cluster.cluster?.server
+    }
+
     pub(super) fn kubeconfig(&self) -> Result<Kubeconfig> {
         match (&self.kubeconfig_text, &self.kubeconfig) {
             (Some(text), _) => kubeconfig::parse(text, Path::new(""))

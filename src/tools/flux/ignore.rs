@@ -1,4 +1,4 @@
-//! A HelmRelease's `driftDetection.ignore`.
+//! A HelmRelease's `driftDetection.ignore`, and a Kustomization's `ignore`.
 
 use regex::Regex;
 
@@ -32,7 +32,7 @@ pub(super) fn rules_of(release: &LiveObject, outcome: &mut Outcome) -> Vec<Ignor
 }
 
 impl IgnoreRule {
-    fn parse(entry: &Value) -> Option<Self> {
+    pub(super) fn parse(entry: &Value) -> Option<Self> {
         let target = |key| entry.str_at(&["target", key]);
         let whole = |expression| Regex::new(&format!("^(?:{expression})$"));
         let paths = entry.items_at(&["paths"]).iter();

@@ -4,6 +4,7 @@
 //! <https://fluxcd.io/flux/components/helm/helmreleases/#drift-detection>
 
 mod ignore;
+pub(super) mod kustomization;
 pub(crate) mod selector;
 
 use std::collections::{BTreeMap, HashSet};
@@ -11,7 +12,8 @@ use std::collections::{BTreeMap, HashSet};
 use super::{Tool, json_pointer};
 use crate::cluster::{ClusterHandle, Clusters, Listing};
 use crate::kubernetes::Kind;
-use crate::model::{Declared, Desired, Outcome, Problem};
+use crate::model::{Action, Declared, Desired, Outcome, Problem};
+use crate::sift::{About, describe};
 use crate::source::Expansion;
 use crate::value::{Text, Value};
 use ignore::IgnoreRule;
@@ -25,13 +27,25 @@ const OWNER_LABELS: [&str; 2] = [
 ];
 pub(super) const KUSTOMIZATION_LABEL: &str = "kustomize.toolkit.fluxcd.io/name";
 
+pub(super) const KUSTOMIZATION: (&str, &str) = ("kustomize.toolkit.fluxcd.io/v1", "Kustomization");
+
 pub(super) struct Flux;
 
-/// The rules of each HelmRelease in a namespace, by its name.
-type HelmReleases = Result<BTreeMap<Text, Vec<IgnoreRule>>, Problem>;
+/// Those in one namespace, by name.
+type HelmReleases = Result<BTreeMap<Text, HelmRelease>, Problem>;
+
+#[derive(Default)]
+struct HelmRelease {
+    rules: Vec<IgnoreRule>,
+    is_suspended: bool,
+}
 
 /// No flag selects Flux. It only has a say in what other sources declare.
 impl Tool for Flux {
+    fn rules(&self) -> Vec<&'static About> {
+        describe(kustomization::RULES).collect()
+    }
+
     fn amend(&self, expansion: &mut Expansion, clusters: &Clusters) {
         let Expansion {
             objects,
@@ -54,8 +68,11 @@ impl Tool for Flux {
                     rights.grant(Some(&namespace), HELM_GROUP, "helmreleases", &["list"]);
                     list(handle, &namespace, outcome)
                 });
-            let rules = releases.as_ref().ok().and_then(|all| all.get(&name));
-            adapt(&mut object.declared, rules.map_or(&[], Vec::as_slice));
+            let release = releases.as_ref().ok().and_then(|all| all.get(&name));
+            adapt(
+                &mut object.declared,
+                release.unwrap_or(&HelmRelease::default()),
+            );
             object.declared.origin.unread_tolerances = releases.as_ref().err().cloned();
             checked.insert((namespace, name));
         }
@@ -102,14 +119,18 @@ fn list(handle: &ClusterHandle, namespace: &str, outcome: &mut Outcome) -> HelmR
         &Kind::new(&format!("{HELM_GROUP}/v2"), "HelmRelease"),
         listing,
     )?;
-    let rules = releases
-        .iter()
-        .map(|release| (release.id.name.clone(), ignore::rules_of(release, outcome)));
-    Ok(rules.collect())
+    let read = releases.iter().map(|live| {
+        let release = HelmRelease {
+            rules: ignore::rules_of(live, outcome),
+            is_suspended: live.body.is_true_at(&["spec", "suspend"]),
+        };
+        (live.id.name.clone(), release)
+    });
+    Ok(read.collect())
 }
 
 /// Makes an object of a release what Flux deploys, and not what plain Helm would.
-fn adapt(declared: &mut Declared, rules: &[IgnoreRule]) {
+fn adapt(declared: &mut Declared, release: &HelmRelease) {
     let Declared {
         id,
         recorded: Some(recorded),
@@ -121,7 +142,10 @@ fn adapt(declared: &mut Declared, rules: &[IgnoreRule]) {
         return;
     };
     origin.forces_conflicts = true;
-    let selected = rules.iter().filter(|rule| rule.selects(id, recorded));
+    let selected = release
+        .rules
+        .iter()
+        .filter(|rule| rule.selects(id, recorded));
     origin
         .tolerated_drift
         .extend(selected.flat_map(|rule| rule.paths.clone()));
@@ -131,6 +155,13 @@ fn adapt(declared: &mut Declared, rules: &[IgnoreRule]) {
     };
     if opts_out("labels") || opts_out("annotations") {
         origin.tolerated_drift.extend(json_pointer::pattern_of(""));
+    }
+    if let Some(plan) = plan.as_mut().filter(|_| release.is_suspended)
+        && plan.action == Action::Update
+    {
+        plan.action = Action::Keep;
+        plan.note =
+            Some("Its HelmRelease is suspended, so this waits until that is resumed.".into());
     }
     // Flux adds its labels after Helm has rendered, so no other render has them.
     if let Some(plan) = plan

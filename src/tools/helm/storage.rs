@@ -135,6 +135,10 @@ impl Revisions {
     }
 }
 
+pub(crate) fn name_of_record(release: &str, revision: u32) -> Text {
+    format!("sh.helm.release.v1.{release}.v{revision}").into()
+}
+
 pub(crate) fn kind_of(driver: Driver) -> Result<Kind, Problem> {
     match driver {
         Driver::Secret => Ok(Kind::new("v1", "Secret")),
@@ -250,7 +254,7 @@ fn probe_all(
     let mut stored = Vec::new();
     for name in names {
         let get = |revision: u32| {
-            let name = format!("sh.helm.release.v1.{name}.v{revision}").into();
+            let name = name_of_record(name, revision);
             cluster.get(&ObjectId {
                 kind: kind.clone(),
                 namespace: namespace.map(Text::from),

@@ -13,7 +13,7 @@ mod lines;
 mod stand_in;
 mod upgrade;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ use anyhow::Result;
 
 use super::{Selection, Shared, Tool};
 use crate::input::name_of;
-use crate::model::{Outcome, Problem, Provider, Subject};
+use crate::model::{Address, Outcome, Problem, Provider, Subject};
 use crate::source::{Declarations, SourceContext};
 use crate::tools::helm::{Intent, Release, parse_manifest};
 use crate::value::{Secrets, Value};
@@ -105,7 +105,7 @@ fn read(
             let namespace = Some(&*listed.namespace).filter(|namespace| !namespace.is_empty());
             let mut release =
                 Release::named(namespace.map(Into::into), listed.name.as_str().into());
-            release.origin.provider = context.map(|context| provider(file, context));
+            release.origin.provider = context.map(|context| provider(file, Some(context)));
             release.origin.forces_conflicts =
                 upgrade.as_ref().is_some_and(|it| it.forces_conflicts);
             release.options = upgrade
@@ -132,7 +132,15 @@ fn read(
     }
     // One that follows a namesake would be taken for a second source's word on that release.
     releases.sort_by_key(|release| release.origin.provider.is_some());
-    outcome.warnings.extend(warning_of_contexts(&releases));
+    // Beside a release that names no context, no context is the helmfile's only one.
+    if let [first, .., last] = &mut *releases
+        && last.origin.provider.is_some()
+    {
+        first
+            .origin
+            .provider
+            .get_or_insert_with(|| provider(file, None));
+    }
     Ok(releases)
 }
 
@@ -197,26 +205,15 @@ fn intent_of(
 }
 
 /// A `kubeContext` can be mapped under `clusters` in the configuration, as a provider can.
-fn provider(file: &Path, context: &str) -> Arc<Provider> {
+fn provider(file: &Path, context: Option<&str>) -> Arc<Provider> {
     Arc::new(Provider {
         stack: name_of(file),
-        name: context.to_owned(),
+        name: context.unwrap_or_default().to_owned(),
         alias: None,
-        address: 0,
+        address: Address {
+            context: context.map(str::to_owned),
+            ..Address::default()
+        },
         rebuild_command: "helmfile sync",
-    })
-}
-
-fn warning_of_contexts(releases: &[Release]) -> Option<String> {
-    let providers = releases
-        .iter()
-        .filter_map(|release| release.origin.provider.as_ref());
-    let contexts = BTreeSet::from_iter(providers.map(|provider| &*provider.name));
-    (contexts.len() > 1).then(|| {
-        format!(
-            "The helmfile deploys to the contexts {}. Each that `clusters` in driftsift.yaml does \
-             not map is taken to be this run's cluster.",
-            Vec::from_iter(contexts).join(", ")
-        )
     })
 }

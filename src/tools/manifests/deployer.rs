@@ -7,7 +7,8 @@ use super::requests;
 use crate::kubernetes::body::CLIENT_SIDE_APPLY;
 use crate::kubernetes::{LiveObject, Manager, Owner};
 use crate::model::{Declared, DeclaredBy, Force, ServerSide, WriteStrategy, Writer};
-use crate::sift::{Deployer, Drift, LastWrite, Pair, Role};
+use crate::sift::{Deployer, Drift, LastWrite, Pair, Role, Trial};
+use crate::tools::flux::kustomization;
 use crate::value::{FieldPath, Side, Text};
 
 const FLUX: &str = "kustomize-controller";
@@ -106,13 +107,17 @@ impl Deployer for Applier {
         WriteStrategy::ServerSide(ServerSide { forces, absorbs })
     }
 
-    fn leaves_alone(&self, pair: Pair<'_>, _: &FieldPath) -> bool {
+    fn leaves_alone(&self, pair: Pair<'_>, path: &FieldPath) -> bool {
         let is_flux = |manager: &Manager| manager.name == FLUX;
+        let desired = pair.declared.desired();
         pair.live.managers.iter().any(is_flux)
-            && pair
-                .declared
-                .desired()
-                .is_some_and(requests::is_never_updated)
+            && (desired.is_some_and(requests::is_never_updated)
+                || requests::is_paused(&pair.live.body)
+                || kustomization::leaves_alone(pair.live, path, pair.evidence))
+    }
+
+    fn try_drift_rules(&self, trial: Trial, drift: &Drift<'_>) -> Trial {
+        trial.by(kustomization::RULES, |test| test(drift))
     }
 }
 

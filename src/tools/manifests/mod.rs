@@ -218,6 +218,8 @@ fn removed(declared: Declared) -> ManagedObject {
         },
         desired: Desired::Absent,
         note: stays.then(|| KEPT.to_owned()),
+        // Someone may have marked the live object alone.
+        keep_mark: (!stays).then_some(requests::is_never_pruned),
         ..Plan::default()
     };
     ManagedObject {

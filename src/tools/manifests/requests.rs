@@ -31,15 +31,19 @@ pub(super) fn is_forced(body: &Value) -> bool {
 /// Whether it stays in the cluster once it has left the manifests.
 pub(super) fn is_never_pruned(body: &Value) -> bool {
     asks_flux(body, "prune", "disabled")
+        || is_paused(body)
         || mentions(body, SYNC_OPTIONS, "Prune=false")
         || mentions(body, "kapp.k14s.io/delete-strategy", "orphan")
 }
 
 /// Whether Flux does not write it once it exists.
 pub(super) fn is_never_updated(body: &Value) -> bool {
-    asks_flux(body, "ssa", "IfNotPresent")
-        || asks_flux(body, "ssa", "Ignore")
-        || asks_flux(body, "reconcile", "disabled")
+    asks_flux(body, "ssa", "IfNotPresent") || is_paused(body)
+}
+
+/// Whether Flux neither writes nor deletes it. The live object can ask this too.
+pub(super) fn is_paused(body: &Value) -> bool {
+    asks_flux(body, "ssa", "Ignore") || asks_flux(body, "reconcile", "disabled")
 }
 
 /// Whether Flux leaves the fields that kubectl has added, which it otherwise removes.

@@ -1,10 +1,9 @@
 //! The settings of a Kubernetes provider, which decide how Pulumi writes.
 //! <https://www.pulumi.com/registry/packages/kubernetes/api-docs/provider/>
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use super::resource::Urn;
-use crate::model::WhenExisting;
+use crate::input;
+use crate::model::{Address, WhenExisting};
 use crate::tools::helm::Driver;
 use crate::value::Value;
 
@@ -101,13 +100,35 @@ impl Settings<'_> {
     }
 
     /// Equal for two providers that name the same cluster.
-    pub(super) fn address(&self) -> u64 {
-        self.inputs.map_or(0, |inputs| {
-            let mut hasher = DefaultHasher::new();
-            ["cluster", "context", "kubeconfig"]
-                .map(|key| inputs.str_at(&[key]))
-                .hash(&mut hasher);
-            hasher.finish()
-        })
+    pub(super) fn address(&self) -> Address {
+        let inputs = self.inputs.unwrap_or(&Value::Null);
+        let settings = ["cluster", "context", "kubeconfig"];
+        let is_opaque = |key| inputs.get(key).is_some_and(Value::is_partly_opaque);
+        if settings.into_iter().any(is_opaque) {
+            return Address::of_settings(self.urn.0);
+        }
+        let [cluster, context, kubeconfig] = settings.map(|key| inputs.str_at(&[key]));
+        let mut address = Address::default();
+        if cluster.or(kubeconfig).is_some() {
+            address = Address::of_settings((cluster, context, kubeconfig));
+        }
+        // A path is one word, and the contexts in a kubeconfig's content mean nothing outside it.
+        match kubeconfig.filter(|text| text.contains(['\n', '{'])) {
+            _ if cluster.is_some() => {}
+            Some(content) => address.server = server_in(content, context),
+            None => address.context = context.map(str::to_owned),
+        }
+        address
     }
+}
+
+fn server_in(kubeconfig: &str, context: Option<&str>) -> Option<String> {
+    let config = input::documents(kubeconfig).ok()?.pop()?.value;
+    let entry = |list, name| {
+        let mut entries = config.items_at(&[list]).iter();
+        entries.find(|entry| entry.str_at(&["name"]) == name)
+    };
+    let context = entry("contexts", context.or(config.str_at(&["current-context"])))?;
+    let cluster = entry("clusters", context.str_at(&["context", "cluster"]))?;
+    cluster.str_at(&["cluster", "server"]).map(str::to_owned)
 }

@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 
 use crate::kubernetes::ObjectId;
-use crate::model::{Action, Declared, WhenExisting};
+use crate::model::{Action, Address, Declared, WhenExisting};
 use crate::source::ManagedObject;
 
 const NOTE: &str = "The program declares this object again under another resource name. Pulumi \
@@ -42,13 +42,13 @@ pub(super) fn fold(objects: &mut Vec<ManagedObject>) {
 }
 
 /// The object, and the address of its cluster.
-type Key = (ObjectId, u64);
+type Key = (ObjectId, Option<Address>);
 
 fn key(declared: &Declared) -> Key {
     let provider = declared.origin.provider.as_ref();
     (
         declared.id.clone(),
-        provider.map_or(0, |provider| provider.address),
+        provider.map(|provider| provider.address.clone()),
     )
 }
 

@@ -1,30 +1,37 @@
-//! Finds the block that declares a resource. No state or plan has source positions, so this reads
-//! the headers of the blocks in the module's own files.
+//! Finds what only the code says about a resource or a provider. No state or plan has a source
+//! position or a `lifecycle`, so this reads the module's own files.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::hcl;
 use crate::input;
 use crate::memo::Memo;
 use crate::model::{Place, Route};
 use crate::source::Trust;
-use crate::value::FieldPath;
+use crate::value::{FieldPath, Value};
 
 pub(super) struct Blocks<'a> {
     trust: &'a Trust,
     modules: Memo<PathBuf, Arc<Module>>,
+    /// For each root module, where `init` put the modules that it calls, by the names of the calls.
+    fetched: Memo<PathBuf, Arc<HashMap<String, PathBuf>>>,
 }
 
-/// A module's blocks by `TYPE.NAME` or `module.NAME`, with the `source` of each of the latter.
-type Module = HashMap<String, (Place, Option<String>)>;
+/// A module's blocks by `TYPE.NAME`, `module.NAME`, `provider.NAME` or `provider.NAME.ALIAS`.
+type Module = HashMap<String, Block>;
 
-/// The start of a `resource` or a `module` block.
-#[derive(Debug, PartialEq)]
-pub(crate) struct Header {
-    address: String,
-    line: usize,
+#[derive(Clone, Default)]
+pub(super) struct Block {
+    pub place: Option<Place>,
+    /// A resource's `lifecycle.ignore_changes`.
+    pub ignored_changes: Vec<String>,
+    /// Where a module comes from.
     source: Option<String>,
+    /// The context and the server that a provider names in so many words.
+    pub context: Option<String>,
+    pub host: Option<String>,
 }
 
 impl<'a> Blocks<'a> {
@@ -32,35 +39,80 @@ impl<'a> Blocks<'a> {
         Self {
             trust,
             modules: Memo::default(),
+            fetched: Memo::default(),
         }
     }
 
-    /// A resource in a module that is fetched from elsewhere gets the block that calls the module.
-    pub(super) fn find(&self, root: &Path, address: &str) -> Option<Place> {
-        let (mut folder, mut nearest) = (root.to_owned(), None);
+    /// A resource in a module that is fetched from elsewhere gets the place of that module's call.
+    pub(super) fn resource(&self, root: &Path, address: &str) -> Block {
+        let (mut folder, mut calls) = (Some(root.to_owned()), Vec::new());
+        let (mut nearest, mut is_the_users) = (Block::default(), true);
         for names in names_in(address).chunks(2) {
-            let module = self
-                .modules
-                .get(folder.clone(), || Arc::new(self.read(&folder)));
-            let Some((place, source)) = module.get(&names.join(".")) else {
+            let module = folder.as_deref().map(|folder| self.module(folder));
+            let Some(block) = module.and_then(|module| module.get(&names.join(".")).cloned())
+            else {
                 break;
             };
-            nearest = Some(place.clone());
-            match source.as_deref() {
+            let place = block
+                .place
+                .clone()
+                .filter(|_| is_the_users)
+                .or(nearest.place);
+            calls.extend(names.last().copied());
+            folder = match block.source.as_deref() {
                 Some(path) if path.starts_with("./") || path.starts_with("../") => {
-                    folder.push(path)
+                    folder.map(|folder| folder.join(path))
                 }
-                _ => break,
-            }
+                Some(_) => {
+                    is_the_users = false;
+                    self.fetched(root).get(&calls.join(".")).cloned()
+                }
+                None => None,
+            };
+            nearest = Block { place, ..block };
         }
         nearest
     }
 
-    /// A file that cannot be read costs only the positions in it.
+    /// The root module's block for a name such as `helm.west`.
+    pub(super) fn provider(&self, root: &Path, name: &str) -> Block {
+        let module = self.module(root);
+        module
+            .get(&format!("provider.{name}"))
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    fn module(&self, folder: &Path) -> Arc<Module> {
+        self.modules
+            .get(folder.to_owned(), || Arc::new(self.read(folder)))
+    }
+
+    fn fetched(&self, root: &Path) -> Arc<HashMap<String, PathBuf>> {
+        self.fetched.get(root.to_owned(), || {
+            let text = self.text_of(&root.join(".terraform/modules/modules.json"));
+            let listed: Value = serde_json::from_str(&text).unwrap_or_default();
+            let folders = listed.items_at(&["Modules"]).iter().filter_map(|module| {
+                Some((
+                    module.str_at(&["Key"])?.to_owned(),
+                    root.join(module.str_at(&["Dir"])?),
+                ))
+            });
+            Arc::new(folders.collect())
+        })
+    }
+
+    /// A file that cannot be read costs only positions and excuses.
+    fn text_of(&self, file: &Path) -> String {
+        let is_readable = file.is_file() && self.trust.admit_path(file).is_ok();
+        let text = is_readable.then(|| input::read_text(file).ok());
+        text.flatten().unwrap_or_default()
+    }
+
     fn read(&self, folder: &Path) -> Module {
         let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
         let mut files = Vec::from_iter(entries.map(|entry| entry.path()));
-        // The later of two blocks counts, and an override only amends the block that it names.
+        // The later of two blocks has the place, and an override's settings outrank that block's.
         files.sort_by_key(|file| (!file.to_string_lossy().contains("override."), file.clone()));
         let mut module = Module::new();
         for file in files {
@@ -68,105 +120,116 @@ impl<'a> Blocks<'a> {
             let (stem, is_json) = name
                 .strip_suffix(".json")
                 .map_or((&*name, false), |stem| (stem, true));
-            let is_code = stem.ends_with(".tf") || stem.ends_with(".tofu");
-            if !is_code || !file.is_file() || self.trust.admit_path(&file).is_err() {
+            if !stem.ends_with(".tf") && !stem.ends_with(".tofu") {
                 continue;
             }
-            let (text, file) = (
-                input::read_text(&file).unwrap_or_default(),
-                Arc::from(&*file),
-            );
-            if is_json {
-                add_json(&text, &file, &mut module);
-                continue;
-            }
-            for header in headers(&text) {
-                let place = Place {
-                    file: Arc::clone(&file),
-                    line: header.line,
-                    route: None,
-                };
-                module.insert(header.address, (place, header.source));
+            let read = if is_json { in_json } else { in_hcl };
+            for (address, block) in read(&self.text_of(&file), &Arc::from(&*file)) {
+                let earlier = module.remove(&address).unwrap_or_default();
+                module.insert(address, block.under(earlier));
             }
         }
         module
     }
 }
 
-fn add_json(text: &str, file: &Arc<Path>, module: &mut Module) {
-    let place = |keys: &[&str]| Place {
-        file: file.clone(),
-        line: 1,
-        route: Some(Route {
-            start: FieldPath::of(keys),
-            is_whole: true,
-            ..Route::default()
-        }),
+impl Block {
+    fn under(self, amendment: Self) -> Self {
+        let ignored = Some(amendment.ignored_changes).filter(|entries| !entries.is_empty());
+        Self {
+            place: self.place,
+            ignored_changes: ignored.unwrap_or(self.ignored_changes),
+            source: amendment.source.or(self.source),
+            context: amendment.context.or(self.context),
+            host: amendment.host.or(self.host),
+        }
+    }
+}
+
+fn in_hcl(text: &str, file: &Arc<Path>) -> Vec<(String, Block)> {
+    let read = |written: hcl::Block| {
+        let text = |attribute| written.text(attribute).map(str::to_owned);
+        let place = Place {
+            file: file.clone(),
+            line: written.line,
+            route: None,
+        };
+        let mut block = Block {
+            place: Some(place),
+            ..Block::default()
+        };
+        let mut names = written.words.clone();
+        match names[0].as_str() {
+            "resource" => {
+                block.ignored_changes = written.ignored_changes();
+                names.remove(0);
+            }
+            "module" => block.source = text("source"),
+            "provider" => {
+                (block.context, block.host) = (text("config_context"), text("host"));
+                names.extend(text("alias"));
+            }
+            _ => return None,
+        }
+        Some((names.join("."), block))
     };
+    hcl::blocks(text).into_iter().filter_map(read).collect()
+}
+
+fn in_json(text: &str, file: &Arc<Path>) -> Vec<(String, Block)> {
+    let at = |keys: &[&str]| Block {
+        place: Some(Place {
+            file: file.clone(),
+            line: 1,
+            route: Some(Route {
+                start: FieldPath::of(keys),
+                is_whole: true,
+                ..Route::default()
+            }),
+        }),
+        ..Block::default()
+    };
+    let texts = |value: &Value, attribute: &str| {
+        let mut found = Vec::new();
+        value.for_each_scalar("", &mut |key, scalar| {
+            let text = scalar
+                .as_str()
+                .filter(|it| key == attribute && !it.contains("${"));
+            found.extend(text.map(str::to_owned));
+        });
+        found
+    };
+    let mut blocks = Vec::new();
     for document in input::documents(text).unwrap_or_default() {
         for (type_name, resources) in document.value.entries_at(&["resource"]) {
-            for (name, _) in resources.entries_at(&[]) {
-                let place = place(&["resource", type_name, name]);
-                module.insert(format!("{type_name}.{name}"), (place, None));
+            for (name, resource) in resources.entries_at(&[]) {
+                let mut block = at(&["resource", type_name, name]);
+                let lifecycle = resource.get("lifecycle").unwrap_or(&Value::Null);
+                block.ignored_changes = texts(lifecycle, "ignore_changes");
+                blocks.push((format!("{type_name}.{name}"), block));
             }
         }
         for (name, call) in document.value.entries_at(&["module"]) {
-            let source = call.str_at(&["source"]).map(str::to_owned);
-            module.insert(format!("module.{name}"), (place(&["module", name]), source));
+            let mut block = at(&["module", name]);
+            block.source = call.str_at(&["source"]).map(str::to_owned);
+            blocks.push((format!("module.{name}"), block));
         }
-    }
-}
-
-/// The headers in a file of HCL, apart from those in comments and here-documents.
-pub(crate) fn headers(text: &str) -> Vec<Header> {
-    let (mut headers, mut skipping_to) = (Vec::<Header>::new(), None::<&str>);
-    for (line, code) in input::numbered_lines(text) {
-        let code = code.trim();
-        match skipping_to {
-            Some("*/") => skipping_to = skipping_to.filter(|_| !code.contains("*/")),
-            Some(marker) => skipping_to = skipping_to.filter(|_| code != marker),
-            None if code.starts_with('#') || code.starts_with("//") => {}
-            None if code.starts_with("/*") => skipping_to = (!code.contains("*/")).then_some("*/"),
-            None => {
-                let (head, body) = code.split_once('{').unwrap_or(("", code));
-                let words = head.split([' ', '\t', '"']).filter(|word| !word.is_empty());
-                if let ["resource", first, name] | [first @ "module", name] = *Vec::from_iter(words)
-                {
-                    let address = format!("{first}.{name}");
-                    headers.push(Header {
-                        address,
-                        line,
-                        source: None,
-                    });
-                }
-                if let Some(call) = headers
-                    .last_mut()
-                    .filter(|last| last.address.starts_with("module."))
-                {
-                    call.source = call.source.take().or_else(|| source_in(body));
-                }
-                skipping_to = here_document_marker(code);
+        for (name, listed) in document.value.entries_at(&["provider"]) {
+            let alone = listed.as_map().map(|_| listed);
+            for settings in listed.items_at(&[]).iter().chain(alone) {
+                let block = Block {
+                    context: texts(settings, "config_context").pop(),
+                    host: texts(settings, "host").pop(),
+                    ..Block::default()
+                };
+                let names = ["provider", name]
+                    .into_iter()
+                    .chain(settings.str_at(&["alias"]));
+                blocks.push((Vec::from_iter(names).join("."), block));
             }
         }
     }
-    headers
-}
-
-fn source_in(code: &str) -> Option<String> {
-    let value = code
-        .trim_start()
-        .strip_prefix("source")?
-        .trim_start()
-        .strip_prefix('=')?;
-    Some(value.split('"').nth(1)?.to_owned())
-}
-
-fn here_document_marker(code: &str) -> Option<&str> {
-    let marker = code.rsplit_once("<<")?.1.trim_start_matches('-');
-    let is_name = marker
-        .chars()
-        .all(|c| c.is_alphanumeric() || c == '_' || c == '-');
-    (is_name && !marker.is_empty()).then_some(marker)
+    blocks
 }
 
 /// The names in an address, without the keys of instances, which may hold any text.
@@ -200,29 +263,6 @@ mod tests {
         assert_eq!(
             names_in(r#"module.shop["a.b\"]c"].helm_release.api[0]"#),
             ["module", "shop", "helm_release", "api"]
-        );
-    }
-
-    #[test]
-    fn any_line_end_counts() {
-        for end in ["\n", "\r\n", "\r"] {
-            let text = ["# One", "", "resource a b {", "}"].join(end);
-            assert_eq!(headers(&text)[0].line, 3);
-        }
-    }
-
-    #[test]
-    fn comments_and_here_documents_hold_no_blocks() {
-        let text = "/*\nresource \"a\" \"old\" {\n*/\n# resource \"a\" \"b\" {\n\
-                    resource a \"b\" {\n  text = <<-END\n  resource \"a\" \"c\" {\n  END\n}\n\
-                    module \"m\" { source = \"./m\" }\n";
-        let found = headers(text).into_iter();
-        assert_eq!(
-            Vec::from_iter(found.map(|header| (header.address, header.line, header.source))),
-            [
-                ("a.b".into(), 5, None),
-                ("module.m".into(), 10, Some("./m".into()))
-            ]
         );
     }
 }

@@ -1,10 +1,10 @@
 //! Joins what the states and the plans say about each instance.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::configuration::Resource;
-use super::instance::Instance;
+use super::instance::{Instance, ResourceType};
 use super::plan::{Change, Plan};
 use super::state::State;
 use crate::model::{Action, DeclaredBy, Hints, WhenMissing};
@@ -24,6 +24,9 @@ pub(super) struct Entry<'a> {
     /// Whether the plan imports it.
     is_import: bool,
     pub block: Option<&'a Resource>,
+    /// Whether its provider cannot be the one that its name says, as another resource has that
+    /// provider's release of this name. What `show -json` prints for a state lacks the aliases.
+    pub has_hidden_alias: bool,
 }
 
 type Key<'a> = (&'a str, [Option<&'a str>; 2]);
@@ -59,6 +62,17 @@ pub(super) fn entries<'a>(states: &'a [State<'a>], plans: &'a [Plan<'a>]) -> Vec
             }
         }
     }
+    let mut releases = HashSet::new();
+    for entry in &mut entries {
+        let release = entry
+            .recorded
+            .filter(|it| it.resource_type == ResourceType::Release);
+        // One resource may hand a release over to another, which imports it.
+        if let Some(release) = release.filter(|_| !entry.is_import) {
+            let key = (entry.file, entry.provider().to_owned(), release.identity());
+            entry.has_hidden_alias = !releases.insert(key);
+        }
+    }
     entries
 }
 
@@ -73,6 +87,7 @@ impl<'a> Entry<'a> {
             action: None,
             is_import: false,
             block: None,
+            has_hidden_alias: false,
         }
     }
 
@@ -88,6 +103,7 @@ impl<'a> Entry<'a> {
             action: change.action,
             is_import: change.is_import,
             block: plan.configuration.resource(&newest.address),
+            has_hidden_alias: false,
         })
     }
 

@@ -17,6 +17,7 @@ pub(super) enum ResourceType {
     PassedOver(&'static str),
 }
 
+#[derive(Clone)]
 pub(super) struct Instance {
     /// Such as `module.shop["eu"].helm_release.api[0]`.
     pub address: String,

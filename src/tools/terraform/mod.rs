@@ -8,7 +8,9 @@ mod configuration;
 mod deployer;
 mod entry;
 mod format;
+pub(crate) mod hcl;
 mod instance;
+mod lifecycle;
 mod object;
 mod plan;
 mod release;
@@ -22,7 +24,7 @@ use anyhow::{Context as _, Result, ensure};
 use rayon::prelude::*;
 
 use super::{Selection, Shared, Tool, describe_files};
-use crate::model::{Origin, Outcome, Problem, Provider};
+use crate::model::{Address, Origin, Outcome, Problem, Provider};
 use crate::sift::About;
 use crate::source::{Declarations, ManagedObject, SourceContext};
 use crate::tools::helm::Release;
@@ -113,17 +115,34 @@ fn declare(entry: &Entry<'_>, blocks: &Blocks<'_>, secrets: &Secrets) -> Result<
 }
 
 fn origin_of(entry: &Entry<'_>, blocks: &Blocks<'_>) -> Origin {
+    let block = blocks.resource(entry.root, &entry.newest.address);
+    let declared = entry.recorded.unwrap_or(entry.newest);
     Origin {
-        places: Vec::from_iter(blocks.find(entry.root, &entry.newest.address)),
+        places: Vec::from_iter(block.place),
+        tolerated_drift: lifecycle::tolerated_drift(&block.ignored_changes, declared),
         provider: Some(Arc::new(Provider {
             stack: entry.file.to_owned(),
             name: entry.provider().to_owned(),
             alias: None,
-            // No file has the settings of a provider.
-            address: 0,
+            address: address_of(entry, blocks),
             rebuild_command: "terraform apply",
         })),
         ..Origin::default()
+    }
+}
+
+/// Providers of several types that share an alias, such as `helm.west` and `kubernetes.west`, are
+/// taken to share a cluster.
+fn address_of(entry: &Entry<'_>, blocks: &Blocks<'_>) -> Address {
+    if entry.has_hidden_alias {
+        return Address::of_settings(&entry.newest.address);
+    }
+    let block = blocks.provider(entry.root, entry.provider());
+    let alias = entry.provider().split_once('.').map(|(_, alias)| alias);
+    Address {
+        context: block.context,
+        server: block.host,
+        ..alias.map(Address::of_settings).unwrap_or_default()
     }
 }
 

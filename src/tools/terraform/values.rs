@@ -53,6 +53,28 @@ pub(super) fn merge(
     })
 }
 
+/// The values that some items of these attributes, such as `set[1]`, give by themselves.
+pub(super) fn merge_some(
+    instance: &Instance,
+    attributes: &[&str],
+    is_wanted: impl Fn(&FieldPath) -> bool,
+) -> Value {
+    let mut part = instance.clone();
+    for attribute in attributes {
+        let item = |position| FieldPath::of(&[attribute]).join(&[Step::index(position)]);
+        let items = instance
+            .attributes
+            .items_at(&[attribute])
+            .iter()
+            .enumerate();
+        let items = items.filter(|(position, _)| is_wanted(&item(*position)));
+        let items = items.map(|(_, item)| item.clone()).collect();
+        part.attributes.set_at(&[attribute], Value::List(items));
+    }
+    let merged = merge(&part, None, &Secrets::default());
+    merged.map(|merged| merged.values).unwrap_or_default()
+}
+
 struct Merger<'a> {
     instance: &'a Instance,
     secrets: &'a Secrets,
@@ -198,7 +220,7 @@ fn make_leaves_unknown(value: &mut Value) {
     }
 }
 
-fn add_leaves(value: &Value, path: &mut FieldPath, leaves: &mut Vec<FieldPath>) {
+pub(super) fn add_leaves(value: &Value, path: &mut FieldPath, leaves: &mut Vec<FieldPath>) {
     for (key, inner) in value.entries_at(&[]) {
         path.push(Step::Field(key.clone()));
         match inner {

@@ -318,3 +318,31 @@ fn skipped_definitions_and_later_documents_of_values_are_not_missed() {
     sandbox.sh("helmfile sync");
     sandbox.check(SOURCE).report().assert_clean();
 }
+
+#[test]
+fn a_context_is_checked_only_where_something_says_that_it_is_this_cluster() {
+    let sandbox = with_helmfile(
+        "helmDefaults: {kubeContext: prod}\nreleases: [{name: api, namespace: $NS, chart: ./chart}]",
+    );
+    sandbox.sh("helm install api ./chart");
+    let report = sandbox.check(SOURCE).report();
+    report.assert_unchecked("the context prod").assert_exit(3);
+    sandbox
+        .check(&format!("{SOURCE} --context test"))
+        .report()
+        .assert_clean();
+    sandbox.write(
+        "mapped.yaml",
+        "version: 1\nclusters: {prod: {context: test}}",
+    );
+    sandbox
+        .check(&format!("{SOURCE} --config mapped.yaml"))
+        .report()
+        .assert_clean();
+    sandbox.edit_kubeconfig(|config| {
+        let mut alias = config["contexts"][0].clone();
+        alias["name"] = "prod".into();
+        config["contexts"].as_array_mut().unwrap().push(alias);
+    });
+    sandbox.check(SOURCE).report().assert_clean();
+}

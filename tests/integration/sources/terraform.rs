@@ -190,3 +190,28 @@ fn what_is_forgotten_is_orphaned_and_what_is_imported_again_has_not_drifted() {
         report.assert_only(std::slice::from_ref(&timeout));
     }
 }
+
+#[test]
+fn an_aliased_provider_is_for_this_cluster_if_its_release_is_here_and_is_no_namesake() {
+    let release = |name: &str, provider: &str| {
+        format!(
+            "resource helm_release {name} {{\nprovider = {provider}\nname = \"{name}\"\n\
+             namespace = \"$NS\"\nchart = \"./chart\"\ncreate_namespace = false\n}}\n"
+        )
+    };
+    let code = "provider helm {\nalias = \"other\"\n}\n".to_owned() + &release("api", "helm");
+    let sandbox = applied(&["helm"], &code);
+    sandbox.replace(
+        "infra/chart/templates/api.yaml",
+        "name: api",
+        "name: {{ .Release.Name }} ",
+    );
+    sandbox.write("infra/web.tf", release("web", "helm.other"));
+    sandbox.sh("cd infra; tofu apply -auto-approve");
+    sandbox.check(NIGHTLY).report().assert_clean();
+
+    // A release that is nowhere to be seen may as well be in another cluster.
+    sandbox.sh("helm uninstall web");
+    let report = sandbox.check(NIGHTLY).report();
+    report.assert_findings(&[]).assert_unchecked("helm.other");
+}

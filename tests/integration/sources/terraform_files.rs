@@ -272,3 +272,25 @@ fn untrusted_files_may_be_read_and_no_folder_may_be_run() {
         .run()
         .assert_refused("--untrusted");
 }
+
+#[test]
+fn a_lifecycle_frees_only_what_its_attributes_set() {
+    let is_ignored = |lifecycle: &str, set: Value| {
+        let workspace = Workspace::new();
+        workspace
+            .copy_from(format!("{CASES}/safety/terraform-lifecycle-ignores-the-values").as_ref());
+        workspace.replace("main.tf", "ignore_changes = [values]", lifecycle);
+        edit_attributes(&workspace, |attributes| attributes["set"] = set);
+        let report = workspace.check(PULLED).report();
+        let tag = drift("Release/api", "values.tag").ignored();
+        report.findings.iter().any(|finding| tag.matches(finding))
+    };
+    let set = |name| json!([{"name": name, "value": "1.4", "type": "string"}]);
+    assert!(is_ignored("ignore_changes = all", set("tag")));
+    assert!(is_ignored("ignore_changes = [values]", set("zone")));
+    assert!(!is_ignored("ignore_changes = [values]", set("tag")));
+    assert!(!is_ignored(
+        "ignore_changes = [version, metadata]",
+        Value::Null
+    ));
+}

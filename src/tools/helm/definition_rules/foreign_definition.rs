@@ -29,3 +29,20 @@ fn applies(object: &ReleaseObject, drift: &Drift<'_>) -> Answer {
         MAY_BE_OURS,
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::written_by;
+
+    #[test]
+    fn excuses_a_definition_that_helm_never_wrote() {
+        let live = "spec: {limit: 1400, glaze: matt}";
+        assert_eq!(written_by("kubectl-create", live), ["foreign-definition"]);
+    }
+
+    #[test]
+    fn one_that_a_program_with_helm_inside_may_have_written_is_real() {
+        let live = "spec: {limit: 1400, glaze: matt}";
+        assert_eq!(written_by("fleetagent", live), ["real"]);
+    }
+}

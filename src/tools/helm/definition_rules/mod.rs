@@ -37,3 +37,20 @@ fn was_skipped(object: &ReleaseObject, drift: &Drift<'_>) -> bool {
         .peekable();
     writers.peek().is_some() && writers.all(is_anothers)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Scene;
+
+    /// The chart has a limit and a field, and `manager` wrote the live definition.
+    pub(super) fn written_by(manager: &str, live: &str) -> Vec<&'static str> {
+        Scene::new(
+            "CustomResourceDefinition",
+            "spec: {limit: 1200, glaze: matt}",
+            live,
+        )
+        .owned(manager, "spec/limit")
+        .in_crds_folder()
+        .drift()
+    }
+}

@@ -17,3 +17,19 @@ fn applies(object: &ReleaseObject, drift: &Drift<'_>) -> Answer {
     )?;
     need(was_skipped(object, drift), MAY_BE_OURS)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::written_by;
+
+    #[test]
+    fn doubts_what_a_skipped_definition_lacks() {
+        let live = "spec: {limit: 1200}";
+        assert_eq!(written_by("kubectl-create", live), ["older-definition"]);
+    }
+
+    #[test]
+    fn what_helms_own_lacks_is_real() {
+        assert_eq!(written_by("helm", "spec: {limit: 1200}"), ["real"]);
+    }
+}

@@ -41,7 +41,7 @@ use crate::diff::Difference;
 use crate::kubernetes::ObjectId;
 use crate::model::{Comparison, Edit, Fate, Outcome, Problem, Provider, Subject};
 use crate::sift::{FindingContext, Judged, Judgement};
-use crate::source::{Deferred, Expansion, Rights, SourceContext};
+use crate::source::{Deferred, Expansion, Rights, SourceContext, Trace};
 use crate::value::{FieldPath, Secrets, Text, Value, WithSecrets};
 
 pub(crate) use declared::{ChartIntent, Intent, Release, StackRelease};
@@ -70,6 +70,24 @@ impl Deferred for Releases {
             .iter()
             .map(|release| release.origin.provider.clone());
         named.chain(self.wants_all.then_some(None)).collect()
+    }
+
+    fn traces(&self) -> Vec<Trace> {
+        let trace = |release: &Release| {
+            let driver = release.driver.or_else(Driver::from_environment);
+            let revision = release.stack.as_ref()?.revision?;
+            let record = ObjectId {
+                kind: storage::kind_of(driver.unwrap_or(Driver::Secret)).ok()?,
+                namespace: release.namespace.clone(),
+                name: storage::name_of_record(&release.name, revision),
+            };
+            Some(Trace {
+                provider: release.origin.provider.clone()?,
+                claim: release.id(),
+                object: record,
+            })
+        };
+        self.named.iter().filter_map(trace).collect()
     }
 
     fn expand(

@@ -10,13 +10,6 @@ use crate::tools::helm::deployer::{ControlPurpose, ControlRender, Past, Renders}
 use crate::tools::helm::{ChartObject, Intent, Release};
 use crate::value::{Side, Value};
 
-/// An upgrade reads it from the live object, and an uninstall from the record.
-/// <https://helm.sh/docs/howto/charts_tips_and_tricks/#tell-helm-not-to-uninstall-a-resource>
-const KEEP: KeepMark = KeepMark {
-    key: "helm.sh/resource-policy",
-    value: "keep",
-};
-
 /// What the deploy does to one object, and the renders that explain it.
 pub(super) type Planned = (Plan, Renders);
 /// An object that the record lacks.
@@ -150,7 +143,7 @@ impl<'a> Pairing<'a> {
 
     /// The action on an object that is in both manifests.
     fn rewrite(&self, object: &ChartObject) -> Action {
-        let outlives_uninstall = object.is_hook() || has_keep_mark(object);
+        let outlives_uninstall = object.is_hook() || has_keep_mark(&object.body);
         let is_replaced =
             self.release.action() == Some(Action::Replace) || self.next.is_reinstalled;
         if is_replaced && !outlives_uninstall {
@@ -178,7 +171,7 @@ impl<'a> Pairing<'a> {
         const KEPT: &str =
             "It leaves the release, and its resource-policy keeps it in the cluster.";
         let is_uninstalled = matches!(self.release.intent, Some(Intent::Uninstall));
-        let (action, note) = match (has_keep_mark(object), is_uninstalled) {
+        let (action, note) = match (has_keep_mark(&object.body), is_uninstalled) {
             _ if object.is_hook() => (Action::Orphan, Some("The deploy no longer runs this hook.")),
             _ if matches!(self.release.intent, Some(Intent::Orphan)) => (
                 Action::Orphan,
@@ -194,7 +187,7 @@ impl<'a> Pairing<'a> {
         (
             Plan {
                 note: note.map(str::to_owned),
-                keep_mark: asks_the_cluster.then_some(KEEP),
+                keep_mark: asks_the_cluster.then_some(has_keep_mark as KeepMark),
                 ..plan
             },
             renders,
@@ -281,6 +274,8 @@ fn lookups_change_data(
     })
 }
 
-fn has_keep_mark(object: &ChartObject) -> bool {
-    object.body.str_at(&["metadata", "annotations", KEEP.key]) == Some(KEEP.value)
+/// An upgrade reads it from the live object, and an uninstall from the record.
+/// <https://helm.sh/docs/howto/charts_tips_and_tricks/#tell-helm-not-to-uninstall-a-resource>
+fn has_keep_mark(body: &Value) -> bool {
+    body.str_at(&["metadata", "annotations", "helm.sh/resource-policy"]) == Some("keep")
 }
