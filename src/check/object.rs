@@ -4,11 +4,11 @@ use super::compare::Comparer;
 use super::evidence::ObjectEvidence;
 use super::survey::Examined;
 use super::{dry_run, secrets, unfinished};
-use crate::cluster::Served;
+use crate::cluster::{Cluster, Served};
 use crate::diff::Difference;
 use crate::forecast::{self, Sifted};
 use crate::kubernetes::{Kind, LiveObject};
-use crate::model::{Action, Comparison, Declared, Fate, Outcome, Plan, Problem, Subject};
+use crate::model::{Action, Comparison, Declared, Fate, Outcome, Plan, Problem, Subject, Verdict};
 use crate::sift::{Deployer, FindingContext, Judged, Pair, Roles, absence, change};
 use crate::value::FieldPath;
 
@@ -158,9 +158,20 @@ impl<'a> ObjectCheck<'a> {
     fn drift(&self, judged: Vec<Judged<'_>>) -> Outcome {
         let mut outcome = self.findings(Comparison::Drift, judged);
         for finding in &mut outcome.findings {
+            if finding.verdict == Verdict::Unknown {
+                finding.lacked = finding.lacked.take().or_else(|| self.unread_managers());
+            }
             finding.declaration = Some(self.examined.number);
         }
         outcome
+    }
+
+    /// With its author, unknown drift might be real, and fail the check.
+    fn unread_managers(&self) -> Option<Problem> {
+        match &*self.cluster.handle.cluster {
+            Cluster::Dump(dump) if self.live?.managers.is_empty() => dump.lacks_managers.clone(),
+            _ => None,
+        }
     }
 
     fn foresee_unserved_kind(&self, changes: &mut Vec<Judged<'_>>) -> Result<(), Problem> {

@@ -24,6 +24,8 @@ pub(crate) struct Dump {
     /// By group and kind.
     kinds: HashMap<(Text, Text), Objects>,
     namespaces: HashSet<Text>,
+    /// Why nothing says who wrote an object that has no managed fields, if the dump is to blame.
+    pub lacks_managers: Option<Problem>,
     pub warnings: Vec<String>,
 }
 
@@ -33,11 +35,15 @@ impl Dump {
         for path in paths {
             let objects = read(path)?;
             if !objects.is_empty() && objects.iter().all(|object| object.managers.is_empty()) {
-                let name = name_of(path);
-                dump.warnings.push(format!(
-                    "{name} has no managed fields, so nothing says who wrote what. Dump it with \
-                     kubectl's --show-managed-fields."
-                ));
+                let problem = Problem::new(
+                    format!(
+                        "{} has no managed fields, so nothing says who wrote what",
+                        name_of(path)
+                    ),
+                    "Dump it with kubectl's --show-managed-fields.",
+                );
+                dump.warnings.push(format!("{problem}. {}", problem.cure));
+                dump.lacks_managers = Some(problem);
             }
             for object in objects {
                 let ObjectId {

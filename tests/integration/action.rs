@@ -739,6 +739,17 @@ fn a_gate_with_no_base_fails_and_says_what_to_add() {
 }
 
 #[test]
+fn a_gate_that_has_checked_out_the_base_itself_does_not_pass() {
+    let job = Job::on("pull_request_target", &pull_request_event());
+    let script = "colour chartreuse; git rev-parse HEAD; shallow";
+    let base = json!({"sha": history(&job, script)[0], "ref": "main"});
+    let job = job.with_event(|event| event["pull_request"]["base"] = base);
+    let outcome = job.run(&IN_CLONE);
+    let log = &outcome.assert_exit(3).stdout;
+    assert!(log.contains("ref: refs/pull/"), "{log}");
+}
+
+#[test]
 fn a_gate_on_a_push_works_with_the_line_that_it_asks_for() {
     let job = Job::on("push", &json!({}));
     let before = &history(

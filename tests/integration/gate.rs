@@ -1,5 +1,7 @@
 //! A gate stops a deploy that overwrites or fails, and one that it could not forecast.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use crate::support::http::Reply;
@@ -7,7 +9,7 @@ use crate::support::proxy::{Answer, every, interpose};
 use crate::support::report::change;
 use crate::support::samples::{SPEC, edit_timeout, installed_release};
 use crate::support::sandbox::Sandbox;
-use crate::support::workspace::Workspace;
+use crate::support::workspace::{CASES, Workspace};
 
 const GATE: &str = "--fail-on overwrite";
 const SOURCES: &str = "-f head.json --base-manifests base.json --live live.json";
@@ -333,6 +335,45 @@ fn another_sources_base_does_not_stand_in_for_a_stacks_preview() {
         .report()
         .assert_unchecked("no preview")
         .assert_exit(3);
+}
+
+#[test]
+fn an_addition_does_not_pass_a_check_for_want_of_managed_fields() {
+    let added = pool(json!({"size": "10", "mode": "safe"}));
+    let world = World {
+        live: vec![written_by("kubectl-edit", "/data/mode", added)],
+        ..World::changing(pool(json!({"size": "10"})), pool(json!({"size": "10"})))
+    };
+    let (workspace, mut sources) = (world.workspace(), SOURCES.to_owned());
+    workspace.check(&sources).run().assert_exit(1);
+    Evidence::ManagedFields.take_from(&workspace, &mut sources);
+    workspace
+        .check(&sources)
+        .report()
+        .assert_unchecked("no managed fields")
+        .assert_exit(3);
+}
+
+#[test]
+fn pulumi_overwrites_an_ignored_key_that_it_quotes_or_that_is_gone() {
+    let recording = Path::new(CASES).join("stacks/pulumi-ignored-key-with-a-dot");
+    for (key, is_removed, code) in [
+        ("pool_size", false, 0),
+        ("pool-size", false, 1),
+        ("pool_size", true, 1),
+    ] {
+        let workspace = Workspace::new();
+        workspace.copy_from(&recording);
+        for file in ["stack.json", "preview.json", "live.yaml"] {
+            workspace.replace(file, "app.properties", key);
+        }
+        if is_removed {
+            workspace.replace("live.yaml", &format!("  {key}: pool=50\n"), "");
+        }
+        let arguments =
+            format!("--stack stack.json --preview preview.json --live live.yaml {GATE}");
+        workspace.check(&arguments).run().assert_exit(code);
+    }
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub(super) struct Application {
     pub resources: Vec<Resource>,
     pub own_rules: Vec<IgnoreRule>,
     /// Those of `argocd-cm`.
-    pub shared_rules: Arc<[IgnoreRule]>,
+    pub shared_rules: Result<Arc<[IgnoreRule]>, Problem>,
 }
 
 pub(super) fn find(
@@ -69,7 +69,7 @@ pub(super) fn find(
         applications.push(Arc::new(Application::new(
             &live,
             &status,
-            Arc::clone(shared),
+            shared.clone(),
             outcome,
         )));
     }
@@ -146,7 +146,7 @@ impl Application {
     fn new(
         live: &LiveObject,
         status: &Status,
-        shared_rules: Arc<[IgnoreRule]>,
+        shared_rules: Result<Arc<[IgnoreRule]>, Problem>,
         outcome: &mut Outcome,
     ) -> Self {
         let problem = status.problem();

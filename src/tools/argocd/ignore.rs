@@ -8,7 +8,7 @@ use super::jq;
 use crate::cluster::Cluster;
 use crate::input;
 use crate::kubernetes::{Kind, ObjectId};
-use crate::model::Outcome;
+use crate::model::{Outcome, Problem};
 use crate::tools::json_pointer;
 use crate::value::{Pattern, Text, Value};
 
@@ -70,19 +70,13 @@ pub(super) fn of_installation(
     cluster: &Cluster,
     namespace: &Text,
     outcome: &mut Outcome,
-) -> Arc<[IgnoreRule]> {
+) -> Result<Arc<[IgnoreRule]>, Problem> {
     let id = ObjectId {
         kind: Kind::new("v1", "ConfigMap"),
         namespace: Some(namespace.clone()),
         name: "argocd-cm".into(),
     };
-    let settings = cluster.get(&id).unwrap_or_else(|failure| {
-        outcome.warn(format!(
-            "The ignoreDifferences of argocd-cm are not obeyed: {}.",
-            failure.problem
-        ));
-        None
-    });
+    let settings = cluster.get(&id)?;
     let mut rules = Vec::new();
     for (key, text) in settings
         .iter()
@@ -105,7 +99,7 @@ pub(super) fn of_installation(
             }
         }
     }
-    rules.into()
+    Ok(rules.into())
 }
 
 /// Each setting is YAML inside a text. Argo CD itself fails on one that is broken.

@@ -141,10 +141,11 @@ fn managed(application: &Arc<Application>, resource: &Resource, record: Record) 
     let rules = application
         .own_rules
         .iter()
-        .chain(&*application.shared_rules);
+        .chain(application.shared_rules.as_deref().unwrap_or_default());
     let rules = Vec::from_iter(rules.filter(|rule| rule.selects(id)));
     let origin = Origin {
-        ignored: rules.iter().flat_map(|rule| rule.paths.clone()).collect(),
+        tolerated_drift: rules.iter().flat_map(|rule| rule.paths.clone()).collect(),
+        unread_tolerances: application.shared_rules.as_ref().err().cloned(),
         ..Origin::default()
     };
     ManagedObject {

@@ -129,6 +129,13 @@ impl<'a> GitBase<'a> {
         // The base's files are not the user's to mend, and most remarks repeat the branch's.
         let known: HashSet<&ObjectId> = head.unchecked_ids().collect();
         let mut outcome = Outcome::default();
+        if is_default && export.repository.is_at_base() {
+            let problem = Problem::new(
+                "the checkout is the base itself, so it has none of the pull request's files",
+                "Add `ref: refs/pull/${{ github.event.number }}/merge` to the checkout step.",
+            );
+            outcome.could_not_foresee(problem, None);
+        }
         for (problem, subject) in base.outcome.unchecked {
             if subject
                 .as_ref()

@@ -129,6 +129,10 @@ impl<'a> Repository<'a> {
         Ok(names.split('\0').map(PathBuf::from).collect())
     }
 
+    pub(super) fn is_at_base(&self) -> bool {
+        self.resolve("HEAD").is_ok_and(|head| head == self.commit)
+    }
+
     pub(super) fn has_submodules(&self) -> bool {
         self.root.join(".gitmodules").is_file()
     }

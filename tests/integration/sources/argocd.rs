@@ -3,6 +3,7 @@
 use super::{assert_passes_over, recording, repair};
 use crate::cases::turn_for_fixed_names;
 use crate::roles::adopt_printed_role;
+use crate::support::proxy::{Answer, every, interpose};
 use crate::support::report::drift;
 use crate::support::samples::APPLICATION_DEFINITION;
 use crate::support::sandbox::Sandbox;
@@ -130,6 +131,16 @@ fn edits_are_found_with_and_without_a_last_applied_copy() {
     assert!(report.unchecked.is_empty(), "{report}");
     report.outcome.assert_hides("larch-dock-49");
     sandbox.assert_only_read();
+
+    // Without Argo CD's own settings, it is not known what they tolerate.
+    let forbidden = || Answer::status(403, "Forbidden", "argocd-cm is forbidden");
+    let kubeconfig = sandbox.read("../kubeconfig");
+    let proxy = interpose(&sandbox, every("/configmaps/argocd-cm", forbidden));
+    let blind = sandbox.check(SOURCE).report();
+    blind.assert_unchecked("configmaps").assert_exit(3);
+    blind.find(&drift("ConfigMap/settings", "zone").unknown());
+    drop(proxy);
+    sandbox.write("../kubeconfig", kubeconfig);
 
     // A repair puts back what has a copy, takes out what was added, and guesses at nothing.
     sandbox.sh("kubectl set env deployment/web --containers main TRACE=on");

@@ -1,6 +1,6 @@
 //! `--base-ref`, and the Action's default for it.
 
-use crate::support::report::{change, drift};
+use crate::support::report::change;
 use crate::support::run::Run;
 use crate::support::workspace::Workspace;
 
@@ -127,9 +127,7 @@ fn the_default_is_unchecked_where_the_flag_is_refused() {
             &format!("-f {path} --default-base-ref {reference}"),
         )
         .report();
-        report
-            .assert_findings(&[drift("ConfigMap/api", "level")])
-            .assert_unchecked(words);
+        assert_eq!(report.assert_unchecked(words).findings.len(), 1, "{report}");
     }
 }
 
