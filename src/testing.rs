@@ -8,14 +8,14 @@ use serde_json::json;
 use crate::kubernetes::{Kind, LiveObject, ObjectId, Schema};
 use crate::model::{Declared, Desired, Origin, Plan, Problem};
 use crate::sift::{
-    self, Catalogue, Deployer, Evidence, Judged, Judgement, Managers, Pair, Reference, Referrers,
-    Roles,
+    self, Catalogue, Deployer, Evidence, Judged, Judgement, Managers, Objects, Pair, Reference,
+    Referrers, Roles,
 };
 use crate::tools::helm::values::merge;
 use crate::tools::helm::{ControlPurpose, ControlRender, ReleaseObject, Renders, Revision};
 use crate::tools::manifests::Applier;
 use crate::tools::pulumi::{Outputs, StackResource};
-use crate::value::Value;
+use crate::value::{Text, Value};
 
 /// Makes a property test try the same cases on every run.
 pub(crate) fn seeded() -> Config {
@@ -60,6 +60,8 @@ pub(crate) struct Scene {
     generation: Option<i64>,
     schema: Option<Arc<Schema>>,
     neighbours: Vec<Arc<LiveObject>>,
+    /// Those of the neighbours.
+    kinds: Vec<Kind>,
     configured: Managers,
     has_mutator: bool,
     dry_runs: Option<Vec<Value>>,
@@ -95,6 +97,7 @@ impl Scene {
             generation: None,
             schema: None,
             neighbours: Vec::new(),
+            kinds: Vec::new(),
             configured: Managers::default(),
             has_mutator: false,
             dry_runs: None,
@@ -221,9 +224,10 @@ impl Scene {
     /// Adds another object to the namespace. `kind` is its API version and its kind.
     pub(crate) fn beside(mut self, kind: &str, body: &str) -> Self {
         let (api_version, name) = kind.split_once(' ').unwrap();
-        self.neighbours.push(Arc::new(
-            LiveObject::from_value(yaml(body)).of_kind(&Kind::new(api_version, name)),
-        ));
+        let kind = Kind::new(api_version, name);
+        let neighbour = LiveObject::from_value(yaml(body)).of_kind(&kind);
+        self.neighbours.push(Arc::new(neighbour));
+        self.kinds.push(kind);
         self
     }
 
@@ -357,6 +361,15 @@ impl Evidence for Scene {
         }
         found.retain(|other| reference.names_in(other).contains(&self.declared.id.name));
         Ok(Referrers::Found(found))
+    }
+
+    fn list(&self, kind: &Kind, _: Option<&Text>) -> Result<Objects, Problem> {
+        let of_kind = self.neighbours.iter().filter(|it| it.id.kind == *kind);
+        Ok(of_kind.cloned().collect())
+    }
+
+    fn namespaced_kinds(&self) -> &[Kind] {
+        &self.kinds
     }
 
     fn stores_as_sent(&self) -> bool {

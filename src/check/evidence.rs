@@ -9,14 +9,12 @@ use crate::kubernetes::admission::{Mutator, Request};
 use crate::kubernetes::{Kind, LiveObject, ObjectId, Schema};
 use crate::memo::Memo;
 use crate::model::{Declared, Problem};
-use crate::sift::{Evidence, Reference, Referrers};
+use crate::sift::{Evidence, Objects, Reference, Referrers};
 use crate::value::{Text, Value};
 
 const ADMISSION: &str = "admissionregistration.k8s.io/v1";
 
 type Fetched<Key, T> = Memo<Key, Result<T, Problem>>;
-
-type Objects = Arc<[Arc<LiveObject>]>;
 
 /// Objects by each name that they refer to.
 type ByName = HashMap<Text, Vec<Arc<LiveObject>>>;
@@ -31,6 +29,7 @@ pub(super) struct ClusterEvidence<'a> {
     indexes: Fetched<(Kind, Option<Text>, String), Arc<ByName>>,
     objects: Fetched<ObjectId, Option<Arc<LiveObject>>>,
     mutators: OnceLock<Result<Vec<Mutator>, Problem>>,
+    namespaced_kinds: OnceLock<Vec<Kind>>,
 }
 
 impl<'a> ClusterEvidence<'a> {
@@ -43,11 +42,31 @@ impl<'a> ClusterEvidence<'a> {
             indexes: Memo::default(),
             objects: Memo::default(),
             mutators: OnceLock::new(),
+            namespaced_kinds: OnceLock::new(),
         }
     }
 
     fn object(&self, id: &ObjectId) -> Result<Option<Arc<LiveObject>>, Problem> {
         self.objects.get(id.clone(), || Ok(self.cluster.get(id)?))
+    }
+
+    fn list(&self, kind: &Kind, namespace: Option<&Text>) -> Result<Objects, Problem> {
+        let listing = Listing {
+            namespace: namespace.map(Text::as_str),
+            ..Listing::default()
+        };
+        self.lists.get((kind.clone(), namespace.cloned()), || {
+            Ok(self.cluster.list(kind, listing)?.into())
+        })
+    }
+
+    /// Discovery uses the pool, whose threads may come back here, so no lock is held over it.
+    fn namespaced_kinds(&self) -> &[Kind] {
+        self.namespaced_kinds.get().unwrap_or_else(|| {
+            let (served, _) = self.cluster.namespaced_kinds();
+            let kinds = served.into_iter().map(|served| served.kind).collect();
+            self.namespaced_kinds.get_or_init(|| kinds)
+        })
     }
 
     fn definition(&self, served: &Served) -> Result<Option<Arc<LiveObject>>, Problem> {
@@ -71,13 +90,7 @@ impl<'a> ClusterEvidence<'a> {
                 Vec::from_iter(paths).join(" "),
             ),
             || {
-                let listing = Listing {
-                    namespace: namespace.map(Text::as_str),
-                    ..Listing::default()
-                };
-                let objects = self.lists.get((kind.clone(), namespace.cloned()), || {
-                    Ok(self.cluster.list(kind, listing)?.into())
-                })?;
+                let objects = self.list(kind, namespace)?;
                 let mut index = ByName::new();
                 for object in objects.iter() {
                     for name in reference.names_in(object) {
@@ -289,6 +302,14 @@ impl Evidence for ObjectEvidence<'_> {
                 "Check the cluster itself, with the right to get /version.",
             )
         })
+    }
+
+    fn list(&self, kind: &Kind, namespace: Option<&Text>) -> Result<Objects, Problem> {
+        self.shared.list(kind, namespace)
+    }
+
+    fn namespaced_kinds(&self) -> &[Kind] {
+        self.shared.namespaced_kinds()
     }
 
     fn stores_as_sent(&self) -> bool {

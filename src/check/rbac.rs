@@ -1,11 +1,15 @@
 //! The least rights that checking some sources takes.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 
 use super::compare::resolve_namespace;
 use super::{PendingCluster, Run, Settings, expand};
-use crate::kubernetes::Kind;
+use crate::cluster::{Cluster, Served};
+use crate::kubernetes::{Kind, ObjectId};
 use crate::model::Declared;
+use crate::sift;
 use crate::source::{Expansion, ManagedObject, Rights};
 use crate::tools;
 use crate::value::Secrets;
@@ -23,6 +27,7 @@ pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -
             ..
         } = expand(declared, &clusters, &context, secrets);
         rights.add(super::undeclared::rights(run, &clusters, &objects));
+        let mut autoscalers = HashMap::new();
         for ManagedObject { mut declared, .. } in objects
             .into_iter()
             .filter(|object| !object.declared.is_hook)
@@ -44,6 +49,13 @@ pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -
                 &plural,
                 settings.dry_run || may_repair,
             );
+            let namespace = declared.id.namespace.as_ref();
+            if may_scale(&declared.id) {
+                let served = autoscalers.entry(handle.label.clone());
+                for served in served.or_insert_with(|| custom_autoscalers(&handle.cluster)) {
+                    rights.grant(namespace, served.kind.group(), &served.plural, &["list"]);
+                }
+            }
             for kind in settings.config.catalogue().naming_kinds(&declared.id.kind) {
                 let served = handle
                     .cluster
@@ -80,22 +92,39 @@ pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -
     })
 }
 
+fn may_scale(id: &ObjectId) -> bool {
+    const SCALABLE: [&str; 4] = [
+        "Deployment",
+        "StatefulSet",
+        "ReplicaSet",
+        "ReplicationController",
+    ];
+    id.namespace.is_some() && (!id.kind.is_built_in() || SCALABLE.contains(&id.kind.name.as_str()))
+}
+
+fn custom_autoscalers(cluster: &Cluster) -> Vec<Served> {
+    let (mut kinds, _) = cluster.namespaced_kinds();
+    kinds.retain(|served| sift::is_autoscaler(&served.kind));
+    kinds
+}
+
 fn add_object(rights: &mut Rights, object: &Declared, plural: &str, writes: bool) {
     let (kind, namespace) = (&object.id.kind, object.id.namespace.as_ref());
     rights.grant(namespace, kind.group(), plural, &["get", "list"]);
-    let may_scale = !kind.is_built_in()
-        || [
-            "Deployment",
-            "StatefulSet",
-            "ReplicaSet",
-            "ReplicationController",
-        ]
-        .contains(&kind.name.as_str());
-    if may_scale && object.id.namespace.is_some() {
+    if may_scale(&object.id) {
         rights.grant(
             namespace,
             "autoscaling",
             "horizontalpodautoscalers",
+            &["list"],
+        );
+    }
+    let recorded = object.recorded.as_ref().or(object.desired());
+    for entitling in recorded.map_or(Vec::new(), |body| sift::kinds_that_entitle(kind, body)) {
+        rights.grant(
+            namespace,
+            entitling.group(),
+            &entitling.guess_plural(),
             &["list"],
         );
     }

@@ -7,12 +7,20 @@ use crate::kubernetes::{Kind, LiveObject, ObjectId, Schema};
 use crate::model::Problem;
 use crate::value::{Pattern, Text, Value};
 
+pub(crate) type Objects = Arc<[Arc<LiveObject>]>;
+
 /// Each piece is known, absent or unreadable, and is fetched only when a rule asks for it.
 pub(crate) trait Evidence {
     fn schema(&self) -> Result<Option<Arc<Schema>>, Problem>;
 
     /// The objects in this one's namespace that name it.
     fn referrers(&self, reference: &Reference<'_>) -> Result<Referrers, Problem>;
+
+    /// Every object of a kind in a namespace. Empty if the cluster has no such kind.
+    fn list(&self, kind: &Kind, namespace: Option<&Text>) -> Result<Objects, Problem>;
+
+    /// The kinds that the cluster is known to serve in namespaces.
+    fn namespaced_kinds(&self) -> &[Kind];
 
     /// Some other object, such as the class of a claim.
     fn object(&self, id: &ObjectId) -> Result<Option<Arc<LiveObject>>, Problem>;

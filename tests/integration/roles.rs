@@ -223,3 +223,24 @@ fn the_printed_role_can_be_bound_to_a_service_account() {
         .report()
         .assert_only(&[image_drift(), timeout_drift()]);
 }
+
+#[test]
+fn evidence_about_writers_is_granted_and_can_be_done_without() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write(
+        "app.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: state}}",
+    );
+    sandbox.sh("kubectl apply -f app.yaml
+         kubectl create role console --verb update --resource configmaps --resource-name state
+         kubectl create rolebinding console --role console --serviceaccount $NS:default
+         kubectl create deployment console --image console:1
+         kubectl patch configmap state --field-manager Go-http-client -p 'data: {seen: today}'");
+    adopt_printed_role(&mut sandbox, APP);
+    sandbox.check(APP).report().assert_clean();
+
+    sandbox.become_guest();
+    sandbox.grant("get,list", "configmaps");
+    let report = sandbox.check(APP).report();
+    report.assert_only(&[drift("ConfigMap/state", "seen")]);
+}

@@ -62,6 +62,17 @@ impl Catalogue<'_> {
         any_matches(&self.managers.controllers, &manager.name)
     }
 
+    /// Whether it is a client library's default name, which says nothing of the program.
+    pub(crate) fn is_library(self, manager: &Manager) -> bool {
+        self.role_by_configuration(manager).is_none()
+            && any_matches(&NAMES.libraries, manager.program())
+    }
+
+    /// Whether a name that passes for a person's could also be a program's that runs in the cluster.
+    pub(crate) fn may_be_workload(self, manager: &Manager) -> bool {
+        self.role_by_configuration(manager).is_none() && !manager.name.starts_with("kubectl")
+    }
+
     /// What a manager of `live` is, if it is not the deployer.
     pub(crate) fn role_by_name(self, manager: &Manager, live: &LiveObject) -> Role {
         let is_among = |names| any_matches(names, manager.program());

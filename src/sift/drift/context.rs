@@ -1,12 +1,13 @@
 //! What a drift rule is given, and the questions that several rules ask.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use crate::diff::Difference;
-use crate::kubernetes::{Extent, LiveObject, Manager, Owner};
+use crate::kubernetes::{Extent, Kind, LiveObject, Manager, Owner};
 use crate::model::{Declared, Mark, Problem};
 use crate::sift::{Answer, Deployer, Entitlement, Field, LastWrite, Miss, Pair, Role, need};
-use crate::value::Value;
+use crate::value::{Text, Value};
 
 pub(crate) struct Drift<'a> {
     pub field: Field<'a>,
@@ -192,6 +193,30 @@ impl Drift<'_> {
             "It is known what the deployer sent.",
         )?;
         self.need_mutator()
+    }
+
+    /// The objects of some kinds that pass a test; `otherwise` is why the rule fails if there is
+    /// none. Few differences need such evidence, so a role may well lack the right to it. The
+    /// difference is then judged without it, and the check is no less complete.
+    pub(super) fn need_any(
+        &self,
+        kinds: impl IntoIterator<Item = Kind>,
+        namespace: Option<&Text>,
+        test: impl Fn(&LiveObject) -> bool,
+        otherwise: &'static str,
+    ) -> Result<Vec<Arc<LiveObject>>, Miss> {
+        let (mut found, mut miss) = (Vec::new(), Miss::from(otherwise));
+        for kind in kinds {
+            match self.field.evidence.list(&kind, namespace) {
+                Ok(listed) => found.extend(listed.iter().filter(|it| test(it)).cloned()),
+                Err(problem) => miss = format!("It lacked evidence: {problem}.").into(),
+            }
+        }
+        if found.is_empty() {
+            Err(miss)
+        } else {
+            Ok(found)
+        }
     }
 
     /// The live number of replicas, if that is what differs. A custom kind may keep it anywhere.

@@ -135,15 +135,6 @@
   reason: The object is the target of a Bundle, and trust-manager writes the bundle's certificates into it.
   source: https://github.com/cert-manager/trust-manager/blob/main/pkg/apis/trust/v1alpha1/types_bundle.go
 
-- name: dapr-trust-bundle
-  kinds: [Secret, ConfigMap]
-  paths: [data]
-  edits: [added]
-  when:
-    - field: metadata.name=dapr-trust-bundle
-  reason: Dapr ships its trust bundle empty, and its certificate authority fills it on first start.
-  source: https://github.com/dapr/dapr/issues/3784
-
 - name: argo-cd-own-secret
   managers: [argocd-server]
   alsoPeople: true

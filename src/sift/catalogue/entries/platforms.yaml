@@ -117,14 +117,6 @@
   reason: OpenShift gives every service account a Secret for pulling from the cluster's own registry.
   source: https://github.com/openshift/openshift-controller-manager/blob/master/pkg/internalregistry/controllers/service_account_controller.go
 
-- name: openshift-namespace-ranges
-  managers: [cluster-policy-controller]
-  kinds: [Namespace]
-  paths: ['metadata.annotations["openshift.io/sa.scc.*"]']
-  edits: [added]
-  reason: OpenShift gives each namespace its own range of user ids, groups and SELinux categories.
-  source: https://github.com/openshift/cluster-policy-controller/blob/main/pkg/security/controller/namespace_scc_allocation_controller.go
-
 - name: openshift-service-ca-bundle
   managers: [service-ca-operator]
   kinds: [ConfigMap]
@@ -162,14 +154,6 @@
     - field: spec.type=LoadBalancer
   reason: The AWS load balancer controller claims each new load balancer that declares no class.
   source: https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/webhooks/core/service_mutator.go
-
-- name: gke-load-balancer-status
-  managers: [glbc]
-  kinds: [Service, Ingress]
-  paths: ['metadata.annotations["cloud.google.com/neg-status"]', 'metadata.annotations["ingress.kubernetes.io/*"]']
-  edits: [added]
-  reason: GKE notes in annotations the endpoint groups, backends and rules that it made for the object.
-  source: https://github.com/kubernetes/ingress-gce/blob/master/pkg/negannotation/negannotation.go
 
 - name: gke-autopilot-resources
   byServer: true

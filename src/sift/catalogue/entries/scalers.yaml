@@ -127,15 +127,6 @@
   reason: The downscaler has put this to sleep for a scheduled downtime, and has noted what to restore afterwards.
   source: https://github.com/caas-team/py-kube-downscaler/blob/main/kube_downscaler/scaler.py
 
-- name: kube-downscaler-resumed
-  managers: [pykube-ng, new-pykube]
-  kinds: [CronJob, Job]
-  paths: [spec.suspend]
-  edits: [added]
-  to: ['false']
-  reason: The downscaler ends a downtime by writing the default back.
-  source: https://github.com/caas-team/py-kube-downscaler/blob/main/kube_downscaler/scaler.py
-
 - name: go-kube-downscaler-load-balancers
   managers: [gokubedownscaler]
   kinds: [Service, Ingress, Gateway.gateway.networking.k8s.io]

@@ -7,6 +7,7 @@ mod bookkeeping;
 mod ca_injection;
 mod catalogue;
 mod controller_addition;
+mod custom_autoscaler;
 mod custom_zero;
 mod deploy_in_progress;
 mod dry_run;
@@ -25,21 +26,27 @@ mod unowned_scale;
 mod unrecognised_writer;
 mod untracked_addition;
 mod volume_binding;
+mod workload_fills;
 mod written_back;
 
 use crate::sift::{About, Answer, Drift, Rule};
 
+pub(crate) use custom_autoscaler::is_autoscaler;
+pub(crate) use workload_fills::kinds_that_entitle;
+
 /// The rules that excuse another writer's value in a declared field. That is no drift, but a
 /// server-side deploy still fails on it.
-pub(crate) const FOREIGN_WRITES: [&str; 8] = [
+pub(crate) const FOREIGN_WRITES: [&str; 10] = [
     autoscaler::RULE.about.id,
     ca_injection::RULE.about.id,
     CATALOGUE,
     controller_addition::RULE.about.id,
     own_controller::RULE.about.id,
+    custom_autoscaler::RULE.about.id,
     PATCHED,
     role_aggregation::RULE.about.id,
     same_data::RULE.about.id,
+    workload_fills::RULE.about.id,
 ];
 pub(crate) const PATCHED: &str = patched::RULE.about.id;
 
@@ -76,6 +83,8 @@ pub(in crate::sift) const BY_WRITER: &[Rule<Test>] = &[
     catalogue::RULE,
     same_data::RULE,
     own_controller::RULE,
+    custom_autoscaler::RULE,
+    workload_fills::RULE,
     admission::RULE,
     dry_run::RULE,
     deploy_in_progress::RULE,
