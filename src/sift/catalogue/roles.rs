@@ -114,14 +114,13 @@ impl Catalogue<'_> {
 }
 
 /// A deployer that runs in the cluster is also the controller of its own kinds, such as HelmRelease.
-/// What it writes to those is the status and a finalizer.
+/// A finalizer shows that only in an entry that deploys nothing, since code can declare one.
 fn reconciles_its_own_kind(manager: &Manager, live: &LiveObject) -> bool {
     !live.id.kind.is_built_in()
         && any_matches(&NAMES.controllers, manager.program())
         && !manager.applies_server_side()
         && !manager.keeps_last_applied()
-        && !manager.writes_content()
-        && live.is_reconciled_by(manager)
+        && (live.is_run_by(manager) || live.is_reconciled_by(manager) && !manager.writes_content())
 }
 
 /// The role of each manager of one object, worked out when it is first asked for.
