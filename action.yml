@@ -92,7 +92,8 @@ inputs:
     default: "false"
   show-values:
     description: >-
-      `all`, `none`, or `auto` (`all` only in a private repository).
+      `all`, `code` (what the repository says), `none`, or `auto` (`code` in a public repository
+      and for a fork, and else `all`).
     default: auto
   mask-env:
     description: Environment variables whose values are secret, one a line.

@@ -79,5 +79,5 @@ fn redactor(secret: &str, text: &str) {
     let secrets = Secrets::default();
     secrets.add(secret, Secrecy::Credential);
     let problem = crate::model::Problem::new(text, "").quoting(&format!("{text}{secret}{text}"));
-    crate::report::Redactor::new(&secrets, true).reason(&problem);
+    crate::report::Redactor::new(&secrets, crate::report::Showing::All).reason(&problem);
 }

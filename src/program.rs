@@ -7,6 +7,8 @@ use std::process::{Command, Output};
 use crate::model::Problem;
 use crate::runtime::Runtime;
 
+const NOWHERE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
+
 /// A program that driftsift does not ship.
 #[derive(Clone)]
 pub(crate) struct Program<'a> {
@@ -56,7 +58,17 @@ impl<'a> Program<'a> {
     }
 
     /// Runs one of its commands to the end, whatever its exit status.
-    pub(crate) fn run(&self, command: Command, input: &[u8]) -> Result<Output, Problem> {
+    pub(crate) fn run(&self, mut command: Command, input: &[u8]) -> Result<Output, Problem> {
+        // A wrapper, such as that of setup-terraform, copies all that its program prints to these
+        // files. With no file named, it would print the copy.
+        for file in [
+            "GITHUB_OUTPUT",
+            "GITHUB_ENV",
+            "GITHUB_STATE",
+            "GITHUB_STEP_SUMMARY",
+        ] {
+            command.envs(std::env::var_os(file).map(|_| (file, NOWHERE)));
+        }
         self.runtime.run(command, input)?.map_err(|error| {
             let cause = format!("cannot run {}: {error}", self.path.display());
             Problem::new(cause, self.cure)
@@ -90,10 +102,7 @@ pub(crate) fn without_cluster(program: impl AsRef<OsStr>) -> Command {
         }
     }
     // If this were not set, `~/.kube/config` would be read.
-    command.env(
-        "KUBECONFIG",
-        if cfg!(windows) { "NUL" } else { "/dev/null" },
-    );
+    command.env("KUBECONFIG", NOWHERE);
     command
 }
 

@@ -1,9 +1,10 @@
-//! The commit that a pull request's manifests are compared with.
+//! The commit that a pull request's manifests are compared with, and its rules are taken from.
 
 use std::process::{Command, Stdio};
 
 use super::{Configured, Inputs, Policy};
-use crate::github::{MergeTarget, is_commit_id};
+use crate::github::{Context, MergeTarget, is_commit_id};
+use crate::source::Checkout;
 
 pub(crate) enum Base {
     None,
@@ -37,6 +38,26 @@ impl Base {
             Self::Default(reference) => Some(format!("--default-base-ref={reference}")),
         }
     }
+}
+
+/// A commit that no fork has had a say in. An event that proposes no merge runs on one. If none
+/// is known this names nothing, so that no file of the checkout passes for the base's.
+pub(super) fn trusted(target: Option<&MergeTarget>, context: &Context) -> String {
+    let commit = match target {
+        Some(target) => find(target),
+        None => context
+            .commit
+            .clone()
+            .inspect(|commit| fetch_commit(commit)),
+    };
+    commit.unwrap_or_default()
+}
+
+/// Whether the working folder is a checkout that lacks the commit which the event is about.
+pub(super) fn is_another_repository(target: Option<&MergeTarget>, context: &Context) -> bool {
+    let head = target.and_then(|target| target.head.as_ref());
+    let mut commits = context.commit.iter().chain(head);
+    Checkout::around_here().is_some_and(|here| !commits.any(|it| here.commit(it).is_some()))
 }
 
 /// The event's own commit comes last, because it lags behind whatever has been merged and deployed

@@ -72,13 +72,12 @@ fn check_arguments(
     target: &str,
     report: &Path,
 ) -> Result<Vec<String>> {
-    let shown_values = if policy.shows_values { "all" } else { "none" };
     let mut arguments = vec![
         "check".to_owned(),
         "--format=json".to_owned(),
         format!("--output={}", report.display()),
         format!("--target={target}"),
-        format!("--show-values={shown_values}"),
+        format!("--show-values={}", policy.shown_values),
     ];
     for option in CHECK_OPTIONS {
         arguments.extend(option.arguments(inputs)?);
@@ -89,8 +88,8 @@ fn check_arguments(
             arguments.push("--pulumi-refresh".to_owned());
         }
     }
-    if policy.is_untrusted {
-        arguments.push("--untrusted".to_owned());
+    if let Some(commit) = &policy.trusted_commit {
+        arguments.extend(["--untrusted".to_owned(), format!("--trusted-ref={commit}")]);
     }
     if inputs.text("fail-on").is_none() {
         let default = policy.default_fail_on(is_about_deploy(inputs, configured));

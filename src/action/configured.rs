@@ -28,6 +28,7 @@ impl Configured {
         let file = inputs.text("config").map(Path::new);
         let mut trust = Trust::default();
         trust.is_untrusted = policy.is_untrusted;
+        trust.base = policy.trusted_commit.clone();
         match Config::load(file, &trust) {
             Ok(config) => Self {
                 target: config.target,
@@ -59,10 +60,8 @@ fn obstacle_in(sources: &Selection) -> Option<&'static str> {
 /// A pull request that breaks the configuration must still correct its own target's comment, or
 /// that comment would go on saying that all is well.
 fn target_in_faulty(file: Option<&Path>, trust: &Trust) -> Option<String> {
-    let defaults = ["driftsift.yaml", "driftsift.yml"].map(Path::new);
-    let file = file.or(defaults.into_iter().find(|file| file.exists()))?;
-    trust.admit_argument(file).ok()?;
-    let text = input::read_text(file).ok()?;
+    let found = Config::read(file, trust).ok()??;
+    let text = found.warning.is_none().then_some(found.text)?;
     let target_in = |yaml: &str| {
         let documents = input::documents(yaml).ok()?;
         Some(documents.first()?.value.str_at(&["target"])?.to_owned())

@@ -2,14 +2,17 @@
 
 use anyhow::Result;
 
-use super::Inputs;
+use super::{Inputs, base};
 use crate::github::{Context, MergeTarget};
 
 pub(crate) struct Policy {
     /// Whether the files may come from someone who must not run code or read secrets here.
     pub(super) is_untrusted: bool,
     pub(super) previews_stack: bool,
-    pub(super) shows_values: bool,
+    /// The value of `--show-values`.
+    pub(super) shown_values: &'static str,
+    /// What an untrusted run takes its configuration from.
+    pub(super) trusted_commit: Option<String>,
     /// None unless the event proposes a merge.
     pub(super) merge_target: Option<MergeTarget>,
     is_scheduled: bool,
@@ -30,16 +33,24 @@ impl Policy {
             .unwrap_or(may_be_hostile);
         // A preview runs the pull request's program.
         let may_preview = is_proposal && !is_untrusted && inputs.text("pulumi-stack").is_some();
+        let merge_target = is_proposal.then(|| context.merge_target());
+        let choices = ["auto", "all", "code", "none"].map(|word| (word, word));
+        let shown_values = match inputs.choice("show-values", &choices)? {
+            Some(chosen) if chosen != "auto" => chosen,
+            _ if context.is_private() && !is_untrusted => "all",
+            // Anyone can read the comments and the logs of a public repository, but the checkout
+            // may be of a private one.
+            _ if base::is_another_repository(merge_target.as_ref(), context) => "none",
+            _ => "code",
+        };
         Ok(Self {
             is_untrusted,
             previews_stack: inputs
                 .unless_auto("pulumi-preview", ["true", "false"])?
                 .unwrap_or(may_preview),
-            // Anyone can read the comments and the logs of a public repository.
-            shows_values: inputs
-                .unless_auto("show-values", ["all", "none"])?
-                .unwrap_or(context.is_private()),
-            merge_target: is_proposal.then(|| context.merge_target()),
+            shown_values,
+            trusted_commit: is_untrusted.then(|| base::trusted(merge_target.as_ref(), context)),
+            merge_target,
             is_scheduled: event == "schedule",
         })
     }

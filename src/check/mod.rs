@@ -137,7 +137,7 @@ fn expand(
     for deferred in declared.deferred {
         all.add(deferred.expand(clusters, context).hand_over(secrets));
     }
-    tools::amend(&mut all, clusters);
+    tools::amend(&mut all, clusters, secrets);
     all
 }
 

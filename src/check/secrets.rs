@@ -3,7 +3,8 @@
 use crate::kubernetes::places::is_covered;
 use crate::kubernetes::{LiveObject, body};
 use crate::model::{Declared, Outcome, Subject};
-use crate::value::{FieldPath, Label, Pattern, Secrecy, Secrets, Side, Value};
+use crate::report::note_replacements;
+use crate::value::{Doubt, FieldPath, Label, Pattern, Secrecy, Secrets, Side, Value};
 
 use super::Run;
 
@@ -53,7 +54,8 @@ pub(super) fn note(
     }
 }
 
-/// Gives each finding the user's rules that select it.
+/// Gives each finding the user's rules that select it, and learns the secrets that only a finding
+/// shows.
 pub(super) fn apply(run: &Run<'_>, mut outcome: Outcome) -> Outcome {
     let config = &run.settings.config;
     for finding in &mut outcome.findings {
@@ -61,8 +63,18 @@ pub(super) fn apply(run: &Run<'_>, mut outcome: Outcome) -> Outcome {
         for value in [&finding.before, &finding.after].into_iter().flatten() {
             note_chosen(&finding.path, value, &hidden, &revealed, run.secrets);
         }
+        if let Some(doubt) = finding.concealment.doubt.map(Doubt::total) {
+            let label = finding.concealment.label();
+            for value in [&finding.before, &finding.after, &finding.object]
+                .into_iter()
+                .flatten()
+            {
+                doubt.note_part(&finding.path, label, value, run.secrets);
+            }
+        }
         (finding.concealment.hidden, finding.concealment.revealed) = (hidden, revealed);
     }
+    note_replacements(&outcome.findings, run.secrets);
     outcome
 }
 

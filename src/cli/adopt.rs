@@ -7,10 +7,11 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::output;
-use super::settings::{ClusterArgs, redacting};
+use super::secrecy::redacting;
+use super::settings::ClusterArgs;
 use crate::check;
 use crate::cluster::ClusterHandle;
-use crate::report::Redactor;
+use crate::report::{Redactor, Showing};
 use crate::tools::Selection;
 use crate::tools::helm::ReleaseName;
 use crate::tools::helm::adopt::{self, Adopted};
@@ -75,9 +76,12 @@ pub(super) fn run(args: AdoptArgs) -> Result<ExitCode> {
     };
     let releases = redacting(
         &secrets,
-        true,
+        Showing::All,
         check::with_main_cluster(&settings, &secrets, read_all),
     )?;
-    output::emit(&adopt::render(&releases, &Redactor::new(&secrets, true)))?;
+    output::emit(&adopt::render(
+        &releases,
+        &Redactor::new(&secrets, Showing::All),
+    ))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -8,8 +8,9 @@ use anyhow::{Result, ensure};
 use clap::{ArgMatches, ValueEnum};
 use jiff::Timestamp;
 
-use super::report_file::read_report;
-use super::settings::{SecrecyArgs, SourceArgs, redacting};
+use super::report_file::read_baseline;
+use super::secrecy::{SecrecyArgs, redacting};
+use super::settings::SourceArgs;
 use super::{FOUND, UNCHECKED, output, protect, repair_command};
 use crate::check::{self, Checked};
 use crate::repair;
@@ -110,15 +111,18 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
         !fails_never || options.fail_on.len() == 1,
         "--fail-on never cannot be combined with anything else"
     );
-    let (secrets, shows_values) = (secrecy.secrets(), secrecy.shows_values());
+    let (secrets, shown) = (secrecy.secrets(), secrecy.shown(sources.is_untrusted()));
     let config = sources.config_file();
-    let mut settings = redacting(&secrets, shows_values, sources.into_settings())?;
+    let mut settings = redacting(&secrets, shown.in_errors(), sources.into_settings())?;
     settings.config.target = options.target.clone().or(settings.config.target);
     let settings = check::Settings {
         keeps_spurious: options.show_spurious,
         ..settings
     };
-    let baseline = options.baseline.as_deref().map(read_report).transpose()?;
+    let (baseline, warning) = match &options.baseline {
+        Some(file) => read_baseline(file, &settings.trust)?,
+        None => (None, None),
+    };
     options.check_outputs(&settings, config)?;
 
     let checked_at = Timestamp::from_second(Timestamp::now().as_second())?;
@@ -127,7 +131,11 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
         survey.end();
         Ok(checked)
     });
-    let Checked { mut outcome, files } = redacting(&secrets, shows_values, checked)?;
+    let checked = redacting(&secrets, shown.in_errors(), checked)?;
+    let showing = shown.in_findings(&settings, &checked);
+    let Checked { mut outcome, files } = checked;
+    let warnings = settings.config.warning.iter().cloned().chain(warning);
+    outcome.warnings.extend(warnings);
     for file in options.files() {
         protect::found_inputs(file, &files)?;
     }
@@ -135,7 +143,7 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
         outcome.unchecked.append(&mut outcome.unforeseen);
     }
     let target = settings.config.target().to_owned();
-    let redactor = Redactor::new(&secrets, shows_values);
+    let redactor = Redactor::new(&secrets, showing);
     let mut report = report::build(&outcome, target, checked_at, &redactor);
     if Tally::of([&report]).drift > 0 {
         let words = repair_command::of_check(typed, &settings.selection, &outcome);

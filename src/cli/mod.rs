@@ -12,6 +12,7 @@ mod repair;
 mod repair_command;
 mod report_file;
 mod schema;
+mod secrecy;
 mod settings;
 
 use std::process::ExitCode;

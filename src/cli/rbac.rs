@@ -4,11 +4,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::settings::{SourceArgs, redacting};
+use super::secrecy::redacting;
+use super::settings::SourceArgs;
 use super::{UNCHECKED, output};
 use crate::check;
-use crate::report::Redactor;
 use crate::report::roles::{self, RoleSubject};
+use crate::report::{Redactor, Showing};
 use crate::value::Secrets;
 
 #[derive(clap::Args)]
@@ -46,12 +47,12 @@ pub(super) fn run(args: RbacArgs) -> Result<ExitCode> {
     let secrets = Secrets::default();
     let rights = redacting(
         &secrets,
-        true,
+        Showing::All,
         (args.sources.into_settings())
             .and_then(|settings| check::rbac::rights(&settings, &secrets, args.repair)),
     )?;
     output::emit(&roles::render(&args.name, &rights, &subjects)?)?;
-    let redactor = Redactor::new(&secrets, true);
+    let redactor = Redactor::new(&secrets, Showing::All);
     for problem in &rights.problems {
         output::warn(&format!(
             "the roles may be incomplete: {}\n{}",

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use super::settings::{SecrecyArgs, SourceArgs, redacting};
+use super::secrecy::{SecrecyArgs, redacting};
+use super::settings::SourceArgs;
 use super::{FOUND, output};
 use crate::check::{self, Settings};
 use crate::config::Config;
@@ -42,22 +43,23 @@ pub(super) struct RepairArgs {
 }
 
 pub(super) fn run(args: RepairArgs) -> Result<ExitCode> {
-    let (secrets, shows_values) = (args.secrecy.secrets(), args.secrecy.shows_values());
+    let secrets = args.secrecy.secrets();
+    let shown = args.secrecy.shown(args.sources.is_untrusted());
     let run = || {
         let (settings, accepted) = settings(args.sources, args.target)?;
-        let repair = Repair {
-            target: settings.config.target(),
-            secrets: &secrets,
-            shows_values,
-            choices: &args.findings,
-            accepted: &accepted,
-            writes: args.yes,
-        };
         check::check_and(&settings, &secrets, |checked, survey| {
+            let repair = Repair {
+                target: settings.config.target(),
+                secrets: &secrets,
+                showing: shown.in_findings(&settings, &checked),
+                choices: &args.findings,
+                accepted: &accepted,
+                writes: args.yes,
+            };
             repair.run(checked.outcome, survey, output::emit)
         })
     };
-    Ok(if redacting(&secrets, shows_values, run())? {
+    Ok(if redacting(&secrets, shown.in_errors(), run())? {
         ExitCode::SUCCESS
     } else {
         FOUND.into()

@@ -5,16 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use clap::ValueEnum;
 
-use super::output;
 use crate::check::Settings;
 use crate::cluster::Access;
 use crate::config::Config;
-use crate::report::Redactor;
 use crate::source::Trust;
 use crate::tools::Selection;
-use crate::value::{Secrecy, Secrets};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Cluster")]
@@ -93,14 +89,28 @@ impl SourceArgs {
             cluster,
             kubeconfig_output,
             dry_run,
-            trust,
+            mut trust,
         } = self;
+        let compared_with = selection
+            .base_ref
+            .clone()
+            .or(selection.default_base_ref.clone());
+        trust.base = trust.base.or(compared_with);
         selection
             .paths_mut()
             .try_for_each(|path| trust.admit_argument(path))?;
         let mut config = Config::load(config.as_deref(), &trust)?;
         let mut selection = selection.over(std::mem::take(&mut config.sources));
-        selection.validate()?;
+        // With no manifests to compare, the base still has the rules.
+        if trust.is_untrusted && selection.manifests.is_empty() {
+            selection.base_ref = None;
+        }
+        selection
+            .validate()
+            .map_err(|error| match &config.warning {
+                Some(warning) => anyhow!("{error:#}\n{warning}"),
+                None => error,
+            })?;
         Ok(Settings {
             config,
             trust,
@@ -124,51 +134,4 @@ fn duration(text: &str) -> Result<Duration> {
         "it must be more than zero, and at most 24h"
     );
     Ok(duration)
-}
-
-/// An error can quote a file or another program, so it goes through the redactor like a report.
-pub(super) fn redacting<T>(secrets: &Secrets, shows_values: bool, result: Result<T>) -> Result<T> {
-    result.map_err(|error| anyhow!(Redactor::new(secrets, shows_values).error(&error)))
-}
-
-#[derive(clap::Args)]
-pub(super) struct SecrecyArgs {
-    /// An environment variable whose value is masked wherever it turns up
-    #[arg(long, value_name = "NAME", help_heading = "Safety")]
-    mask_env: Vec<String>,
-    /// Whether to show the values that are no secret
-    #[arg(
-        long,
-        value_enum,
-        default_value = "all",
-        value_name = "WHICH",
-        help_heading = "Safety"
-    )]
-    show_values: ShowValues,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum ShowValues {
-    All,
-    None,
-}
-
-impl SecrecyArgs {
-    pub(super) fn shows_values(&self) -> bool {
-        self.show_values == ShowValues::All
-    }
-
-    pub(super) fn secrets(&self) -> Secrets {
-        let secrets = Secrets::default();
-        for name in &self.mask_env {
-            match std::env::var_os(name) {
-                Some(value) => secrets.add(&value.to_string_lossy(), Secrecy::Declared),
-                // The name is not shown, since it may be the secret, passed by mistake.
-                None => output::warn(
-                    "a variable named by --mask-env is not set; the flag takes a name, not a value",
-                ),
-            }
-        }
-        secrets
-    }
 }

@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use crate::input::{self, typed};
 use crate::sift::{Catalogue, Entry, Managers};
-use crate::source::Trust;
+use crate::source::{Rules, Trust};
 use crate::tools::Selection;
 use crate::value::{self, Step, Value};
 
@@ -49,6 +49,9 @@ pub(crate) struct Config {
     pub ignore: Vec<IgnoreRule>,
     #[serde(default)]
     pub secrets: SecretRules,
+    /// Why the file on disk is not obeyed, if it is not.
+    #[serde(skip)]
+    pub warning: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -58,6 +61,14 @@ pub(crate) struct ClusterChoice {
     pub context: Option<String>,
     /// By default the one that the run uses.
     pub kubeconfig: Option<PathBuf>,
+}
+
+/// A configuration's text, which may be the base's and not that of the file on disk.
+pub(crate) struct Found<'a> {
+    file: &'a Path,
+    pub text: String,
+    /// Why it is not obeyed, if it is not.
+    pub warning: Option<String>,
 }
 
 impl Config {
@@ -81,14 +92,63 @@ impl Config {
     }
 
     pub(crate) fn load(named: Option<&Path>, trust: &Trust) -> Result<Self> {
-        let Some(file) = Self::find(named) else {
+        let Some(Found {
+            file,
+            text,
+            warning,
+        }) = Self::read(named, trust)?
+        else {
             return Ok(Self::default());
         };
-        trust.admit_argument(file)?;
-        let text = input::read_text(file)?;
-        Self::parse(&text)
+        let obeyed = |config: Self| match warning {
+            None => config,
+            // To hide more does no harm, whoever asks for it.
+            warning => Self {
+                secrets: config.secrets,
+                warning,
+                ..Self::default()
+            },
+        };
+        (Self::parse(&text).map(obeyed))
             .and_then(|config| config.rooted_at(file.parent().unwrap_or(Path::new("")), trust))
             .with_context(|| input::name_of(file))
+    }
+
+    /// The file to obey, or else one that is there and is not to be obeyed.
+    pub(crate) fn read<'a>(named: Option<&'a Path>, trust: &Trust) -> Result<Option<Found<'a>>> {
+        let defaults = FILE_NAMES
+            .into_iter()
+            .map(Path::new)
+            .filter(|_| named.is_none());
+        let on_disk = |file: &'a Path, warning| {
+            trust.admit_argument(file)?;
+            let text = input::read_text(file)?;
+            Ok(Found {
+                file,
+                text,
+                warning,
+            })
+        };
+        let mut disregarded = None;
+        for file in named.into_iter().chain(defaults) {
+            match trust.rules_at(file, named.is_some())? {
+                Rules::OfBase(text) => {
+                    return Ok(Some(Found {
+                        file,
+                        text,
+                        warning: None,
+                    }));
+                }
+                Rules::OnDisk if named.is_some() || file.exists() => {
+                    return on_disk(file, None).map(Some);
+                }
+                Rules::OnDisk => {}
+                Rules::Disregarded(warning) => disregarded = Some((file, Some(warning))),
+            }
+        }
+        disregarded
+            .map(|(file, warning)| on_disk(file, warning))
+            .transpose()
     }
 
     pub(crate) fn catalogue(&self) -> Catalogue<'_> {
@@ -148,7 +208,10 @@ impl Config {
     fn rooted_at(mut self, folder: &Path, trust: &Trust) -> Result<Self> {
         self.sources.admit_programs(trust)?;
         self.secrets.admit(trust)?;
-        self.sources.project.get_or_insert_with(|| ".".into());
+        // A copy of the base's file may lie beside the checkout, and says nothing of where that is.
+        if trust.admit_path(&folder.join(".")).is_ok() {
+            self.sources.project.get_or_insert_with(|| ".".into());
+        }
         for path in self
             .sources
             .paths_mut()

@@ -13,6 +13,8 @@ pub(crate) struct Context {
     pub(super) repository: Option<String>,
     pub(super) api_url: String,
     pub(super) graphql_url: Option<String>,
+    /// The commit that the workflow runs for.
+    pub commit: Option<String>,
     event_name: String,
     event: Value,
     workspace: Option<PathBuf>,
@@ -65,6 +67,7 @@ impl Context {
             repository: variable("GITHUB_REPOSITORY"),
             api_url,
             graphql_url,
+            commit: variable("GITHUB_SHA").filter(|commit| is_commit_id(commit)),
             event_name: variable("GITHUB_EVENT_NAME").unwrap_or_default(),
             event,
             workspace: variable("GITHUB_WORKSPACE").map(PathBuf::from),

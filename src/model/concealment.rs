@@ -11,6 +11,10 @@ pub(crate) struct Concealment {
     naming: Naming,
     /// The marked places that lie around the finding's, or inside it.
     pub marks: Vec<MarkedPlace>,
+    /// Why any free text in it may be secret, if it may.
+    pub doubt: Option<&'static str>,
+    /// Whether the older of its values is from the files under check, and not from a record.
+    pub is_recorded_in_the_code: bool,
     /// The places in its subject that the user hides, and those that the user reveals.
     pub hidden: Vec<Pattern>,
     pub revealed: Vec<Pattern>,
@@ -45,6 +49,8 @@ impl Concealment {
                 .filter(|marked| may_overlap(marked, path))
                 .map(mark)
                 .collect(),
+            doubt: origin.doubt,
+            is_recorded_in_the_code: origin.is_own_record && recorded.is_some(),
             ..Self::default()
         }
     }

@@ -23,6 +23,10 @@ pub(crate) struct Origin {
     pub forces_conflicts: bool,
     /// The places whose whole content is secret.
     pub secret_paths: Vec<FieldPath>,
+    /// Why any other free text may be secret too, if it may.
+    pub doubt: Option<&'static str>,
+    /// Whether the files under check are also the record of what was deployed.
+    pub is_own_record: bool,
 }
 
 impl Origin {

@@ -9,7 +9,7 @@ use super::{choice, obstacle, restore};
 use crate::check::{self, Declaration, Deploy, Survey, Witnesses};
 use crate::forecast;
 use crate::model::{Finding, Outcome, Provenance, Remedy, Verdict};
-use crate::report::Redactor;
+use crate::report::{Redactor, Showing};
 use crate::sift::{NOT_DEPLOYED, Pair, Role};
 use crate::value::{Secrets, Side};
 
@@ -125,7 +125,7 @@ impl<'a> Assessor<'a> {
         let Some(drifted) = declaration.drifted() else {
             return Vec::from_iter(findings.iter().map(|it| self.creation(it, declaration)));
         };
-        let redactor = (self.redactor).get_or_init(|| Redactor::new(self.secrets, true));
+        let redactor = (self.redactor).get_or_init(|| Redactor::new(self.secrets, Showing::All));
         let assessed = declaration.beside(&drifted.live, |pair| {
             let losses = Losses::new(pair, &declaration.cluster().cluster, redactor);
             let assess = |finding: &&Finding| self.field(finding, declaration, pair, &losses);

@@ -26,7 +26,7 @@ use jiff::Timestamp;
 use crate::check::Survey;
 use crate::model::Outcome;
 use crate::report::repair::Setback;
-use crate::report::{self, Redactor, Report};
+use crate::report::{self, Redactor, Report, Showing};
 use crate::value::Secrets;
 use plan::Plan;
 
@@ -37,7 +37,7 @@ pub(crate) use choice::Choice;
 pub(crate) struct Repair<'a> {
     pub target: &'a str,
     pub secrets: &'a Secrets,
-    pub shows_values: bool,
+    pub showing: Showing,
     /// Empty for all real drift.
     pub choices: &'a [Choice],
     pub accepted: &'a Accepted,
@@ -70,7 +70,7 @@ impl Repair<'_> {
         let findings = planned
             .iter()
             .map(|shown| &outcome.findings[shown.position]);
-        let redactor = Redactor::new(self.secrets, self.shows_values);
+        let redactor = Redactor::new(self.secrets, self.showing.clone());
         let (mut written, mut failures) = (HashSet::new(), Vec::new());
         // One failure does not stop the rest.
         for (subject, result) in job::run_all(findings, &survey) {
@@ -91,7 +91,7 @@ impl Repair<'_> {
     }
 
     fn report(&self, outcome: &Outcome) -> Report {
-        let redactor = Redactor::new(self.secrets, self.shows_values);
+        let redactor = Redactor::new(self.secrets, self.showing.clone());
         report::build(outcome, self.target.to_owned(), Timestamp::now(), &redactor)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::redact::MASK;
+use super::redact::has_mask;
 use super::{Edit, Finding, Report, Verdict};
 use crate::sift::BASELINE;
 
@@ -57,9 +57,7 @@ fn has_same_values(earlier: &Finding, now: &Finding) -> bool {
         [&finding.before, &finding.after].map(|value| value.clone().unwrap_or_default())
     };
     // One mask looks like another.
-    let is_masked = shown(now)
-        .iter()
-        .any(|value| value.to_string().contains(MASK));
+    let is_masked = shown(now).iter().any(|value| has_mask(&value.to_string()));
     shown(earlier) == shown(now) && (!is_masked || is_untouched(earlier, now))
 }
 

@@ -24,5 +24,5 @@ pub(crate) mod yaml;
 pub(crate) use build::{build, hex_digest, resource};
 pub(crate) use model::*;
 pub(crate) use printable::{is_invisible, printable};
-pub(crate) use redact::Redactor;
+pub(crate) use redact::{Code, Redactor, Showing, note_replacements};
 pub(crate) use tally::{Standing, Tally};

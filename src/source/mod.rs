@@ -1,8 +1,10 @@
 //! What a check and the tools agree on: what a source is given, and what it hands back.
 
+mod checkout;
 mod rights;
 mod trust;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -15,10 +17,11 @@ use crate::progress::Progress;
 use crate::runtime::Runtime;
 use crate::scratch::Scratch;
 use crate::sift::Deployer;
-use crate::value::{Text, WithSecrets};
+use crate::value::{Text, Value, WithSecrets};
 
+pub(crate) use checkout::Checkout;
 pub(crate) use rights::{Rights, Verbs};
-pub(crate) use trust::Trust;
+pub(crate) use trust::{Rules, Trust};
 
 /// What reading a source needs besides its name.
 pub(crate) struct SourceContext<'a> {
@@ -121,6 +124,8 @@ pub(crate) struct Expansion {
     /// What expanding them reads from the cluster.
     pub rights: Rights,
     pub rechecks: Vec<Box<dyn Recheck>>,
+    /// The values that each release was deployed with, by its namespace and name.
+    pub values: BTreeMap<(Text, Text), Vec<Value>>,
 }
 
 impl Expansion {
@@ -130,11 +135,15 @@ impl Expansion {
             outcome,
             rights,
             rechecks,
+            values,
         } = other;
         self.objects.extend(objects);
         self.outcome.add(outcome);
         self.rights.add(rights);
         self.rechecks.extend(rechecks);
+        for (release, values) in values {
+            self.values.entry(release).or_default().extend(values);
+        }
     }
 }
 

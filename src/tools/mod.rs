@@ -79,7 +79,7 @@ trait Tool {
     }
 
     /// Has its say in what all the sources declare, once that is known.
-    fn amend(&self, _expansion: &mut Expansion, _clusters: &Clusters) {}
+    fn amend(&self, _expansion: &mut Expansion, _clusters: &Clusters, _secrets: &Secrets) {}
 
     /// The rules that hold only for what this tool deploys.
     fn rules(&self) -> Vec<&'static About> {
@@ -125,10 +125,10 @@ pub(crate) fn load(
     })
 }
 
-pub(crate) fn amend(expansion: &mut Expansion, clusters: &Clusters) {
+pub(crate) fn amend(expansion: &mut Expansion, clusters: &Clusters, secrets: &Secrets) {
     TOOLS
         .iter()
-        .for_each(|tool| tool.amend(expansion, clusters));
+        .for_each(|tool| tool.amend(expansion, clusters, secrets));
 }
 
 pub(crate) fn rules() -> impl Iterator<Item = &'static About> {

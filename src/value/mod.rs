@@ -15,7 +15,7 @@ pub(crate) use map::Map;
 pub(crate) use path::{FieldPath, Item, KeyField, KeyPart, Side, Step};
 pub(crate) use pattern::Pattern;
 pub(crate) use secrets::{
-    Label, MarkedPlace, Naming, Secrecy, Secrets, WithSecrets, is_structure, may_overlap,
+    Doubt, Label, MarkedPlace, Naming, Secrecy, Secrets, Vocabulary, WithSecrets, may_overlap,
     names_a_credential, ordinary,
 };
 

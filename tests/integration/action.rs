@@ -220,7 +220,9 @@ fn every_option_of_check_can_be_reached() {
         .filter(|line| line.starts_with("  -") || line.starts_with("      --"));
     let mut flags =
         Vec::from_iter(flags.filter_map(|line| line.split(' ').find(|it| it.starts_with("--"))));
-    let mut passed = Vec::from_iter(passed.into_iter().filter(|word| word.starts_with("--")));
+    // The help leaves out what only the Action passes.
+    let is_flag = |word: &&str| word.starts_with("--") && *word != "--trusted-ref";
+    let mut passed = Vec::from_iter(passed.into_iter().filter(is_flag));
     flags.sort_unstable();
     passed.sort_unstable();
     assert_eq!(passed, flags);
@@ -300,11 +302,12 @@ fn old_drift_fails_the_nightly_job_but_not_a_pull_request() {
 }
 
 #[test]
-fn values_are_shown_only_in_a_repository_known_to_be_private() {
+fn live_values_are_shown_only_in_a_repository_known_to_be_private() {
     for repository in [json!({"private": false}), Value::Null] {
         let job = Job::on_pull_request().with_event(|event| event["repository"] = repository);
         job.run(&[]).assert_exit(0).assert_hides("chartreuse");
         assert!(job.comment().contains("data.colour") && !job.comment().contains("chartreuse"));
+        assert!(job.comment().contains("vermilion"));
     }
 }
 
@@ -683,6 +686,36 @@ fn assert_only_a_change(job: &Job, inputs: &[(&str, &str)]) {
 }
 
 #[test]
+fn a_fork_is_judged_by_the_rules_of_the_base_and_sees_no_live_value() {
+    let job = Job::on("pull_request_target", &pull_request_event());
+    let commits = history(
+        &job,
+        "colour ochre; git rev-parse HEAD
+         echo '{version: 1, ignore: [{resource: {kind: ConfigMap}, reason: Mine.}]}' >driftsift.yaml
+         colour teal; git rev-parse HEAD; shallow",
+    );
+    let job = job.with_event(|event| {
+        event["pull_request"]["base"]["sha"] = json!(commits[0]);
+        event["pull_request"]["head"]["sha"] = json!(commits[1]);
+    });
+    let outcome = job.run(&IN_CLONE);
+    outcome.assert_exit(1).assert_hides("chartreuse");
+    assert!(outcome.stdout.contains("teal"), "{outcome}");
+}
+
+#[test]
+fn a_public_repository_shows_no_value_from_the_checkout_of_another() {
+    let job =
+        Job::on_pull_request().with_event(|event| event["repository"]["private"] = json!(false));
+    history(&job, "colour ochre; shallow");
+    let outcome = job.run(&[("working-directory", "clone")]);
+    assert!(
+        outcome.assert_hides("ochre").stdout.contains("data.colour"),
+        "{outcome}"
+    );
+}
+
+#[test]
 fn a_pull_request_is_compared_with_its_base_commit_which_a_shallow_checkout_lacks() {
     let job = Job::on_pull_request();
     let commits = history(
@@ -784,7 +817,8 @@ fn a_step_that_names_no_desired_view_is_no_gate_and_says_so() {
     ] {
         job.workspace.write("../home/docker.log", "");
         job.workspace.write_script("../bin/pulumi", "exit 1");
-        job.run_in_container(&[("manifests", ""), ("untrusted", "true"), source]);
+        let untrusted = [("untrusted", "true"), ("config", "driftsift.yaml")];
+        job.run_in_container(&[&untrusted[..], &[("manifests", ""), source]].concat());
         assert!(job.check_call().contains(fail_on), "{source:?}");
     }
 }

@@ -13,7 +13,7 @@ use crate::support::http::{ClosedPort, Listener, Reply, Server};
 use crate::support::pki::Authority;
 use crate::support::proxy::read_request;
 use crate::support::report::{Expected, Report, change};
-use crate::support::run::reveals;
+use crate::support::run::{reveals, url_encoded};
 use crate::support::samples::{HELMS, SPEC, installed_release, write_chart, write_spec};
 use crate::support::sandbox::Sandbox;
 
@@ -208,6 +208,41 @@ fn credentials_are_sent_and_never_shown_or_kept() {
             let kept = reveals(&String::from_utf8_lossy(&bytes), PASSWORD);
             assert!(!kept, "{name} holds the password");
         }
+    }
+}
+
+#[test]
+fn no_password_is_passed_as_an_argument() {
+    for helm in HELMS {
+        let mut sandbox = installed_release(helm);
+        let server = publish(&sandbox, Some(PASSWORD));
+        let (url, host) = (server.url(), &server.host);
+        sandbox.sh(&format!(
+            "helm repo add saved {url} --username ci --password '{PASSWORD}'
+             sed -i '/password:/d' \"$(helm env HELM_REPOSITORY_CONFIG)\""
+        ));
+        let (spy, log) = (sandbox.path("../bin/spy"), sandbox.path("../arguments"));
+        sandbox.write_script(
+            "../bin/spy",
+            &format!(r#"echo "$*" >>{log:?}; exec {helm} "$@""#),
+        );
+        sandbox.set_env("HELM_BIN", spy);
+        let login = format!("repositoryOpts: {{username: ci, password: '{PASSWORD}'}}");
+        let in_url = format!("http://ci:{}@{host}", url_encoded(PASSWORD));
+        for chart in [
+            format!("chart: '{url}/shop-1.2.0.tgz', {login}"),
+            format!("chart: saved/shop, {login}"),
+            format!("chart: '{in_url}/shop-1.2.0.tgz'"),
+            format!("chart: shop, repositoryOpts: {{repo: '{in_url}'}}"),
+        ] {
+            let report = check(&sandbox, &format!("{chart}, version: 1.2.0"));
+            assert_eq!(report.find(&upgrade()[1]).after, "1.2.0");
+        }
+        let arguments = sandbox.read("../arguments");
+        assert!(
+            arguments.contains("pull") && !reveals(&arguments, PASSWORD),
+            "{arguments}"
+        );
     }
 }
 

@@ -133,7 +133,10 @@ fn with_the_configuration_only_its_secrets_are_hidden() {
 #[test]
 fn without_the_configuration_a_charts_new_values_are_withheld_and_the_report_says_so() {
     let report = with_an_unmarked_secret().check(BOTH).report();
-    report.assert_warns("secret configuration");
+    assert!(
+        report.outcome.stdout.contains("only --pulumi reads"),
+        "{report}"
+    );
     report
         .outcome
         .assert_hides("walnut-harbor-73")

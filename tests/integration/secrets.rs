@@ -1,79 +1,18 @@
 //! Secrets are planted wherever one can be, and then looked for in everything that is printed.
 
-use std::cell::RefCell;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
-use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::support::download::sha256;
+use crate::support::planter::Planter;
 use crate::support::proxy::{Answer, interpose};
 use crate::support::report::{change, drift};
-use crate::support::run::{Outcome, url_encoded};
+use crate::support::run::url_encoded;
 use crate::support::samples::{
     RECORDED, SPEC, patch_recorded_region, recorded_drift, write_chart, write_spec,
 };
 use crate::support::sandbox::Sandbox;
 use crate::support::stack;
 use crate::support::workspace::Workspace;
-
-const SEEDS: [u64; 3] = [1, 2, 3];
-
-/// Makes secrets and remembers them.
-struct Planter {
-    rng: RefCell<Rng>,
-    planted: RefCell<Vec<String>>,
-}
-
-impl Planter {
-    fn each_seed(test: impl Fn(&Self)) {
-        for seed in SEEDS {
-            println!("seed {seed}");
-            test(&Self {
-                rng: Rng::with_seed(seed).into(),
-                planted: RefCell::default(),
-            });
-        }
-    }
-
-    /// With characters that URLs, JSON and Markdown each escape. It is too plain to look random,
-    /// which would hide it whatever else failed.
-    fn secret(&self) -> String {
-        let rng = &mut *self.rng.borrow_mut();
-        let mut word = |_| {
-            (0..rng.usize(9..14))
-                .map(|_| rng.lowercase())
-                .collect::<String>()
-        };
-        let words = [0, 1].map(&mut word);
-        let secret = words.join(
-            rng.choice(["/", "+", "@", "&", "<", "|", "\"", " ", "é"])
-                .unwrap(),
-        );
-        // Each half alone is a leak too, which catches every way of escaping what joins them.
-        self.planted
-            .borrow_mut()
-            .extend(words.into_iter().chain([secret.clone()]));
-        secret
-    }
-
-    #[track_caller]
-    fn assert_hidden(&self, outcome: &Outcome) {
-        for secret in self.planted.borrow().iter() {
-            outcome
-                .assert_hides(secret)
-                .assert_hides(&sha256(secret.as_bytes())[..12]);
-        }
-    }
-
-    #[track_caller]
-    fn assert_hidden_in_every_format(&self, workspace: &Workspace, arguments: &str, code: i32) {
-        for format in ["text", "json", "markdown", "sarif"] {
-            let run = workspace.check(&format!("{arguments} --show-spurious --format {format}"));
-            self.assert_hidden(run.env("RUST_LOG", "trace").run().assert_exit(code));
-        }
-    }
-}
 
 fn base64(text: &str) -> String {
     BASE64_STANDARD.encode(text)

@@ -116,7 +116,8 @@ fn the_configuration_may_not_run_pulumi_choose_a_kubeconfig_or_read_outside() {
         ("sources: {manifests: [../outside.yaml]}", "outside"),
     ] {
         sandbox.write("driftsift.yaml", format!("{{version: 1, {settings}}}"));
-        sandbox.check("--untrusted").run().assert_refused(cause);
+        let outcome = sandbox.check("--untrusted --config driftsift.yaml").run();
+        outcome.assert_refused(cause);
     }
     assert!(!sandbox.path("ran").exists());
 }

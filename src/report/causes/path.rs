@@ -2,7 +2,7 @@
 
 use crate::kubernetes::fields::{WAYS_TO_THE_POD, is_text_map};
 use crate::report::Finding;
-use crate::report::redact::MASK;
+use crate::report::redact::has_mask;
 
 #[derive(Clone, Default)]
 pub(crate) struct Path<'a> {
@@ -37,7 +37,7 @@ impl<'a> Path<'a> {
                 None => (false, Some(spelling.trim_start_matches('.').to_owned())),
                 Some(quoted) if quoted.starts_with('"') => (false, Some(unquoted(quoted))),
                 Some(key) if key.contains('=') => (true, Some(values_of_key(key))),
-                Some(_) => (true, item_names.next().flatten().filter(|it| it != MASK)),
+                Some(_) => (true, item_names.next().flatten().filter(|it| !has_mask(it))),
             };
             steps.push(Step {
                 spelling,

@@ -48,6 +48,16 @@ impl<'a> Masked<'a> {
         (self.spans.iter()).map(move |span| (&text[span.range.clone()], span.reason))
     }
 
+    /// What stands where the other text has a secret. A line that is hidden only because it could
+    /// not be paired with one is left out.
+    pub(super) fn replacing(&self) -> impl Iterator<Item = &'a str> {
+        let spans = self.spans.iter().filter(|span| {
+            span.reason == reason::REPLACES
+                && (!self.lead_of(span).trim().is_empty() || !self.text.contains('\n'))
+        });
+        spans.map(|span| &self.text[span.range.clone()])
+    }
+
     /// Why nothing is left of the text, if nothing is.
     pub(super) fn as_a_whole(&self) -> Option<Reason> {
         let (secret, reason) = self.secrets().next()?;

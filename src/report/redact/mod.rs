@@ -1,12 +1,16 @@
 //! The one place where values become text. It runs last, when every secret is known.
 
+mod code;
 mod known;
 mod masked;
 mod message;
 mod reason;
+mod replaced;
 mod scrub;
 #[cfg(test)]
 mod tests;
+
+use std::sync::Arc;
 
 use serde_json::Value as Json;
 
@@ -19,11 +23,35 @@ use masked::{Masked, Span};
 use reason::Reason;
 use scrub::Scrub;
 
+pub(crate) use code::Code;
+pub(crate) use replaced::note_replacements;
+
 pub(super) const MASK: &str = "[secret]";
+const UNKNOWN: &str = "[unknown]";
+
+/// Whether a shown text has a mask, and so may stand for different texts.
+pub(super) fn has_mask(text: &str) -> bool {
+    let masks = [
+        MASK,
+        masked::NEW_MASK,
+        code::UNSAID,
+        code::NEWLY_UNSAID,
+        code::LIVE,
+    ];
+    masks.iter().any(|mask| text.contains(mask))
+}
+
+/// Which of the values that are no secret are shown.
+#[derive(Clone)]
+pub(crate) enum Showing {
+    All,
+    Code(Arc<Code>),
+    None,
+}
 
 pub(crate) struct Redactor {
     known: Known,
-    shows_values: bool,
+    showing: Showing,
 }
 
 /// A finding's two values as a report may show them.
@@ -36,10 +64,10 @@ pub(super) struct Shown {
 }
 
 impl Redactor {
-    pub(crate) fn new(secrets: &Secrets, shows_values: bool) -> Self {
+    pub(crate) fn new(secrets: &Secrets, showing: Showing) -> Self {
         Self {
             known: Known::new(secrets),
-            shows_values,
+            showing,
         }
     }
 
@@ -90,15 +118,11 @@ impl Redactor {
 
     /// The cause, with the other program's words if values may be shown.
     pub(crate) fn reason(&self, problem: &Problem) -> String {
-        match &problem.quote {
-            Some(words) if self.shows_values => {
-                format!("{}: {}", self.name(&problem.cause), self.message(words))
-            }
-            Some(_) => format!(
-                "{} (--show-values none withholds the message)",
-                self.name(&problem.cause)
-            ),
-            None => self.name(&problem.cause),
+        let cause = self.name(&problem.cause);
+        match (&problem.quote, &self.showing) {
+            (None, _) => cause,
+            (Some(words), Showing::All) => format!("{cause}: {}", self.message(words)),
+            (Some(_), _) => format!("{cause} (only --show-values all shows the message)"),
         }
     }
 
@@ -111,7 +135,11 @@ impl Redactor {
     }
 
     pub(super) fn values(&self, finding: &Finding) -> Shown {
-        match self.both(finding) {
+        let both = self.both(finding).and_then(|both| match &self.showing {
+            Showing::Code(code) if both != [None, None] => code.both(finding, both),
+            _ => Ok(both),
+        });
+        match both {
             Ok([before, after]) => Shown {
                 before,
                 after,
@@ -140,7 +168,7 @@ impl Redactor {
     fn both(&self, finding: &Finding) -> Result<[Option<Json>; 2], Reason> {
         match (&finding.before, &finding.after) {
             (None, None) => Ok([None, None]),
-            _ if !self.shows_values => Err(reason::NO_VALUES),
+            _ if matches!(self.showing, Showing::None) => Err(reason::NO_VALUES),
             (Some(before @ Value::String(old)), Some(after @ Value::String(new))) => {
                 let (scrub, label) = (self.scrub(finding), finding.concealment.label());
                 let reason = |side| scrub.reason_to_hide(label, side);
@@ -192,19 +220,20 @@ impl Redactor {
     /// The finding's note, with another program's words if values may be shown.
     pub(super) fn note(&self, finding: &Finding) -> Option<String> {
         let note = self.name(finding.note.as_ref()?);
-        Some(match finding.quote.as_ref().filter(|_| self.shows_values) {
-            Some(words) => format!("{note} It says: {}", self.message(words)),
-            None => note,
+        Some(match (&finding.quote, &self.showing) {
+            (Some(words), Showing::All) => format!("{note} It says: {}", self.message(words)),
+            _ => note,
         })
     }
 
     /// A value that is shown beside a finding's own two, and stands in the same place.
     pub(super) fn context(&self, finding: &Finding, value: Option<&Value>) -> Option<Json> {
-        let value = value.filter(|_| self.shows_values)?;
-        Some(
-            self.scrub(finding)
-                .value(finding.concealment.label(), value),
-        )
+        let shown = (self.scrub(finding)).value(finding.concealment.label(), value?);
+        match &self.showing {
+            Showing::All => Some(shown),
+            Showing::Code(code) => code.context(finding, shown),
+            Showing::None => None,
+        }
     }
 
     /// The value at `path` in `root`, if no part of it is secret.

@@ -5,6 +5,7 @@ use crate::value::{Naming, Secrecy};
 pub(super) type Reason = &'static str;
 
 pub(super) const NO_VALUES: Reason = "--show-values is none";
+pub(super) const UNSAID: Reason = "--show-values is code, and the repository does not say it";
 pub(super) const IN_A_SECRET: Reason = "it is in a Secret";
 pub(super) const MARKED: Reason = "the deployer marks it as secret";
 pub(super) const BY_RULE: Reason = "a rule in secrets.hide covers it";

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::known::Reach;
 use super::masked::Masked;
 use super::reason::{self, Reason};
-use super::{MASK, Redactor};
+use super::{MASK, Redactor, UNKNOWN};
 use crate::kubernetes::body::{LAST_APPLIED, decode_base64};
 use crate::kubernetes::places::is_covered;
 use crate::model::Concealment;
@@ -43,7 +43,7 @@ impl<'a> Scrub<'a> {
 
     pub(super) fn value(&mut self, label: Label<'_>, value: &Value) -> Json {
         match value {
-            Value::Unknown => "[unknown]".into(),
+            Value::Unknown => UNKNOWN.into(),
             Value::Sealed => MASK.into(),
             Value::List(_) => (self.children(label, value).into_iter())
                 .map(|(_, item)| item)

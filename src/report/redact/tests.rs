@@ -8,7 +8,7 @@ fn redactor() -> Redactor {
     let data = "{password: 'p@ss w/rd-41', user: root, host: db.example.com, colour: quartz-90, \
                 url: 'pg://app:inner-55x@db'}";
     secrets.add_all("", &yaml(data));
-    Redactor::new(&secrets, true)
+    Redactor::new(&secrets, Showing::All)
 }
 
 fn scrubbed(value: &str) -> Json {
@@ -88,7 +88,7 @@ fn a_word_of_a_sentence_is_not_hidden_elsewhere() {
         "['# If the store is password protected', 'login a password walrus']",
     ));
     assert_eq!(
-        Redactor::new(&secrets, true).text("protected-mode walrus"),
+        Redactor::new(&secrets, Showing::All).text("protected-mode walrus"),
         "protected-mode [secret]"
     );
 }

@@ -63,7 +63,7 @@ impl Tool for ArgoCd {
     }
 
     /// An Application that a source declares is one object. What it deploys is not that source's.
-    fn amend(&self, expansion: &mut Expansion, _: &Clusters) {
+    fn amend(&self, expansion: &mut Expansion, _: &Clusters, _: &Secrets) {
         let ids = expansion.objects.iter().map(|object| &object.declared.id);
         let declared = Vec::from_iter(ids.filter(|id| {
             id.kind.group() == GROUP && matches!(&*id.kind.name, "Application" | "ApplicationSet")

@@ -6,6 +6,7 @@
 mod ignore;
 pub(super) mod kustomization;
 pub(crate) mod selector;
+mod values;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -15,7 +16,7 @@ use crate::kubernetes::Kind;
 use crate::model::{Action, Declared, Desired, Outcome, Problem};
 use crate::sift::{About, describe};
 use crate::source::Expansion;
-use crate::value::{Text, Value};
+use crate::value::{Secrets, Text, Value};
 use ignore::IgnoreRule;
 
 const HELM_GROUP: &str = "helm.toolkit.fluxcd.io";
@@ -38,6 +39,7 @@ type HelmReleases = Result<BTreeMap<Text, HelmRelease>, Problem>;
 struct HelmRelease {
     rules: Vec<IgnoreRule>,
     is_suspended: bool,
+    body: Value,
 }
 
 /// No flag selects Flux. It only has a say in what other sources declare.
@@ -46,15 +48,16 @@ impl Tool for Flux {
         describe(kustomization::RULES).collect()
     }
 
-    fn amend(&self, expansion: &mut Expansion, clusters: &Clusters) {
+    fn amend(&self, expansion: &mut Expansion, clusters: &Clusters, secrets: &Secrets) {
         let Expansion {
             objects,
             outcome,
             rights,
+            values,
             ..
         } = expansion;
         let mut listed: BTreeMap<(Option<Text>, Text), HelmReleases> = BTreeMap::new();
-        let mut checked = HashSet::new();
+        let (mut checked, mut noted) = (HashSet::new(), HashSet::new());
         for object in objects.iter_mut() {
             let owner =
                 owner_of(&object.declared).filter(|_| object.deployer.declared_by().tool == "helm");
@@ -74,6 +77,14 @@ impl Tool for Flux {
                 release.unwrap_or(&HelmRelease::default()),
             );
             object.declared.origin.unread_tolerances = releases.as_ref().err().cloned();
+            let declared_by = object.deployer.declared_by();
+            let detail = |key| Text::from(declared_by.detail(key).unwrap_or_default());
+            let helms = (detail("namespace"), detail("release"));
+            if noted.insert((handle.label.clone(), helms.clone())) {
+                for deployed in values.get(&helms).into_iter().flatten() {
+                    values::note_secrets(release.map(|it| &it.body), deployed, secrets);
+                }
+            }
             checked.insert((namespace, name));
         }
         for id in objects.iter().map(|object| &object.declared.id) {
@@ -123,6 +134,7 @@ fn list(handle: &ClusterHandle, namespace: &str, outcome: &mut Outcome) -> HelmR
         let release = HelmRelease {
             rules: ignore::rules_of(live, outcome),
             is_suspended: live.body.is_true_at(&["spec", "suspend"]),
+            body: live.body.clone(),
         };
         (live.id.name.clone(), release)
     });

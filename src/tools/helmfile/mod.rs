@@ -10,6 +10,7 @@
 mod call;
 mod cli;
 mod lines;
+mod references;
 mod stand_in;
 mod upgrade;
 
@@ -108,6 +109,7 @@ fn read(
             release.origin.provider = context.map(|context| provider(file, Some(context)));
             release.origin.forces_conflicts =
                 upgrade.as_ref().is_some_and(|it| it.forces_conflicts);
+            release.doubt = upgrade.as_ref().and_then(|it| it.doubt.clone());
             release.options = upgrade
                 .as_ref()
                 .map(|it| Value::Map(it.options.clone()).into());
@@ -192,6 +194,9 @@ fn intent_of(
         Problem::new(cause, "Check it with `helmfile template`.").quoting(&format!("{error:#}"))
     };
     let intent = call.intent(upgrade).map_err(unreadable)?;
+    if let Some(doubt) = &upgrade.doubt {
+        doubt.note_values(&intent.inputs.values, secrets);
+    }
     if call.is_plain() {
         return Ok(Intent::Chart(Box::new(intent)));
     }

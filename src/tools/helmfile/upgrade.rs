@@ -2,12 +2,14 @@
 //! what `helmfile build` prints, which is one document for each file, as that was rendered.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::call::Call;
+use super::references;
 use crate::input;
-use crate::value::{Map, Text, Value};
+use crate::value::{Doubt, Map, Text, Value};
 
 /// Each option among a release's inputs, its key in a helmfile, and Helm's flags for it.
 const SWITCHES: [(&str, &str, &[&str]); 4] = [
@@ -25,6 +27,8 @@ pub(super) struct Upgrade {
     pub forces_conflicts: bool,
     /// By their names among a release's inputs.
     pub options: Map,
+    /// What may be secret among the values that it is given.
+    pub doubt: Option<Arc<Doubt>>,
 }
 
 impl Upgrade {
@@ -73,6 +77,7 @@ impl Upgrade {
             uninstalls: setting("installed") == Some(&Value::Bool(false)),
             forces_conflicts: is_on("forceConflicts", &["--force-conflicts"]),
             options,
+            doubt: None,
         }
     }
 }
@@ -105,7 +110,7 @@ impl Namesakes {
 }
 
 pub(super) fn parse(built: &str, environment: &str) -> Result<Upgrades> {
-    let mut upgrades = Upgrades::default();
+    let (mut upgrades, doubt) = (Upgrades::default(), references::doubt(built).map(Arc::new));
     for file in input::documents(built)?
         .iter()
         .map(|document| &document.value)
@@ -116,7 +121,10 @@ pub(super) fn parse(built: &str, environment: &str) -> Result<Upgrades> {
         ];
         for release in file.items_at(&["releases"]) {
             let layers = std::iter::once(release).chain(inherited.into_iter().flatten());
-            let upgrade = Upgrade::of(&Vec::from_iter(layers));
+            let upgrade = Upgrade {
+                doubt: doubt.clone(),
+                ..Upgrade::of(&Vec::from_iter(layers))
+            };
             let text = |key| release.str_at(&[key]).unwrap_or_default().to_owned();
             let key = (text("namespace"), text("name"));
             upgrades.0.entry(key).or_default().0.push(upgrade);

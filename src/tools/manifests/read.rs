@@ -106,6 +106,7 @@ impl Reading {
         for manifest in parsed.manifests {
             let origin = Origin {
                 places: places_of(&manifest),
+                is_own_record: true,
                 ..Origin::default()
             };
             let Manifest { id, body, .. } = manifest;

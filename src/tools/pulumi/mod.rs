@@ -95,7 +95,7 @@ fn load(
     let files = std::mem::take(&mut shared.state_files);
     let mut export_files: Vec<File> = files.stacks.into_iter().map(share).collect();
     let mut preview_files: Vec<File> = files.previews.into_iter().map(share).collect();
-    let mut previews_with_known_secrets = HashSet::new();
+    let mut with_known_secrets = HashSet::new();
     // A preview that hangs must leave the time to check for drift.
     let preview_time = context.runtime.leaving_a_third();
     for stack in &selection.pulumi {
@@ -106,11 +106,12 @@ fn load(
         let configuration = cli.configuration();
         if let Some(configuration) = &configuration {
             unmarked::note_configuration(configuration, secrets);
+            with_known_secrets.insert(export.name.clone());
         }
         if selection.pulumi_preview {
             match cli_within(&preview_time)?.preview(selection.pulumi_refresh, &export) {
                 Ok(file) => {
-                    previews_with_known_secrets.extend(configuration.map(|_| file.name.clone()));
+                    with_known_secrets.extend(configuration.map(|_| file.name.clone()));
                     preview_files.push(file);
                 }
                 Err(problem) => found.outcome.unchecked.push((problem, None)),
@@ -143,17 +144,29 @@ fn load(
     note_missing_previews(&exports, &previews, &mut found.outcome);
 
     let entries = entry::entries(&exports, &previews);
-    let is_known = |name: &str| previews_with_known_secrets.contains(name);
-    let warnings = unmarked::withhold(&entries, is_known, secrets)?;
-    found.outcome.warnings.extend(warnings);
+    // A stack that was never deployed has its name only in its preview.
+    let of_exports = (exports.iter())
+        .filter(|export| with_known_secrets.contains(export.name))
+        .filter_map(|export| Some(Urn(&export.resources.first()?.urn).stack()));
+    let of_previews = (previews.iter())
+        .filter(|preview| with_known_secrets.contains(preview.name))
+        .filter_map(|preview| preview.stack.as_deref());
+    let known_stacks: HashSet<&str> = of_exports.chain(of_previews).collect();
     let declarer = Declarer::new(&entries, selection.project(), secrets)?;
-    for declaration in entries
+    let declare = |entry| {
+        let doubt = unmarked::doubt_about(entry, &known_stacks, secrets)?;
+        Ok((declarer.declare(entry)?, doubt))
+    };
+    for (declaration, doubt) in entries
         .par_iter()
-        .map(|entry| declarer.declare(entry))
+        .map(declare)
         .collect::<Result<Vec<_>>>()?
     {
         match declaration {
-            Declaration::Objects(objects) => found.objects.extend(objects),
+            Declaration::Objects(mut objects) => {
+                (objects.iter_mut()).for_each(|object| object.declared.origin.doubt = doubt);
+                found.objects.extend(objects);
+            }
             Declaration::Releases(more) => shared.releases.extend(more),
             Declaration::PassedOver(what) => found.outcome.pass_over(what, 1),
             Declaration::Nothing => {}

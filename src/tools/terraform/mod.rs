@@ -15,6 +15,7 @@ mod object;
 mod plan;
 mod release;
 mod rules;
+mod sensitive;
 mod state;
 mod values;
 
@@ -34,6 +35,7 @@ use entry::Entry;
 use format::Format;
 use instance::ResourceType;
 use plan::Plan;
+use sensitive::Sensitivity;
 use state::State;
 
 pub(super) struct Terraform;
@@ -77,8 +79,9 @@ impl Tool for Terraform {
         let mut found = Declarations::from_files(Vec::new());
         found.outcome = remarks(&states, &plans)?;
         let (entries, blocks) = (entry::entries(&states, &plans), Blocks::new(context.trust));
+        let sensitivity = Sensitivity::new(context.trust);
         let declarations = entries.par_iter().map(|entry| {
-            declare(entry, &blocks, secrets)
+            declare(entry, &blocks, &sensitivity, secrets)
                 .with_context(|| format!("{}: {}", entry.file, entry.newest.address))
         });
         for declaration in declarations.collect::<Result<Vec<_>>>()? {
@@ -103,12 +106,24 @@ enum Declaration {
     PassedOver(&'static str),
 }
 
-fn declare(entry: &Entry<'_>, blocks: &Blocks<'_>, secrets: &Secrets) -> Result<Declaration> {
+fn declare(
+    entry: &Entry<'_>,
+    blocks: &Blocks<'_>,
+    sensitivity: &Sensitivity<'_>,
+    secrets: &Secrets,
+) -> Result<Declaration> {
     let origin = || origin_of(entry, blocks);
     Ok(match entry.newest.resource_type {
         ResourceType::Release => Declaration::Releases(release::declare(entry, origin(), secrets)?),
-        ResourceType::Manifest | ResourceType::Kubectl => {
-            object::declare(entry, origin(), secrets)?
+        ResourceType::Manifest => object::declare(entry, origin(), secrets)?,
+        ResourceType::Kubectl => {
+            let mut declaration = object::declare(entry, origin(), secrets)?;
+            if let Declaration::Objects(objects) = &mut declaration {
+                for object in objects {
+                    sensitivity.note(entry.root, &mut object.declared, secrets);
+                }
+            }
+            declaration
         }
         ResourceType::PassedOver(what) => Declaration::PassedOver(what),
     })
@@ -193,6 +208,11 @@ pub(crate) fn fuzz(text: &str) {
     let states = Vec::from_iter(State::parse(&file, format, root, &secrets));
     let plans = Vec::from_iter(Plan::parse(&file, format, root, &secrets));
     for entry in entry::entries(&states, &plans) {
-        let _ = declare(&entry, &Blocks::new(&trust), &secrets);
+        let _ = declare(
+            &entry,
+            &Blocks::new(&trust),
+            &Sensitivity::new(&trust),
+            &secrets,
+        );
     }
 }

@@ -1,11 +1,13 @@
 //! What is secret, and the values that a run has learned to be so, kept for the redactor.
 
+mod doubt;
 mod label;
 mod marks;
 mod names;
 mod needles;
 pub(crate) mod ordinary;
 pub(crate) mod text;
+mod vocabulary;
 
 use std::collections::HashMap;
 use std::mem::take;
@@ -15,10 +17,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{FieldPath, Text, Value};
 
+pub(crate) use doubt::Doubt;
 pub(crate) use label::Label;
-pub(crate) use marks::{MarkedPlace, is_structure, may_overlap};
+use marks::is_structure;
+pub(crate) use marks::{MarkedPlace, may_overlap};
 pub(crate) use names::{Naming, names_a_credential};
 pub(crate) use needles::Needles;
+pub(crate) use vocabulary::Vocabulary;
 
 /// Anything shorter turns up in other text by chance.
 pub(crate) const SHORTEST_IN_TEXT: usize = 4;

@@ -6,6 +6,7 @@ mod daemon;
 pub(crate) mod download;
 pub(crate) mod http;
 pub(crate) mod pki;
+pub(crate) mod planter;
 pub(crate) mod proxy;
 pub(crate) mod relay;
 pub(crate) mod report;

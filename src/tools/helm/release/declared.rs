@@ -1,13 +1,14 @@
 //! What the sources declare about one release. Its objects come later, from Helm's record.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::WriteOnly;
 use super::plan::Planner;
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::{Action, DeclaredBy, Hints, Origin};
 use crate::tools::helm::{ChartObject, Driver, ReleaseInputs, VersionRange};
-use crate::value::{FieldPath, Text, Value};
+use crate::value::{Doubt, FieldPath, Text, Value};
 
 #[derive(Default)]
 pub(crate) struct Release {
@@ -22,6 +23,8 @@ pub(crate) struct Release {
     /// How it is upgraded, where the intent is a render and so cannot say.
     pub options: Option<ReleaseInputs>,
     pub origin: Origin,
+    /// What may be secret among its values, if its source fetches some and does not mark them.
+    pub doubt: Option<Arc<Doubt>>,
 }
 
 impl Release {

@@ -235,11 +235,16 @@ impl ReleaseCheck<'_> {
         if let Some(next) = &mut next {
             outcome.add(reinstall::foresee(&self, next));
         }
+        let histories = self.stored().into_iter().map(|stored| &stored.history);
+        let records = histories.flat_map(|it| it.others.iter().chain([&it.record]));
+        let values = Vec::from_iter(records.map(|record| record.config.clone()));
+        let values = [((self.namespace.clone(), self.release.name.clone()), values)].into();
         let (revision, stored) = (self.revision(), self.stored.ok().flatten());
         let objects = objects::declare(self.release, revision, stored, next, &self.handle.cluster);
         Expansion {
             objects,
             outcome,
+            values,
             ..Expansion::default()
         }
     }

@@ -73,6 +73,11 @@ impl Chart {
         describe().map_err(|error| unreadable(location, &error))
     }
 
+    /// Each file by its path, those of the subcharts too.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
+        (self.files.paths()).filter_map(|path| Some((path, &**self.files.get(path)?)))
+    }
+
     /// What to give `helm` for a variant of this chart.
     pub(super) fn path_of(&self, variant: Variant, helm: &Helm) -> Result<PathBuf, Problem> {
         if variant == Variant::ORIGINAL {

@@ -4,8 +4,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use percent_encoding::percent_decode_str;
+use serde_json::{Value as Json, json};
 
 use super::helm::Helm;
+use crate::input;
 use crate::model::Problem;
 use crate::scratch::cannot_write;
 use crate::source::Trust;
@@ -139,6 +142,24 @@ impl Location {
             }
             None => {}
         }
+        self.with_login_apart().pull(helm)
+    }
+
+    /// The same, with no password in a URL, since those are passed as arguments.
+    fn with_login_apart(&self) -> Self {
+        let (chart, in_chart) = split_login(&self.chart);
+        let (repository, in_repository) = self.repository.as_deref().map(split_login).unzip();
+        let login = self.login.clone().or(in_chart).or(in_repository.flatten());
+        Self {
+            chart,
+            repository,
+            takes_saved_login: self.takes_saved_login && login.is_none(),
+            login,
+            ..self.clone()
+        }
+    }
+
+    fn pull(&self, helm: &Helm) -> Result<PathBuf, Problem> {
         let pull = Pull {
             location: self,
             helm,
@@ -304,11 +325,8 @@ impl Pull<'_> {
                 self.folder.join("registry.json"),
                 BASE64_STANDARD.encode(format!("{user}:{password}")),
             );
-            std::fs::write(
-                &file,
-                serde_json::json!({"auths": {host: {"auth": auth}}}).to_string(),
-            )
-            .map(|()| ("HELM_REGISTRY_CONFIG", file))
+            std::fs::write(&file, json!({"auths": {host: {"auth": auth}}}).to_string())
+                .map(|()| ("HELM_REGISTRY_CONFIG", file))
         });
         let config = config.transpose().map_err(cannot_write)?;
         // Like Docker, expect a registry on this machine to speak plain HTTP, but try TLS too.
@@ -326,14 +344,63 @@ impl Pull<'_> {
         .or_else(|plain| over_tls().map_err(|_| plain))
     }
 
-    /// A URL, or a name in a repository of the user's. Helm takes their logins only as arguments.
+    /// A URL, or a name in a repository of the user's. Helm takes a login for these as an argument,
+    /// or from a saved repository, so it gets a private list of repositories that has the login.
     fn by_reference(&self) -> Result<(), Problem> {
-        let login = self.location.login.iter().flat_map(|(user, password)| {
-            [
-                format!("--username={user}"),
-                format!("--password={password}"),
-            ]
-        });
-        self.pull(&self.location.chart, |command| command.args(login))
+        let Location { chart, login, .. } = self.location;
+        let Some((user, password)) = login else {
+            return self.pull(chart, |command| command);
+        };
+        let write = |name: &str, content: Json| {
+            let file = self.folder.join(name);
+            std::fs::write(&file, content.to_string()).map_err(cannot_write)?;
+            Ok::<_, Problem>(file)
+        };
+        let is_url = chart.contains("://");
+        let mut repository = if is_url {
+            // Helm looks for the repository whose index lists the URL.
+            let entry =
+                json!({"apiVersion": "v2", "name": "chart", "version": "0.0.0", "urls": [chart]});
+            write(
+                "charts-index.yaml",
+                json!({"apiVersion": "v1", "entries": {"chart": [entry]}}),
+            )?;
+            json!({"name": "charts", "url": chart})
+        } else {
+            let name = chart.split('/').next().unwrap_or_default();
+            self.saved_repository(name).ok_or_else(|| self.failure())?
+        };
+        (repository["username"], repository["password"]) = (json!(user), json!(password));
+        let list = write("repositories.yaml", json!({"repositories": [repository]}))?;
+        self.pull(chart, |command| {
+            command.envs(is_url.then_some(("HELM_REPOSITORY_CACHE", &self.folder)));
+            command.env("HELM_REPOSITORY_CONFIG", list)
+        })
     }
+
+    /// The user's entry for a repository, with its TLS settings.
+    fn saved_repository(&self, name: &str) -> Option<Json> {
+        let ask = self.helm.usual().command("env HELM_REPOSITORY_CONFIG");
+        let file = self.helm.run(ask, &[], self.failure()).ok()?;
+        let list = input::documents(&input::read_text(Path::new(file.trim())).ok()?).ok()?;
+        let mut saved = list.first()?.value.items_at(&["repositories"]).iter();
+        Some(
+            saved
+                .find(|it| it.str_at(&["name"]) == Some(name))?
+                .expose(),
+        )
+    }
+}
+
+/// A URL without the `user:password@` in it, and those two.
+fn split_login(url: &str) -> (String, Option<(String, String)>) {
+    let parts = || {
+        let (scheme, rest) = url.split_once("://")?;
+        let (login, _) = rest.split('/').next()?.rsplit_once('@')?;
+        let (user, password) = login.split_once(':')?;
+        let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let bare = format!("{scheme}://{}", &rest[login.len() + 1..]);
+        Some((bare, Some((decoded(user), decoded(password)))))
+    };
+    parts().unwrap_or((url.to_owned(), None))
 }

@@ -71,6 +71,16 @@ impl Traits {
     }
 }
 
+/// Whether a template calls `lookup` for a Secret, or for a kind that it does not spell out.
+pub(crate) fn looks_up_a_secret(text: &str) -> bool {
+    let is_for_a_secret = |word: Range<usize>| {
+        let mut arguments = text[word.end..].split_whitespace().take(2);
+        let is_another = |it: &str| it.starts_with('"') && !it.starts_with("\"Secret");
+        &text[word] == "lookup" && !arguments.all(is_another)
+    };
+    text.contains("lookup") && words(text).into_iter().any(is_for_a_secret)
+}
+
 pub(crate) fn perturb(text: &str, lookups: Lookups) -> String {
     let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
     for range in words(text) {

@@ -16,7 +16,7 @@ use super::objects::NextObjects;
 use super::{ReleaseCheck, secrecy};
 use crate::diff::Difference;
 use crate::forecast;
-use crate::model::{Action, Comparison, DeclaredBy, Edit, Outcome, WhenMissing};
+use crate::model::{Action, Comparison, DeclaredBy, Edit, Outcome, Problem, WhenMissing};
 use crate::sift::{Judged, Judgement};
 use crate::tools::helm::render::{Chart, Location};
 use crate::tools::helm::{ChartIntent, ChartObject, Intent, Record, ReleaseInputs, StackRelease};
@@ -190,6 +190,7 @@ fn check_chart(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> (Outcome, Opti
     }
 
     let render = |chart: Arc<Chart>| {
+        withhold_deployed_values(check, intent, &to_render)?;
         let render = |inputs: &ReleaseInputs| render::objects(check, intent, &chart, inputs);
         let (first, others) = stand_in::attempts(intent, &to_render, check.secrets);
         render(&first).or_else(|problem| {
@@ -199,12 +200,20 @@ fn check_chart(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> (Outcome, Opti
                 .ok_or(problem)
         })
     };
-    let next = chart.map(|chart| chart.and_then(render)).transpose();
+    let next = (chart.clone().map(|chart| chart.and_then(render))).transpose();
     let rendered = next
         .as_ref()
         .ok()
         .and_then(Option::as_ref)
         .map(|next| &*next.objects);
+    if let Some(chart) = loaded {
+        let objects = check
+            .recorded_objects()
+            .iter()
+            .chain(rendered.unwrap_or_default());
+        let (name, desired) = (&check.release.name, Some((chart, &to_render.values)));
+        secrecy::note_looked_up(name, last.record, desired, objects, check.secrets);
+    }
     let old_values = compared
         .as_ref()
         .map_or(&Value::Null, |compared| &compared.old_values);
@@ -246,6 +255,25 @@ fn refusal_of_force(check: &ReleaseCheck<'_>) -> Outcome {
                   Drop the force, or upgrade once with --server-side=false.";
     forecast::fail(&mut forced, reason.to_owned());
     check.findings(Comparison::Change, None, vec![forced])
+}
+
+/// An untrusted chart could print whatever it is given, even as an object's name.
+fn withhold_deployed_values(
+    check: &ReleaseCheck<'_>,
+    intent: &ChartIntent,
+    to_render: &ReleaseInputs,
+) -> Result<(), Problem> {
+    let takes_some = to_render.reuses_values() || to_render.values != intent.inputs.values;
+    if check.context.trust.is_untrusted && check.record().is_some() && takes_some {
+        return Err(Problem::new(
+            format!(
+                "the release {} keeps deployed values, which --untrusted gives to no chart",
+                check.release.name
+            ),
+            "Check it from a branch that you trust, or drop its reuseValues and ignoreChanges.",
+        ));
+    }
+    Ok(())
 }
 
 fn inputs_to_render(

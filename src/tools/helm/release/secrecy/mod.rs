@@ -1,13 +1,18 @@
-//! Which of a release's values are secret: those named so, and those that end up in a Secret.
+//! Which of a release's values are secret: those named so, those that end up in a Secret, and
+//! those that come from one.
+
+mod lookups;
 
 use std::collections::HashSet;
 
 use super::stored::Stored;
 use crate::diff::diff;
 use crate::kubernetes::body;
-use crate::tools::helm::{ChartObject, Record, Release, ReleaseInputs};
+use crate::tools::helm::{ChartObject, Intent, Record, Release, ReleaseInputs};
 use crate::value::secrets::{Needles, SHORTEST_IN_TEXT};
 use crate::value::{FieldPath, Label, Secrecy, Secrets, Side, Text, Value};
+
+pub(super) use lookups::note_looked_up;
 
 const MAY_REACH_A_SECRET: Secrecy = Secrecy::Suspect("the chart may put it in a Secret");
 
@@ -29,6 +34,8 @@ pub(super) fn note_recorded(release: &Release, stored: Option<&Stored>, secrets:
     let others = stored.history.others.iter().zip(&stored.other_objects);
     for (record, objects) in others.chain([(&stored.history.record, &stored.objects)]) {
         note_record(record, objects, secrets);
+        note_dropped(release, &record.config, secrets);
+        note_looked_up(&release.name, Some(record), None, objects, secrets);
         // Helm has in the clear what the stack has sealed.
         let inputs = ReleaseInputs::of_record(record).to_value();
         let marked = release
@@ -40,6 +47,21 @@ pub(super) fn note_recorded(release: &Release, stored: Option<&Stored>, secrets:
             if let Some(value) = path.follow(&inputs, Side::Before) {
                 secrets.add_marked_at(path, value);
             }
+        }
+    }
+}
+
+/// A source that fetches secrets cannot say which of the values that it has dropped were some.
+fn note_dropped(release: &Release, recorded: &Value, secrets: &Secrets) {
+    let Some(doubt) = &release.doubt else {
+        return;
+    };
+    let Some(Intent::Chart(intent)) = &release.intent else {
+        return doubt.note_values(recorded, secrets);
+    };
+    for difference in diff(recorded, &intent.inputs.values, &|_| Vec::new()) {
+        if let (Some(dropped), None) = (difference.before, difference.after) {
+            doubt.note_values(dropped, secrets);
         }
     }
 }

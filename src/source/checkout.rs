@@ -1,0 +1,90 @@
+//! What git has committed in the repository around the working folder. A workflow may have
+//! rewritten the files on disk, and a fork may have written them.
+
+use std::io::Write;
+use std::path::{Component, Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::program::without_cluster;
+
+pub(crate) struct Checkout {
+    root: PathBuf,
+    here: PathBuf,
+}
+
+impl Checkout {
+    /// This does not ask git, so that a repository which git refuses is not taken for none.
+    pub(crate) fn around_here() -> Option<Self> {
+        let here = Path::new(".").canonicalize().ok()?;
+        let root = (here.ancestors().find(|it| it.join(".git").exists()))?.to_owned();
+        Some(Self { root, here })
+    }
+
+    /// A checkout in CI has the base branch only under its remote's name.
+    pub(crate) fn commit(&self, reference: &str) -> Option<String> {
+        ["", "origin/"].into_iter().find_map(|remote| {
+            let name = format!("{remote}{reference}^{{commit}}");
+            let commit = self.read(&["rev-parse", "--verify", "--end-of-options", &name], "")?;
+            Some(String::from_utf8_lossy(&commit).trim().to_owned())
+        })
+    }
+
+    /// A path from the root, as it is spelled: a link on the way is the branch's to choose.
+    pub(crate) fn inside(&self, path: &Path) -> Option<PathBuf> {
+        let mut whole = PathBuf::new();
+        for part in self.here.join(path).components() {
+            match part {
+                Component::ParentDir => drop(whole.pop()),
+                part => whole.push(part),
+            }
+        }
+        let in_root = |folder: &&Path| folder.canonicalize().is_ok_and(|it| it == self.root);
+        let root = whole.ancestors().filter(in_root).last()?;
+        Some(whole.strip_prefix(root).ok()?.to_owned())
+    }
+
+    /// Whether the branch brought what is at this path from the root, or may have.
+    pub(crate) fn has_brought(&self, inside: &Path) -> bool {
+        self.read(&["ls-files", "-z"], "").is_none_or(|names| {
+            let names = String::from_utf8_lossy(&names).to_lowercase();
+            // A file system may disregard case.
+            let inside = PathBuf::from(inside.to_string_lossy().to_lowercase());
+            (names.split_terminator('\0')).any(|name| inside.starts_with(name))
+        })
+    }
+
+    /// What a commit has at this path from the root.
+    pub(crate) fn file(&self, commit: &str, inside: &Path) -> Option<Vec<u8>> {
+        let name = format!("{commit}:{}\n", inside.display());
+        let arguments = ["cat-file", "--batch=%(objecttype)", "--follow-symlinks"];
+        let answer = self.read(&arguments, &name)?;
+        Some(
+            answer
+                .strip_prefix(b"blob\n")?
+                .strip_suffix(b"\n")?
+                .to_vec(),
+        )
+    }
+
+    /// All the text in a commit's files, as far as the clone has them.
+    pub(crate) fn text(&self, commit: &str) -> String {
+        let mut grep = self.git(&["grep", "-I", "-h", "--no-color", "-e", "", commit, "--"]);
+        let output = grep.env("GIT_NO_LAZY_FETCH", "1").output();
+        String::from_utf8_lossy(&output.map(|it| it.stdout).unwrap_or_default()).into_owned()
+    }
+
+    fn read(&self, arguments: &[&str], input: &str) -> Option<Vec<u8>> {
+        let mut git = self.git(arguments).stdin(Stdio::piped()).spawn().ok()?;
+        git.stdin.take()?.write_all(input.as_bytes()).ok()?;
+        let output = git.wait_with_output().ok()?;
+        output.status.success().then_some(output.stdout)
+    }
+
+    fn git(&self, arguments: &[&str]) -> Command {
+        let mut git = without_cluster("git");
+        git.args(["-c", "grep.lineNumber=false"]).args(arguments);
+        git.current_dir(&self.root).env("GIT_TERMINAL_PROMPT", "0");
+        git.stdout(Stdio::piped()).stderr(Stdio::null());
+        git
+    }
+}
