@@ -63,16 +63,22 @@ pub(super) fn is_another_repository(target: Option<&MergeTarget>, context: &Cont
 /// The event's own commit comes last, because it lags behind whatever has been merged and deployed
 /// since the pull request was last pushed to.
 fn find(target: &MergeTarget) -> Option<String> {
-    let commit = match (first_parent_of_merge(target), &target.commit) {
-        (Some(parent), _) => parent,
-        (None, Some(stated)) => {
-            let is_newer =
-                |tip: &String| git(&["merge-base", "--is-ancestor", stated, tip]).is_some();
-            let tip = target.branch.as_deref().and_then(fetched_tip);
-            tip.filter(is_newer).unwrap_or_else(|| stated.clone())
-        }
-        (None, None) => return target.branch.as_deref().map(start_of_queue),
+    let Some(stated) = &target.commit else {
+        return target.branch.as_deref().map(start_of_queue);
     };
+    let head = git(&["rev-parse", "HEAD"]);
+    // A checkout of a fork has the fork's history and branches, so GitHub must vouch for them.
+    let is_vouched_for = |commit: Option<&String>| {
+        !target.is_from_fork || commit.is_some() && commit == target.of_run.as_ref()
+    };
+    let is_newer = |tip: &String| {
+        head.as_ref() == Some(tip) || git(&["merge-base", "--is-ancestor", stated, tip]).is_some()
+    };
+    let parent = first_parent_of_merge(target)
+        .filter(|parent| is_vouched_for(head.as_ref()) || is_vouched_for(Some(parent)));
+    let tip = target.branch.as_deref().and_then(fetched_tip);
+    let tip = tip.filter(|tip| is_vouched_for(Some(tip)) && is_newer(tip));
+    let commit = parent.or(tip).unwrap_or_else(|| stated.clone());
     fetch_commit(&commit);
     Some(commit)
 }

@@ -328,7 +328,7 @@ fn dump_cluster(run: &Run<'_>, outcome: &mut Outcome) -> Result<ClusterHandle> {
     if kubeconfig.is_some() || context.is_some() || run.settings.dry_run {
         outcome.warn(
             "A dump is read in place of the cluster, so --kubeconfig, --context and --dry-run do \
-             nothing. To check the cluster, drop --live, or `live` in driftsift.yaml.",
+             nothing. To check the cluster, drop --live.",
         );
     }
     // A tool's own state is read by that tool, which knows what in it is secret.

@@ -6,12 +6,13 @@
 //!
 //! That hides a deletion, and an id or a date can look like a hash. So a pair needs evidence.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::diff::diff;
-use crate::kubernetes::lists;
+use crate::kubernetes::{ObjectId, lists};
 use crate::model::{Comparison, Edit, Finding, Origin, Outcome, Verdict};
 use crate::sift::{FindingContext, Judged, Judgement};
+use crate::value::{Text, Value};
 
 /// The kinds that hold nothing but what is declared, so that no data goes with the old object.
 const KINDS: [&str; 3] = ["ConfigMap", "Secret", "Job"];
@@ -50,38 +51,48 @@ fn pairs_among(findings: &[Finding]) -> Vec<(usize, usize)> {
             }
         }
     }
-    let moved_references = HashSet::from_iter(findings.iter().filter_map(moved_reference));
+    let mentions = [
+        mentions(findings, |it| it.before.as_ref()),
+        mentions(findings, |it| it.after.as_ref()),
+    ];
     let pair = |(old, new): (Vec<usize>, Vec<usize>)| match (&old[..], &new[..]) {
-        (&[old], &[new]) if succeeds(&findings[old], &findings[new], &moved_references) => {
-            Some((old, new))
-        }
+        (&[old], &[new]) if succeeds(&findings[old], &findings[new], &mentions) => Some((old, new)),
         _ => None,
     };
     by_stem.into_values().filter_map(pair).collect()
 }
 
-/// A change of one text to another, and the namespace that it is made in.
-type MovedReference<'a> = (Option<&'a str>, &'a str, &'a str);
+/// The objects whose changes have each text on one side.
+type Mentions<'a> = HashMap<Text, HashSet<&'a ObjectId>>;
 
-fn moved_reference(finding: &Finding) -> Option<MovedReference<'_>> {
-    let namespace = finding.subject.id.namespace.as_deref();
-    let (before, after) = finding.before.as_ref().zip(finding.after.as_ref())?;
-    (finding.comparison == Comparison::Change).then_some((
-        namespace,
-        before.as_str()?,
-        after.as_str()?,
-    ))
+fn mentions(findings: &[Finding], side: fn(&Finding) -> Option<&Value>) -> Mentions<'_> {
+    let mut mentions = Mentions::new();
+    let changes = findings
+        .iter()
+        .filter(|it| it.comparison == Comparison::Change);
+    for (change, value) in changes.filter_map(|change| Some((change, side(change)?))) {
+        value.for_each_scalar("", &mut |_, scalar| {
+            if let Some(text) = scalar.as_str().filter(|it| without_hash(it).is_some()) {
+                mentions
+                    .entry(text.into())
+                    .or_default()
+                    .insert(&change.subject.id);
+            }
+        });
+    }
+    mentions
 }
 
 /// Whether the deploy puts the new object in the old one's place: something that named the one
 /// now names the other, or their names are a generator's. Nothing ever names a Job.
-fn succeeds(old: &Finding, new: &Finding, moved: &HashSet<MovedReference<'_>>) -> bool {
-    let (id, new_name) = (&old.subject.id, new.subject.id.name.as_str());
+fn succeeds(old: &Finding, new: &Finding, [before, after]: &[Mentions<'_>; 2]) -> bool {
+    let (id, new_name) = (&old.subject.id, &new.subject.id.name);
     let has_generated_name = |name: &str| name.rsplit(['-', '.']).next().is_some_and(is_generated);
+    let referrers = before.get(&id.name).zip(after.get(new_name));
     old.fate.is_none()
         && (id.kind.is("Job")
             || has_generated_name(&id.name) && has_generated_name(new_name)
-            || moved.contains(&(id.namespace.as_deref(), id.name.as_str(), new_name)))
+            || referrers.is_some_and(|(before, after)| !before.is_disjoint(after)))
 }
 
 /// `tuning`, for `tuning-7f9k2m5tb4`. A suffix with no letter in it is a number or a date.

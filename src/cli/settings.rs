@@ -100,6 +100,14 @@ impl SourceArgs {
             .paths_mut()
             .try_for_each(|path| trust.admit_argument(path))?;
         let mut config = Config::load(config.as_deref(), &trust)?;
+        // Whoever names a cluster wants that checked, and not the configuration's dump.
+        if cluster.kubeconfig.is_some()
+            || cluster.context.is_some()
+            || kubeconfig_output.is_some()
+            || dry_run
+        {
+            config.sources.live.clear();
+        }
         let mut selection = selection.over(std::mem::take(&mut config.sources));
         // With no manifests to compare, the base still has the rules.
         if trust.is_untrusted && selection.manifests.is_empty() {

@@ -36,6 +36,9 @@ pub(crate) struct MergeTarget {
     pub commit: Option<String>,
     /// The pull request's own last commit.
     pub head: Option<String>,
+    pub is_from_fork: bool,
+    /// The commit that the workflow runs for: the test merge, or else a commit of the base.
+    pub of_run: Option<String>,
 }
 
 pub(crate) fn is_commit_id(text: &str) -> bool {
@@ -113,6 +116,8 @@ impl Context {
                 .map(str::to_owned),
             commit: commit(&pull_request["base"]["sha"]),
             head: commit(&pull_request["head"]["sha"]),
+            is_from_fork: pull_request.is_object() && !self.is_from_own_branch(),
+            of_run: self.commit.clone(),
         }
     }
 

@@ -773,13 +773,28 @@ fn a_gate_with_no_base_fails_and_says_what_to_add() {
 
 #[test]
 fn a_gate_that_has_checked_out_the_base_itself_does_not_pass() {
-    let job = Job::on("pull_request_target", &pull_request_event());
-    let script = "colour chartreuse; git rev-parse HEAD; shallow";
-    let base = json!({"sha": history(&job, script)[0], "ref": "main"});
+    let mut job = Job::on("pull_request_target", &pull_request_event());
+    let script = "colour ochre; colour chartreuse; git rev-parse HEAD~ HEAD; shallow";
+    let commits = history(&job, script);
+    job.workspace.set_env("GITHUB_SHA", &commits[1]);
+    let base = json!({"sha": commits[0], "ref": "main"});
     let job = job.with_event(|event| event["pull_request"]["base"] = base);
     let outcome = job.run(&IN_CLONE);
     let log = &outcome.assert_exit(3).stdout;
     assert!(log.contains("ref: refs/pull/"), "{log}");
+}
+
+#[test]
+fn a_forks_own_main_is_not_taken_for_the_base() {
+    let job = Job::on("pull_request_target", &pull_request_event());
+    let script = "colour chartreuse; colour teal; git rev-parse HEAD~ HEAD
+                  git clone -q . ../work/clone";
+    let commits = history(&job, script);
+    let job = job.with_head_in(json!("fork/shop")).with_event(|event| {
+        event["pull_request"]["base"] = json!({"sha": commits[0], "ref": "main"});
+        event["pull_request"]["head"]["sha"] = json!(commits[1]);
+    });
+    assert_only_a_change(&job, &[]);
 }
 
 #[test]

@@ -113,3 +113,12 @@ fn each_schema_describes_its_format() {
         );
     }
 }
+
+#[test]
+fn a_cluster_among_the_flags_replaces_the_configured_dump() {
+    let workspace = Workspace::recording("untouched-stack");
+    workspace.write("driftsift.yaml", SOURCES);
+    workspace.check("").report().assert_clean();
+    let outcome = workspace.check("--kubeconfig absent.yaml").run();
+    outcome.assert_refused("absent.yaml");
+}

@@ -180,7 +180,8 @@ fn remarks(states: &[State<'_>], plans: &[Plan<'_>]) -> Result<Outcome> {
             ));
         }
     }
-    if states.len() > plans.len() {
+    let deploys = |state: &&State<'_>| state.instances.iter().any(|it| it.is_checked());
+    if states.iter().filter(deploys).count() > plans.len() {
         let problem = Problem::new(
             "a Terraform state has no plan, so what an apply would do is not known",
             "Pass what `show -json` prints for a plan of each state, with --preview.",
