@@ -50,6 +50,14 @@ pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -
                 settings.dry_run || may_repair,
             );
             let namespace = declared.id.namespace.as_ref();
+            if let Some(revisions) = declared.id.kind.of_revisions().filter(|_| may_repair) {
+                rights.grant(
+                    namespace,
+                    revisions.group(),
+                    &revisions.guess_plural(),
+                    &["list"],
+                );
+            }
             if may_scale(&declared.id) {
                 let served = autoscalers.entry(handle.label.clone());
                 for served in served.or_insert_with(|| custom_autoscalers(&handle.cluster)) {

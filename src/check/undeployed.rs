@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::{Declaration, Deploy, Survey};
 use crate::diff::diff;
-use crate::kubernetes::lists;
+use crate::kubernetes::{Manager, lists};
 use crate::model::{Finding, OnDefaultBranch, Outcome, Verdict, agree_at};
 use crate::sift::{NOT_DEPLOYED, Pair, Role};
 use crate::value::Side;
@@ -58,19 +58,23 @@ fn may_be_undeployed(
         && copy.is_none_or(|copy| !agree_at(path, copy, recorded))
 }
 
-/// Whether the deployer has written something that only the checkout declares.
+/// Whether the deployer has sent something that only the checkout declares. To own a field shows
+/// that only after a server-side apply: any other writer owns the server's defaults too.
 pub(super) fn is_from_checkout(pair: Pair<'_>) -> bool {
     let Some(other) = pair.declared.provenance.on_default_branch() else {
         return false;
     };
+    let is_applier =
+        |manager: &Manager| manager.applies_server_side() && pair.role(manager) == Role::Deployer;
+    let (live, copy) = (pair.live, pair.live.last_applied());
     let Some(body) = &other.body else {
-        return (pair.live.managers.iter()).any(|manager| pair.role(manager) == Role::Deployer);
+        return copy.is_some() || live.managers.iter().any(is_applier);
     };
     let keys = |list: &_| lists::keys_of(&pair.declared.id.kind, list);
     diff(body, pair.recorded, &keys).iter().any(|edit| {
-        let mut owners = pair.live.owners(&edit.path).into_iter();
-        edit.after.is_some()
-            && edit.after == edit.path.follow(&pair.live.body, Side::After)
-            && owners.any(|owner| pair.role(owner.manager) == Role::Deployer)
+        let is_in =
+            |body| edit.after.is_some() && edit.after == edit.path.follow(body, Side::After);
+        let is_applied = || (live.owners(&edit.path).iter()).any(|it| is_applier(it.manager));
+        copy.is_some_and(is_in) || is_in(&live.body) && is_applied()
     })
 }

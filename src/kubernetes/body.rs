@@ -9,6 +9,8 @@ use crate::value::{Map, Secrecy, Secrets, Value};
 pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// The field manager that keeps that annotation.
 pub(crate) const CLIENT_SIDE_APPLY: &str = "kubectl-client-side-apply";
+/// The same program's, when it applies server-side.
+pub(crate) const SERVER_SIDE_APPLY: &str = "kubectl";
 
 const NOT_COMPARED: &[&str] = &[
     "creationTimestamp",

@@ -99,6 +99,16 @@ impl Kind {
             && body.str_at(&["spec", "updateStrategy", "type"]) != Some("OnDelete")
     }
 
+    /// The kind in which this workload's controller keeps its earlier pod templates.
+    pub(crate) fn of_revisions(&self) -> Option<Self> {
+        let name = match self.name.as_str() {
+            "Deployment" => "ReplicaSet",
+            "StatefulSet" | "DaemonSet" => "ControllerRevision",
+            _ => return None,
+        };
+        self.is_built_in().then(|| Self::new("apps/v1", name))
+    }
+
     /// Whether its content is keys that people choose, which may be spelled like any field.
     pub(crate) fn holds_data(&self) -> bool {
         self.is("ConfigMap") || self.is("Secret")

@@ -21,7 +21,7 @@ pub(crate) use origin::{Address, Origin, Place, Provider, Route};
 pub(crate) use outcome::Outcome;
 pub(crate) use plan::{Action, Desired, Hints, KeepMark, Plan, WhenExisting, WhenMissing};
 pub(crate) use problem::Problem;
-pub(crate) use provenance::{OnDefaultBranch, Provenance, agree_at};
+pub(crate) use provenance::{Departure, OnDefaultBranch, Provenance, agree_at};
 pub(crate) use remedy::{Remedy, Stamps};
 pub(crate) use strategy::{Force, ServerSide, WriteStrategy};
 pub(crate) use surroundings::{NAMING_FIELDS, Surroundings};

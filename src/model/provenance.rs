@@ -14,7 +14,14 @@ pub(crate) enum Provenance {
     State,
     /// Files that are taken to have been deployed. They may be a branch, an old commit, another
     /// environment or a template.
-    Checkout(Option<Box<OnDefaultBranch>>),
+    Checkout(Option<Box<Departure>>),
+}
+
+/// What git shows of an object that may not be as the repository's default branch has it.
+pub(crate) enum Departure {
+    Known(OnDefaultBranch),
+    /// The clone lacks that branch, or the object was generated in a checkout that differs from it.
+    Possible,
 }
 
 /// An object as the repository's default branch has it, where the checkout has it otherwise.
@@ -25,10 +32,17 @@ pub(crate) struct OnDefaultBranch {
 }
 
 impl Provenance {
-    pub(crate) fn on_default_branch(&self) -> Option<&OnDefaultBranch> {
+    pub(crate) fn departure(&self) -> Option<&Departure> {
         match self {
-            Self::Checkout(other) => other.as_deref(),
+            Self::Checkout(departure) => departure.as_deref(),
             _ => None,
+        }
+    }
+
+    pub(crate) fn on_default_branch(&self) -> Option<&OnDefaultBranch> {
+        match self.departure()? {
+            Departure::Known(other) => Some(other),
+            Departure::Possible => None,
         }
     }
 }

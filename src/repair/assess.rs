@@ -3,29 +3,24 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::doubt::Doubts;
+use super::habits::Habits;
 use super::loss::{self, Losses};
-use super::marks::{self, Testimony};
+use super::marks::Testimony;
 use super::{choice, obstacle, restore};
 use crate::check::{self, Declaration, Deploy, Survey, Witnesses};
 use crate::forecast;
 use crate::model::{Finding, Outcome, Provenance, Remedy, Verdict};
 use crate::report::{Redactor, Showing};
 use crate::sift::{NOT_DEPLOYED, Pair, Role};
-use crate::value::{Secrets, Side};
+use crate::value::Secrets;
 
-const UNMERGED: &str = "The default branch has something else here, and nothing shows that this \
-                        checkout's version was deployed. Name what was, with --base-ref or \
-                        --base-manifests.";
-const ANOTHER_WAS_DEPLOYED: &str = "The last-applied annotation has a third value, so this source \
-                                    is not what was deployed. Repair from the one that was.";
-const LIVE_WAS_DEPLOYED: &str = "The deployer itself wrote the live value. Either this source is \
-                                 not what was deployed here, or someone applied an edited copy.";
 const DISPROVED: &str = "In other places the cluster shows that this source is not what was \
-                         deployed. Check the branch, the overlay and --context.";
+                         deployed. Check its branch, overlay and placeholders, and --context.";
 const NO_WITNESS: &str = "Nothing that is deployed with it is here either, so this may be the \
                           wrong place. Check --context and --namespace.";
-const PLACEHOLDER: &str = "The source has a placeholder there, which a deploy may fill in. Pass \
-                           the files as they were deployed.";
+const NO_MEMBERSHIP: &str = "Objects near it have marks for pruning, but may belong to another \
+                             deploy. Deploy it again, which marks it.";
 const ENTANGLED: &str = "It goes with a finding beside it, which is left alone unless named.";
 
 /// What a repair of one finding takes, and why.
@@ -63,12 +58,16 @@ pub(crate) fn advise(outcome: &mut Outcome, survey: &Survey<'_>, secrets: &Secre
     let assessments = assessor.all(&outcome.findings);
     for (&position, assessment) in &assessments {
         let finding = &mut outcome.findings[position];
-        let drifted = survey
-            .declaration_of(finding)
-            .and_then(Declaration::drifted);
+        let declaration = survey.declaration_of(finding);
+        let live = declaration
+            .and_then(Declaration::drifted)
+            .map(|it| &it.live);
+        let missing = declaration.filter(|one| one.is_missing());
+        let to_create = missing.and_then(|one| one.declared().recorded.as_ref());
         finding.remedy = match assessment.condition {
             Condition::None | Condition::Chosen(_) => {
-                Remedy::Repair(choice::stamps(finding, drifted.map(|it| &it.live)))
+                let to_create = assessor.redactor().context(finding, to_create);
+                Remedy::Repair(choice::stamps(finding, live, to_create))
             }
             Condition::Named(reason) => Remedy::RepairIfNamed(reason),
             Condition::Never(advice) => Remedy::by_hand(advice),
@@ -125,79 +124,67 @@ impl<'a> Assessor<'a> {
         let Some(drifted) = declaration.drifted() else {
             return Vec::from_iter(findings.iter().map(|it| self.creation(it, declaration)));
         };
-        let redactor = (self.redactor).get_or_init(|| Redactor::new(self.secrets, Showing::All));
+        let doubts = self.doubts(declaration);
         let assessed = declaration.beside(&drifted.live, |pair| {
-            let losses = Losses::new(pair, &declaration.cluster().cluster, redactor);
-            let assess = |finding: &&Finding| self.field(finding, declaration, pair, &losses);
+            let losses = Losses::new(pair, &declaration.cluster().cluster, self.redactor());
+            let assess =
+                |finding: &&Finding| of_field(finding, declaration, pair, &losses, &doubts);
             findings.iter().map(assess).collect()
         });
         assessed.unwrap_or_default()
-    }
-
-    fn field(
-        &self,
-        finding: &Finding,
-        declaration: Declaration<'a>,
-        pair: Pair<'_>,
-        losses: &Losses<'_>,
-    ) -> Assessment {
-        if check::is_unfinished_repair(finding) {
-            return Assessment::on(None, []);
-        }
-        let needs_marks = needs_marks(declaration)
-            && !finding.path.is_empty()
-            && !obstacle::is_sealed(finding, pair);
-        let testimony = needs_marks.then(|| Testimony::on(finding, pair));
-        let conditions = [
-            obstacle::of(finding, declaration, Some(pair)).map(Condition::Never),
-            losses.of_field(finding).map(Condition::Named),
-            testimony.and_then(|testimony| self.doubt(finding, declaration, testimony)),
-        ];
-        let mut owners = pair.live.owners(&finding.path).into_iter();
-        Assessment {
-            restarts: forecast::restarts_at(pair, pair.recorded, &finding.path),
-            comes_back: owners.any(|owner| pair.role(owner.manager) == Role::Controller),
-            ..Assessment::on(testimony, conditions)
-        }
     }
 
     fn creation(&self, finding: &Finding, declaration: Declaration<'a>) -> Assessment {
         let testimony = needs_marks(declaration).then_some(Testimony::Silent);
         let witnesses = || self.witnesses.get_or_init(|| Witnesses::of(self.survey));
         let lacks_witness = testimony.is_some() && witnesses().nearest_to(declaration).is_none();
+        let may_be_orphaned =
+            testimony.is_some() && Habits::is_membership_unknown(declaration, witnesses());
         let conditions = [
             obstacle::of(finding, declaration, None).map(Condition::Never),
             lacks_witness.then_some(Condition::Named(NO_WITNESS)),
+            may_be_orphaned.then_some(Condition::Named(NO_MEMBERSHIP)),
             loss::of_creation(declaration.declared()).map(Condition::Named),
-            testimony.and_then(|testimony| self.doubt(finding, declaration, testimony)),
+            testimony.and_then(|testimony| self.doubts(declaration).of(finding, testimony)),
         ];
         Assessment::on(testimony, conditions)
     }
 
-    /// Why the recorded value may never have been deployed.
-    fn doubt(
-        &self,
-        finding: &Finding,
-        declaration: Declaration<'a>,
-        testimony: Testimony,
-    ) -> Option<Condition> {
-        let declared = declaration.declared();
-        let (recorded, path) = (declared.recorded.as_ref()?, &finding.path);
-        let is_unmerged = (declared.provenance.on_default_branch())
-            .is_some_and(|other| other.differs_at(path, recorded));
-        let is_template = matches!(declared.provenance, Provenance::Checkout(_))
-            && (path.follow(recorded, Side::Before))
-                .is_some_and(|value| marks::has_placeholder(value, finding.after.as_ref()));
-        let deploys_this_branch = self.deployed_checkouts.contains(&Deploy::of(declaration));
-        match testimony {
-            Testimony::Deployed => None,
-            Testimony::AnotherWasDeployed => Some(Condition::Never(ANOTHER_WAS_DEPLOYED)),
-            _ if is_unmerged && !deploys_this_branch => Some(Condition::Never(UNMERGED)),
-            Testimony::LiveWasDeployed if is_template => Some(Condition::Never(PLACEHOLDER)),
-            Testimony::LiveWasDeployed => Some(Condition::Named(LIVE_WAS_DEPLOYED)),
-            Testimony::Silent if is_unmerged => Some(Condition::Named(UNMERGED)),
-            Testimony::Silent => is_template.then_some(Condition::Named(PLACEHOLDER)),
-        }
+    fn doubts<'b>(&self, declaration: Declaration<'b>) -> Doubts<'b> {
+        Doubts::new(
+            declaration,
+            self.deployed_checkouts.contains(&Deploy::of(declaration)),
+        )
+    }
+
+    fn redactor(&self) -> &Redactor {
+        (self.redactor).get_or_init(|| Redactor::new(self.secrets, Showing::All))
+    }
+}
+
+fn of_field(
+    finding: &Finding,
+    declaration: Declaration<'_>,
+    pair: Pair<'_>,
+    losses: &Losses<'_>,
+    doubts: &Doubts<'_>,
+) -> Assessment {
+    if check::is_unfinished_repair(finding) {
+        return Assessment::on(None, []);
+    }
+    let needs_marks =
+        needs_marks(declaration) && !finding.path.is_empty() && !obstacle::is_sealed(finding, pair);
+    let testimony = needs_marks.then(|| Testimony::on(finding, pair));
+    let conditions = [
+        obstacle::of(finding, declaration, Some(pair)).map(Condition::Never),
+        losses.of_field(finding).map(Condition::Named),
+        testimony.and_then(|testimony| doubts.of(finding, testimony)),
+    ];
+    let mut owners = pair.live.owners(&finding.path).into_iter();
+    Assessment {
+        restarts: forecast::restarts_at(pair, pair.recorded, &finding.path),
+        comes_back: owners.any(|owner| pair.role(owner.manager) == Role::Controller),
+        ..Assessment::on(testimony, conditions)
     }
 }
 

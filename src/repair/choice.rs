@@ -46,8 +46,13 @@ impl FromStr for Choice {
     }
 }
 
-/// `live` is none if the object is missing.
-pub(super) fn stamps(finding: &Finding, live: Option<&LiveObject>) -> Stamps {
+/// `live` is none if the object is missing. No report shows what would then be created, so
+/// `to_create` is that as one could, without its secrets.
+pub(super) fn stamps(
+    finding: &Finding,
+    live: Option<&LiveObject>,
+    to_create: Option<serde_json::Value>,
+) -> Stamps {
     let uid = live.and_then(|live| live.uid.as_deref());
     let stamp = |facts: serde_json::Value| hex_digest(&facts.to_string(), STAMP_DIGITS);
     let values = [&finding.before, &finding.after].map(|side| side.as_ref().map(Value::expose));
@@ -55,7 +60,7 @@ pub(super) fn stamps(finding: &Finding, live: Option<&LiveObject>) -> Stamps {
     let generation = (finding.generation).filter(|_| finding.path.starts_with(&["spec"]));
     let version = live.and_then(|live| live.resource_version.as_deref());
     Stamps {
-        of_values: stamp(serde_json::json!([uid, values])),
+        of_values: stamp(serde_json::json!([uid, values, to_create])),
         of_writes: stamp(serde_json::json!([
             uid,
             generation,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::marks::deployers_entry;
 use crate::check::{Declaration, Witnesses};
 use crate::kubernetes::LiveObject;
-use crate::kubernetes::body::{self, CLIENT_SIDE_APPLY, LAST_APPLIED};
+use crate::kubernetes::body::{self, CLIENT_SIDE_APPLY, LAST_APPLIED, SERVER_SIDE_APPLY};
 use crate::model::{Provenance, Writer};
 use crate::tools::mark_like;
 use crate::value::Value;
@@ -47,13 +47,39 @@ impl<'a> Habits<'a> {
         let (writer, keeps_last_applied) = own.or_else(of_neighbour).unwrap_or_else(|| {
             let creator = declaration.deployer().creator();
             let is_client_side = creator.name == CLIENT_SIDE_APPLY;
-            (creator, is_client_side)
+            // An object with no copy was not applied client-side.
+            match live.filter(|live| is_client_side && live.last_applied().is_none()) {
+                Some(_) => (Writer::applying(SERVER_SIDE_APPLY), false),
+                None => (creator, is_client_side),
+            }
         });
         Self {
             declaration,
             keeps_last_applied: keeps_last_applied && !writer.applies_server_side,
             writer,
             neighbour,
+        }
+    }
+
+    /// Whether a missing object's neighbour is marked for pruning, and may be of another deploy.
+    /// With those marks the wrong deploy would prune the object, and with none no deploy would.
+    pub(super) fn is_membership_unknown(
+        missing: Declaration<'a>,
+        witnesses: &Witnesses<'a>,
+    ) -> bool {
+        let is_marked = || {
+            let mut marks = Value::Null;
+            Self::of(missing, None, witnesses).add_neighbours_marks(&mut marks);
+            marks != Value::Null
+        };
+        (witnesses.nearest_to(missing)).is_some_and(|one| !are_close(one, missing) && is_marked())
+    }
+
+    fn add_neighbours_marks(&self, body: &mut Value) {
+        if let Some((witness, live)) = &self.neighbour
+            && let Some(theirs) = &witness.declared().recorded
+        {
+            mark_like(body, &self.declaration.declared().id, live, theirs);
         }
     }
 
@@ -65,10 +91,8 @@ impl<'a> Habits<'a> {
         for mark in self.declaration.deployer().marks() {
             recorded.set_at(&["metadata", mark.map, mark.key], mark.value.into());
         }
-        if let Some((witness, live)) = &self.neighbour
-            && let Some(theirs) = &witness.declared().recorded
-        {
-            mark_like(&mut recorded, &declared.id, live, theirs);
+        if (self.neighbour.as_ref()).is_some_and(|(one, _)| are_close(*one, self.declaration)) {
+            self.add_neighbours_marks(&mut recorded);
         }
         let mut object = body::to_object(&declared.id, &recorded);
         let applied = object.expose().to_string();
@@ -78,4 +102,15 @@ impl<'a> Habits<'a> {
         }
         object
     }
+}
+
+/// Whether one kustomization or one folder holds both.
+fn are_close(left: Declaration<'_>, right: Declaration<'_>) -> bool {
+    let [left, right] = [left, right].map(|one| {
+        let declared_by = one.deployer().declared_by();
+        let place = one.declared().origin.places.first();
+        let place = place.filter(|_| declared_by.details.is_empty());
+        (place.and_then(|place| place.file.parent()), declared_by)
+    });
+    left == right
 }

@@ -21,21 +21,22 @@ const PRUNES_OTHERS: &str = "The API server would prune what the objects of this
 const PRUNES_OWN: &str = "It seems to have fields that the declared API version lacks, and a write \
                           through that version prunes them.";
 const RUNS_AGAIN: &str = "This would run it again.";
+const RUNS_MISSED: &str = "A run that it missed while it was suspended would start at once.";
 const STARTS_EMPTY: &str = "This does not bring its data back, and pods would start without it.";
 
 type Test = fn(&Losses<'_>, &Finding) -> bool;
 
-const OF_FIELDS: [(&str, Test); 8] = [
+const OF_FIELDS: [(&str, Test); 10] = [
     (DETACHES, detaches_a_volume),
     (DELETES_CLAIMS, deletes_claims),
     (SHRINKS, shrinks_custom_storage),
     (ERASES, ends_a_retention),
+    (ERASES, ends_a_protection),
     (PRUNES_OTHERS, narrows_a_definition),
     (PRUNES_OWN, writes_through_a_narrower_version),
     (RUNS_AGAIN, resumes_a_job),
-    (ONLY_COPY, |losses, it| {
-        losses.redactor.hides_a_new_secret(it)
-    }),
+    (RUNS_MISSED, resumes_a_schedule),
+    (ONLY_COPY, destroys_a_secret),
 ];
 
 /// Judges the findings of one live object.
@@ -84,8 +85,32 @@ pub(super) fn of_creation(declared: &Declared) -> Option<&'static str> {
     let is_repeated = ["Cron", "Scheduled", "Scaled"].map(|start| kind.name.starts_with(start));
     let runs_once = RUNS.iter().any(|end| kind.name.ends_with(end)) && !is_repeated.contains(&true)
         || kind.is("Pod") && matches!(restart_policy, Some("Never" | "OnFailure"));
-    let is_storage = kind.is("PersistentVolumeClaim") || kind.is("PersistentVolume");
-    (runs_once.then_some(RUNS_AGAIN)).or(is_storage.then_some(STARTS_EMPTY))
+    let has_data = has_data(kind, declared.recorded.as_ref()?);
+    (runs_once.then_some(RUNS_AGAIN)).or(has_data.then_some(STARTS_EMPTY))
+}
+
+/// Whether data goes when the object is deleted. No schema says so of a custom resource, so that
+/// goes by whether it asks for storage.
+fn has_data(kind: &Kind, body: &Value) -> bool {
+    kind.is("PersistentVolumeClaim")
+        || kind.is("PersistentVolume")
+        || !kind.is_built_in() && body.get("spec").is_some_and(has_storage)
+}
+
+fn has_storage(value: &Value) -> bool {
+    value.any(&mut |it| it.entries_at(&[]).any(|(key, _)| is_storage(key)))
+}
+
+fn is_storage(field: &str) -> bool {
+    const WORDS: [&str; 3] = ["storage", "persisten", "volumeclaim"];
+    let field = field.to_ascii_lowercase();
+    WORDS.iter().any(|word| field.contains(word)) && field != "ephemeral-storage"
+}
+
+/// A Secret's annotations are hidden only because they may hold a copy of its data.
+fn destroys_a_secret(losses: &Losses<'_>, finding: &Finding) -> bool {
+    let is_copy = losses.kind().is("Secret") && finding.path.starts_with(&["metadata"]);
+    !is_copy && losses.redactor.hides_a_new_secret(finding)
 }
 
 fn detaches_a_volume(losses: &Losses<'_>, finding: &Finding) -> bool {
@@ -203,8 +228,7 @@ fn is_lowered(finding: &Finding) -> bool {
     live.is_some_and(|live| live > recorded.unwrap_or(1))
 }
 
-/// Operators of databases delete the claims of the members that they scale away. No schema says
-/// so, so this goes by whether the object asks for storage.
+/// Operators of databases delete the claims of the members that they scale away.
 fn shrinks_custom_storage(losses: &Losses<'_>, finding: &Finding) -> bool {
     const COUNTS: [&str; 6] = [
         "replicas",
@@ -214,15 +238,6 @@ fn shrinks_custom_storage(losses: &Losses<'_>, finding: &Finding) -> bool {
         "size",
         "shards",
     ];
-    let is_storage = |name: &str| {
-        let name = name.to_ascii_lowercase();
-        ["storage", "persisten", "volumeclaim"]
-            .iter()
-            .any(|word| name.contains(word))
-            && name != "ephemeral-storage"
-    };
-    let has_storage =
-        |value: &Value| value.any(&mut |it| it.entries_at(&[]).any(|(key, _)| is_storage(key)));
     let (path, live) = (&finding.path, &losses.pair.live.body);
     let drops_members = path.last_field().is_some_and(|name| COUNTS.contains(&name))
         && is_lowered(finding)
@@ -244,6 +259,19 @@ fn ends_a_retention(losses: &Losses<'_>, finding: &Finding) -> bool {
         && (finding.path.fields()).any(|name| name.to_ascii_lowercase().contains("retention"));
     let is_unused = || losses.pair.live.status().str_at(&["phase"]) == Some("Available");
     (keeps || is_period) && !fields::is_free_text(losses.kind(), &finding.path) && !is_unused()
+}
+
+/// Each deployer has its own mark for "never delete this", and they agree on the words.
+fn ends_a_protection(losses: &Losses<'_>, finding: &Finding) -> bool {
+    const WORDS: [&str; 5] = ["keep", "orphan", "disabled", "Prune=false", "Delete=false"];
+    let (kind, path) = (losses.kind(), &finding.path);
+    let words = finding.after.as_ref().and_then(Value::as_str);
+    let mut words = words.unwrap_or_default().split(',');
+    let holds_others = kind.is("Namespace") || kind.is("CustomResourceDefinition");
+    path.is(&["metadata", "*", "*"])
+        && path.last_field().is_some_and(|key| key.contains('/'))
+        && words.any(|word| WORDS.contains(&word.trim()))
+        && (holds_others || has_data(kind, &losses.pair.live.body))
 }
 
 /// <https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning>
@@ -286,4 +314,11 @@ fn resumes_a_job(losses: &Losses<'_>, finding: &Finding) -> bool {
         _ => false,
     };
     losses.kind().is("Job") && is_stopped
+}
+
+/// <https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#schedule-suspension>
+fn resumes_a_schedule(losses: &Losses<'_>, finding: &Finding) -> bool {
+    losses.kind().is("CronJob")
+        && finding.path.is(&["spec", "suspend"])
+        && finding.after == Some(Value::Bool(true))
 }

@@ -77,7 +77,8 @@ pub(super) fn deployers_entry<'a>(pair: Pair<'a>) -> Option<&'a Manager> {
 pub(super) fn has_placeholder(recorded: &Value, live: Option<&Value>) -> bool {
     static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
         // Scripts and alerts are full of the last two forms, so those count only in a single word.
-        Regex::new(r"\$\{\w[^}]*\}|^\S*(\$[A-Z_]{2,}|\{\{[^}]*\}\})\S*$")
+        let anywhere = r"\$\{\w[^}]*\}|\$[A-Z]+_[A-Z_]+|__[A-Z][A-Z_]*__";
+        Regex::new(&[anywhere, r"^\S*(\$[A-Z]{2,}|\{\{[^}]*\}\})\S*$"].join("|"))
             .expect("the pattern is valid")
     });
     let is_live = |placeholder: &str| {
@@ -100,6 +101,8 @@ mod tests {
         for (recorded, live, expected) in [
             ("'web:${TAG}'", "web:2", true),
             ("'web:$TAG'", "web:2", true),
+            ("'web:__TAG__'", "web:2", true),
+            ("host = $DB_HOST", "host = db", true),
             ("'{{ .Tag }}'", "'2'", true),
             ("'host = ${db_host:-local}; x'", "host = db; x", true),
             ("'echo ${HOME}; sleep 1'", "'echo ${HOME}; sleep 9'", false),

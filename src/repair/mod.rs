@@ -6,7 +6,9 @@
 mod accepted;
 mod assess;
 mod choice;
+mod doubt;
 mod habits;
+mod history;
 mod job;
 mod loss;
 mod marks;

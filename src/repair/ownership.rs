@@ -29,8 +29,6 @@ pub(super) fn handed_to(heirs: &Heirs<'_>, object: &Value) -> Option<Value> {
         give(writer, split_off(&mut rest, patch), &ours, &mut entries);
     }
     give(&heirs.of_the_rest, rest, &ours, &mut entries);
-    // An empty list would leave `managedFields` as it is.
-    entries.extend(entries.is_empty().then(Value::empty_map));
     Some(Value::List(entries))
 }
 

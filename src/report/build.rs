@@ -88,7 +88,7 @@ fn redact(finding: &model::Finding, position: usize, redactor: &Redactor) -> Fin
     let shown = redactor.values(finding);
     Finding {
         id: id_of(finding, &resource, path.as_deref()),
-        stamp: stamp_of(finding, [&shown.before, &shown.after]),
+        stamp: stamp_of(finding, [&shown.before, &shown.after], redactor),
         resource,
         comparison: finding.comparison,
         verdict: finding.verdict,
@@ -154,12 +154,16 @@ fn by_hand(finding: &model::Finding, redactor: &Redactor) -> Option<ByHand> {
 }
 
 /// A hash of the values would let a reader guess at whatever part of them is hidden.
-fn stamp_of(finding: &model::Finding, shown: [&Option<serde_json::Value>; 2]) -> Option<String> {
+fn stamp_of(
+    finding: &model::Finding,
+    shown: [&Option<serde_json::Value>; 2],
+    redactor: &Redactor,
+) -> Option<String> {
     let Remedy::Repair(stamps) = &finding.remedy else {
         return None;
     };
     let values = [&finding.before, &finding.after].map(|side| side.as_ref().map(Value::expose));
-    Some(if values.each_ref() == shown {
+    Some(if values.each_ref() == shown && !redactor.shows_nothing() {
         stamps.of_values.clone()
     } else {
         stamps.of_writes.clone()

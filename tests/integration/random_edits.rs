@@ -84,8 +84,20 @@ fn edit_repair_and_deploy(seed: u64, deploy: &str, source: &str) {
         "{report}"
     );
 
-    let repair = sandbox.as_admin(&format!("repair {source} --yes")).run();
-    repair.assert_exit(0).assert_hides("cedar-bridge-19");
+    let repair = |ids: &str| {
+        sandbox
+            .as_admin(&format!("repair {source} --yes {ids}"))
+            .run()
+    };
+    repair("").assert_hides("cedar-bridge-19");
+    // Only what would destroy a secret is left, until it is named.
+    let left = sandbox.check(source).report();
+    let ids = left.findings.iter().map(|finding| {
+        assert_eq!(finding.resource.kind, "Secret", "{left}");
+        format!(" --finding {}", finding.id)
+    });
+    let named = repair(&String::from_iter(ids));
+    named.assert_exit(0).assert_hides("cedar-bridge-19");
     sandbox.check(source).report().assert_clean();
     deploy(true);
 }

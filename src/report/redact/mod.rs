@@ -152,6 +152,10 @@ impl Redactor {
         }
     }
 
+    pub(super) fn shows_nothing(&self) -> bool {
+        matches!(self.showing, Showing::None)
+    }
+
     /// Whether the newer of a finding's values has a secret that the older one lacks.
     pub(crate) fn hides_a_new_secret(&self, finding: &Finding) -> bool {
         let count = |side: &Option<Json>, mask: &str| {
@@ -227,7 +231,7 @@ impl Redactor {
     }
 
     /// A value that is shown beside a finding's own two, and stands in the same place.
-    pub(super) fn context(&self, finding: &Finding, value: Option<&Value>) -> Option<Json> {
+    pub(crate) fn context(&self, finding: &Finding, value: Option<&Value>) -> Option<Json> {
         let shown = (self.scrub(finding)).value(finding.concealment.label(), value?);
         match &self.showing {
             Showing::All => Some(shown),

@@ -8,88 +8,138 @@ use super::base::GitBase;
 use super::git::Repository;
 use super::key_of;
 use super::read::Reading;
-use crate::model::{OnDefaultBranch, Provenance};
+use crate::model::{Departure, OnDefaultBranch, Provenance};
 use crate::source::SourceContext;
 
-/// The remote's comes first, as a clone may be behind it. With none, edits since the last commit
-/// still count.
-const NAMES: [&str; 6] = [
+/// The remote's come first, as a clone may be behind it.
+const NAMES: [&str; 9] = [
     "origin/HEAD",
     "origin/main",
     "origin/master",
+    "origin/trunk",
+    "origin/develop",
     "main",
     "master",
-    "HEAD",
+    "trunk",
+    "develop",
 ];
 
-/// Of each repository that the manifests are in, by the folder that holds its `.git`.
-#[derive(Default)]
-pub(super) struct DefaultBranches<'a>(HashMap<PathBuf, Option<DefaultBranch<'a>>>);
+pub(super) struct DefaultBranches<'a> {
+    /// All the manifests of the run.
+    paths: &'a [PathBuf],
+    context: &'a SourceContext<'a>,
+    /// By the folder that holds each repository's `.git`.
+    known: HashMap<PathBuf, Option<DefaultBranch<'a>>>,
+}
 
 struct DefaultBranch<'a> {
+    /// Where git knows of none, the last commit stands in.
     name: &'static str,
+    /// Whether the default branch is some other one, which this clone may not have.
+    is_stand_in: bool,
     repository: Repository<'a>,
     base: GitBase<'a>,
     tracked: HashSet<PathBuf>,
     /// The tracked files that it has otherwise.
     differing: HashSet<PathBuf>,
+    /// Whether git tracks any of the run's manifests.
+    has_manifests: bool,
 }
 
 impl<'a> DefaultBranches<'a> {
+    pub(super) fn new(paths: &'a [PathBuf], context: &'a SourceContext<'a>) -> Self {
+        Self {
+            paths,
+            context,
+            known: HashMap::new(),
+        }
+    }
+
     /// Notes on each object that was read from `path` how the default branch differs, if it does.
-    pub(super) fn note(&mut self, path: &Path, head: &mut Reading, context: &'a SourceContext<'a>) {
-        let real = path.canonicalize().unwrap_or_default();
-        let Some(root) = real.ancestors().find(|it| it.join(".git").exists()) else {
+    pub(super) fn note(&mut self, path: &Path, head: &mut Reading) {
+        let root_of = |path: &Path| {
+            let real = path.canonicalize().ok()?;
+            let root = real.ancestors().find(|it| it.join(".git").exists())?;
+            Some(root.to_owned())
+        };
+        // What comes from a pipe or a temporary file was most likely made from the working folder.
+        let Some(root) = root_of(path).or_else(|| root_of(Path::new("."))) else {
             return;
         };
-        let known = self.0.entry(root.to_owned());
-        if let Some(branch) = known.or_insert_with(|| DefaultBranch::of(path, context))
-            && branch.differs_in(&head.files)
-        {
-            branch.note(path, head, &context.namespace);
+        let open = |root: &PathBuf| DefaultBranch::of(root, self.paths, self.context);
+        if let Some(branch) = self.known.entry(root).or_insert_with_key(open) {
+            branch.note(path, head, &self.context.namespace);
         }
     }
 }
 
 impl<'a> DefaultBranch<'a> {
-    fn of(path: &Path, context: &'a SourceContext<'a>) -> Option<Self> {
-        let repository = Repository::open(path, "HEAD", context).ok()?;
-        let name = NAMES
-            .into_iter()
-            .find(|it| repository.resolve(it).is_ok())?;
+    fn of(root: &Path, paths: &[PathBuf], context: &'a SourceContext<'a>) -> Option<Self> {
+        let repository = Repository::open(root, "HEAD", context).ok()?;
+        let branches = [
+            "for-each-ref",
+            "--format=%00%(refname)%00",
+            "refs/heads",
+            "refs/remotes",
+        ];
+        let branches = repository.list(&branches).ok()?;
+        let branches = Vec::from_iter(branches.iter().filter(|it| it.starts_with("refs")));
+        let is_known = |name: &&str| {
+            let places = ["refs/heads", "refs/remotes"].map(|it| Path::new(it).join(name));
+            places.iter().any(|place| branches.contains(&place))
+        };
+        let known = NAMES.into_iter().find(is_known);
+        let name = known.unwrap_or("HEAD");
+        let tracked = repository.list(&["ls-files", "-z"]).ok()?;
+        let mut folders = paths.iter().filter_map(|path| repository.locate(path));
         let differing = ["diff", "--name-only", "--no-renames", "-z", name, "--"];
         Some(Self {
             name,
+            is_stand_in: known.is_none() && branches.len() != 1,
             base: GitBase::new(name, false, context),
-            tracked: repository.list(&["ls-files", "-z"]).ok()?,
+            has_manifests: folders.any(|it| tracked.iter().any(|file| file.starts_with(&it))),
             differing: repository.list(&differing).ok()?,
+            tracked,
             repository,
         })
     }
 
-    /// Git says nothing about a path that is all generated.
-    fn differs_in(&self, files: &[PathBuf]) -> bool {
-        let files = Vec::from_iter(files.iter().filter_map(|it| self.repository.locate(it)));
-        let is_tracked = |file: &PathBuf| self.tracked.contains(file);
-        files.iter().any(is_tracked)
-            && (files.iter()).any(|file| !is_tracked(file) || self.differing.contains(file))
-    }
-
     fn note(&mut self, path: &Path, head: &mut Reading, namespace: &str) {
+        let files = Vec::from_iter(
+            head.files
+                .iter()
+                .filter_map(|it| self.repository.locate(it)),
+        );
+        let is_tracked = |file: &PathBuf| self.tracked.contains(file);
+        // Beside manifests that git tracks, a file that it does not is someone's work in progress.
+        let is_new =
+            |file: &PathBuf| self.has_manifests && self.repository.ignores(file) == Ok(false);
+        let is_generated =
+            !path.exists() || !files.iter().any(is_tracked) && !files.first().is_some_and(is_new);
+        let differs = |file: &PathBuf| !is_tracked(file) || self.differing.contains(file);
         // What cannot be read there vouches for nothing here.
-        let theirs = self.base.read(path, head).ok().flatten();
-        let theirs = theirs.into_iter().flat_map(|reading| reading.objects);
-        let theirs: HashMap<_, _> = theirs
-            .filter_map(|it| Some((key_of(&it.declared.id, namespace), it.declared.recorded?)))
-            .collect();
+        let theirs = (!is_generated && files.iter().any(differs)).then(|| {
+            let reading = self.base.read(path, head).ok().flatten();
+            let objects = reading.into_iter().flat_map(|reading| reading.objects);
+            let bodies =
+                objects.map(|it| (key_of(&it.declared.id, namespace), it.declared.recorded));
+            HashMap::<_, _>::from_iter(bodies)
+        });
+        let may_differ = self.is_stand_in || is_generated && !self.differing.is_empty();
         for declared in head.objects.iter_mut().map(|object| &mut object.declared) {
-            let body = theirs.get(&key_of(&declared.id, namespace));
-            if body != declared.recorded.as_ref() {
-                declared.provenance = Provenance::Checkout(Some(Box::new(OnDefaultBranch {
-                    branch: self.name,
-                    body: body.cloned(),
-                })));
-            }
+            let body = (theirs.as_ref())
+                .map(|theirs| theirs.get(&key_of(&declared.id, namespace))?.as_ref());
+            let departure = match body {
+                Some(body) if body != declared.recorded.as_ref() => {
+                    Departure::Known(OnDefaultBranch {
+                        branch: self.name,
+                        body: body.cloned(),
+                    })
+                }
+                _ if may_differ => Departure::Possible,
+                _ => continue,
+            };
+            declared.provenance = Provenance::Checkout(Some(Box::new(departure)));
         }
     }
 }

@@ -88,7 +88,7 @@ impl<'a> Repository<'a> {
         Ok(repository)
     }
 
-    pub(super) fn resolve(&self, reference: &str) -> Result<String, Problem> {
+    fn resolve(&self, reference: &str) -> Result<String, Problem> {
         let name = reference.strip_prefix("origin/").unwrap_or(reference);
         let is_commit = name.len() >= 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
         let fetched = if is_commit {
@@ -115,8 +115,7 @@ impl<'a> Repository<'a> {
 
     /// The files that are as the checked-out commit has them, from the root.
     pub(super) fn committed_files(&self) -> Result<HashSet<PathBuf>, Problem> {
-        let mut edited = self.list(&["diff", "--name-only", "--no-renames", "-z", "HEAD", "--"])?;
-        edited.remove(Path::new(""));
+        let edited = self.list(&["diff", "--name-only", "--no-renames", "-z", "HEAD", "--"])?;
         let mut files = self.list(&["ls-files", "--recurse-submodules", "-z"])?;
         // An edited submodule is listed in place of its files.
         files.retain(|file| !file.ancestors().any(|path| edited.contains(path)));
@@ -126,7 +125,7 @@ impl<'a> Repository<'a> {
     /// The paths that a command prints with `-z`.
     pub(super) fn list(&self, arguments: &[&str]) -> Result<HashSet<PathBuf>, Problem> {
         let names = self.read(self.command(arguments), &[])?;
-        Ok(names.split('\0').map(PathBuf::from).collect())
+        Ok(names.split_terminator('\0').map(PathBuf::from).collect())
     }
 
     pub(super) fn is_at_base(&self) -> bool {

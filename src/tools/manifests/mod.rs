@@ -72,7 +72,7 @@ impl Tool for Manifests {
             (Objects::new(), Objects::new(), Objects::new());
         let key_of = |id: &ObjectId| key_of(id, &context.namespace);
         let mut unreadable = BTreeSet::new();
-        let mut default_branches = DefaultBranches::default();
+        let mut default_branches = DefaultBranches::new(&selection.manifests, context);
         for path in &selection.manifests {
             // A branch may remove a path, or every object in it.
             let is_removed = git.is_some() && !path.exists() && !is_stdin(path);
@@ -98,7 +98,7 @@ impl Tool for Manifests {
             let objects = if has_base {
                 &mut head
             } else {
-                default_branches.note(path, &mut reading, context);
+                default_branches.note(path, &mut reading);
                 &mut without_base
             };
             add(reading, objects, &context.namespace, &mut found);
