@@ -6,13 +6,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::second_cluster::Unmapped;
-use super::{Run, wrong_cluster};
+use super::{Run, second_cluster, wrong_cluster};
 use crate::cluster::{Access, Api, Cluster, ClusterHandle, Clusters, Credentials, Dump};
 use crate::input::name_of;
 use crate::kubernetes::{LiveObject, body};
 use crate::model::{Outcome, Problem, Provider};
-use crate::source::{Declarations, Trace};
+use crate::source::Declarations;
 use crate::tools::STATE_SECRETS;
 use crate::value::Text;
 
@@ -99,13 +98,9 @@ impl PendingCluster {
             );
         }
         let proven = wrong_cluster::set_apart(&mut clusters, &declared.objects);
-        set_apart_second_clusters(
-            run,
-            &mut clusters,
-            unmapped.unwrap_or_default(),
-            &proven,
-            declared,
-        );
+        let mut unmapped = unmapped.unwrap_or_default();
+        unmapped.retain(|provider| key_of(run, provider).is_none());
+        second_cluster::set_apart(run, &mut clusters, &unmapped, &proven, declared);
         Ok(clusters)
     }
 
@@ -196,51 +191,6 @@ impl Connection {
             description,
             context,
         }
-    }
-}
-
-/// Gives each provider that is not known to be for the run's cluster one that cannot be read.
-fn set_apart_second_clusters(
-    run: &Run<'_>,
-    clusters: &mut Clusters,
-    mut providers: BTreeSet<Arc<Provider>>,
-    proven: &[Arc<Provider>],
-    declared: &Declarations,
-) {
-    let (main, settings) = (clusters.main.clone(), run.settings);
-    if providers.is_empty() || matches!(*main.cluster, Cluster::Unreachable(_)) {
-        return;
-    }
-    providers.retain(|provider| key_of(run, provider).is_none());
-    let deployed = declared.objects.iter().map(|object| &object.declared);
-    let deployed = deployed.filter(|object| object.recorded.is_some() && !object.is_partial);
-    let of_objects = deployed.filter_map(|object| {
-        Some(Trace {
-            provider: object.origin.provider.clone()?,
-            claim: object.id.clone(),
-            object: object.id.clone(),
-        })
-    });
-    let of_deferred = declared.deferred.iter().flat_map(|it| it.traces());
-    let unmapped = Unmapped {
-        main: &main,
-        is_chosen: settings.access.context.is_some() || settings.kubeconfig_output.is_some(),
-        providers: &providers,
-        proven,
-        traces: &Vec::from_iter(of_deferred.chain(of_objects)),
-    };
-    for (provider, problem) in unmapped.elsewhere() {
-        let name = provider.address.context.as_ref().unwrap_or(&provider.name);
-        let unread = ClusterHandle {
-            cluster: Arc::new(Cluster::Unreachable(problem)),
-            // Its findings must not pass for those of a namesake in the run's cluster.
-            label: Some(name.into()),
-            ..ClusterHandle::clone(&main)
-        };
-        clusters
-            .by_provider
-            .entry(provider)
-            .or_insert(Arc::new(unread));
     }
 }
 

@@ -7,10 +7,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use crate::cluster::{Cluster, ClusterHandle};
+use super::Run;
+use crate::cluster::{Cluster, ClusterHandle, Clusters};
 use crate::kubernetes::ObjectId;
 use crate::model::{Address, Problem, Provider};
-use crate::source::Trace;
+use crate::source::{Declarations, Trace};
 
 /// Why a provider is taken to be for this cluster, from the weakest reason to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,14 +27,58 @@ enum Reason {
 /// The providers of one stack that have the same settings are for one cluster.
 type Group<'a> = (&'a str, &'a Address);
 
-pub(super) struct Unmapped<'a> {
-    pub main: &'a ClusterHandle,
+/// Gives each provider that is not known to be for the run's cluster one that cannot be read.
+pub(super) fn set_apart(
+    run: &Run<'_>,
+    clusters: &mut Clusters,
+    providers: &BTreeSet<Arc<Provider>>,
+    proven: &[Arc<Provider>],
+    declared: &Declarations,
+) {
+    let (main, settings) = (clusters.main.clone(), run.settings);
+    if providers.is_empty() || matches!(*main.cluster, Cluster::Unreachable(_)) {
+        return;
+    }
+    let deployed = declared.objects.iter().map(|object| &object.declared);
+    let deployed = deployed.filter(|object| object.recorded.is_some() && !object.is_partial);
+    let of_objects = deployed.filter_map(|object| {
+        Some(Trace {
+            provider: object.origin.provider.clone()?,
+            claim: object.id.clone(),
+            object: object.id.clone(),
+        })
+    });
+    let of_deferred = declared.deferred.iter().flat_map(|it| it.traces());
+    let unmapped = Unmapped {
+        main: &main,
+        is_chosen: settings.access.context.is_some() || settings.kubeconfig_output.is_some(),
+        providers,
+        proven,
+        traces: &Vec::from_iter(of_deferred.chain(of_objects)),
+    };
+    for (provider, problem) in unmapped.elsewhere() {
+        let name = provider.address.context.as_ref().unwrap_or(&provider.name);
+        let unread = ClusterHandle {
+            cluster: Arc::new(Cluster::Unreachable(problem)),
+            // Its findings must not pass for those of a namesake in the run's cluster.
+            label: Some(name.into()),
+            ..ClusterHandle::clone(&main)
+        };
+        clusters
+            .by_provider
+            .entry(provider)
+            .or_insert(Arc::new(unread));
+    }
+}
+
+struct Unmapped<'a> {
+    main: &'a ClusterHandle,
     /// Whether the user chose that cluster for this run, and did not leave it to the kubeconfig.
-    pub is_chosen: bool,
-    pub providers: &'a BTreeSet<Arc<Provider>>,
+    is_chosen: bool,
+    providers: &'a BTreeSet<Arc<Provider>>,
     /// Those whose recorded uids were found in it.
-    pub proven: &'a [Arc<Provider>],
-    pub traces: &'a [Trace],
+    proven: &'a [Arc<Provider>],
+    traces: &'a [Trace],
 }
 
 fn group_of(provider: &Provider) -> Group<'_> {
@@ -42,7 +87,7 @@ fn group_of(provider: &Provider) -> Group<'_> {
 
 impl Unmapped<'_> {
     /// Those that are not known to be for the run's cluster, each with the problem to report.
-    pub(super) fn elsewhere(&self) -> Vec<(Arc<Provider>, Problem)> {
+    fn elsewhere(&self) -> Vec<(Arc<Provider>, Problem)> {
         let groups = BTreeSet::from_iter(self.providers.iter().map(|it| group_of(it)));
         let here = groups.iter().filter_map(|&group| {
             let has_rivals = groups

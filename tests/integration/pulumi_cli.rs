@@ -226,3 +226,24 @@ fn a_programs_error_loses_its_colours() {
         .report()
         .assert_unchecked(": no such  module");
 }
+
+#[test]
+fn the_program_of_a_preview_reads_the_cluster_and_cannot_write_to_it() {
+    let sandbox = crate::support::sandbox::Sandbox::new();
+    for (name, bytes) in Workspace::recording("preview-overwrites-a-hotfix").files("") {
+        sandbox.write_bytes(&name, &bytes);
+    }
+    sandbox.write_script(
+        "../bin/pulumi",
+        r#"case "$1" in
+             stack) cat stack.json ;;
+             preview) kubectl get configmap gate -o name >seen
+                      kubectl delete configmap gate >&2 || cat preview.json ;;
+           esac"#,
+    );
+    sandbox.sh("kubectl create configmap gate");
+    let report = sandbox.as_admin(&format!("check {BOTH}")).report();
+    report.assert_warns("was refused");
+    assert_eq!(sandbox.read("seen"), "configmap/gate\n");
+    sandbox.sh("kubectl get configmap gate");
+}

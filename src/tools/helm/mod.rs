@@ -129,7 +129,7 @@ fn load(
     let named = merge(releases, &context.namespace)?;
     for Release { name, .. } in named
         .iter()
-        .filter(|it| it.intent.is_none() && it.stack.is_none())
+        .filter(|it| it.must_exist && it.intent.is_none() && it.stack.is_none())
     {
         let problem = Problem::new(
             format!("no source says what an upgrade of the release {name} would do"),

@@ -137,7 +137,12 @@ fn origin_of(entry: &Entry<'_>, blocks: &Blocks<'_>) -> Origin {
         tolerated_drift: lifecycle::tolerated_drift(&block.ignored_changes, declared),
         provider: Some(Arc::new(Provider {
             stack: entry.file.to_owned(),
-            name: entry.provider().to_owned(),
+            // Mapping the provider's bare name must not take the hidden one along.
+            name: if entry.has_hidden_alias {
+                format!("{} of {}", entry.provider(), entry.newest.address)
+            } else {
+                entry.provider().to_owned()
+            },
             alias: None,
             address: address_of(entry, blocks),
             rebuild_command: "terraform apply",

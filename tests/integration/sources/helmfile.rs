@@ -250,6 +250,10 @@ fn a_hook_that_must_write_leaves_only_the_changes_of_its_release_unchecked() {
         ])
         .assert_unchecked("only read the cluster");
     sandbox.try_sh("kubectl get configmap gate").assert_exit(1);
+
+    sandbox.sh("kubectl patch configmap api -p 'data: {level: info}'");
+    let gate = sandbox.check(&format!("{SOURCE} --fail-on overwrite"));
+    gate.run().assert_exit(3);
 }
 
 #[test]

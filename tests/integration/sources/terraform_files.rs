@@ -294,3 +294,18 @@ fn a_lifecycle_frees_only_what_its_attributes_set() {
         Value::Null
     ));
 }
+
+#[test]
+fn a_release_that_a_shown_state_has_twice_is_in_a_second_cluster() {
+    let workspace = recording("terraform-release-upgraded-by-hand");
+    workspace.edit_json("state.json", |state| {
+        let resources = &mut state["values"]["root_module"]["resources"];
+        let mut twin = resources[0].clone();
+        twin["address"] = "helm_release.west".into();
+        resources.as_array_mut().unwrap().push(twin);
+    });
+    let report = workspace.check(STATE).report();
+    report
+        .assert_findings(&[drift("Release/api", "values.debug")])
+        .assert_unchecked("helm of helm_release.west");
+}
