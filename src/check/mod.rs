@@ -98,7 +98,7 @@ pub(crate) fn check_and<T: Send>(
             outcome.could_not_check(problem, None);
         }
         for record in expanded.rechecks {
-            outcome = record.recheck(outcome);
+            outcome = record.recheck(outcome, secrets);
         }
         let outcome = renamed::pair(outcome);
         let outcome = undeployed::doubt(&survey, outcome);

@@ -17,7 +17,7 @@ use crate::progress::Progress;
 use crate::runtime::Runtime;
 use crate::scratch::Scratch;
 use crate::sift::Deployer;
-use crate::value::{Text, Value, WithSecrets};
+use crate::value::{Secrets, Text, Value, WithSecrets};
 
 pub(crate) use checkout::Checkout;
 pub(crate) use rights::{Rights, Verbs};
@@ -147,8 +147,8 @@ impl Expansion {
     }
 }
 
-/// A record and its objects are not read at once, and a deploy in between looks like drift.
+/// What a source reads from the cluster only once it is known what was found.
 pub(crate) trait Recheck: Send {
-    /// Reads the records again, and takes back the findings that such a deploy may have caused.
-    fn recheck(&self, outcome: Outcome) -> Outcome;
+    /// It may take findings back, as those that a deploy under way has caused, or learn secrets.
+    fn recheck(&self, outcome: Outcome, secrets: &Secrets) -> Outcome;
 }

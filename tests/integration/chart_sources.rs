@@ -411,7 +411,9 @@ fn a_dependency_takes_the_login_of_a_saved_repository_unless_the_files_are_untru
             report.find(&change("ConfigMap/shop", "edition")).after,
             "1.2.0"
         );
-        let untrusted = sandbox.check(&format!("{SPEC} --untrusted")).report();
+        let untrusted = sandbox
+            .check(&format!("{SPEC} --untrusted --show-values all"))
+            .report();
         untrusted.assert_unchecked("401");
     }
 }

@@ -155,6 +155,14 @@ fn only_what_is_committed_is_shown_as_code() {
         let found = report.find(&expected);
         assert_eq!(json!([found.before, found.after]), values);
     }
+    let comment = workspace
+        .check(&format!("{arguments} -o markdown"))
+        .run()
+        .stdout;
+    assert!(
+        comment.contains("reason:") && !comment.contains("  value:"),
+        "{comment}"
+    );
 }
 
 #[test]

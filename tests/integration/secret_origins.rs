@@ -13,6 +13,16 @@ use crate::support::workspace::{CASES, Workspace};
 /// Stands beside each secret, in the code and in the cluster, and must be shown.
 const HARMLESS: [&str; 2] = ["quiet-mode", "loud-mode"];
 
+const LOOKUP: &str = r#"(lookup "v1" "Secret" .Release.Namespace "mail").data.login | b64dec"#;
+
+/// Puts a new secret where `LOOKUP` finds it.
+fn write_login(sandbox: &Sandbox<'_>, planter: &Planter) {
+    let data = json!({"login": planter.secret()});
+    let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "mail"}, "stringData": data});
+    sandbox.write("secret.json", secret);
+    sandbox.sh("kubectl apply -f secret.json");
+}
+
 /// A chart whose ConfigMap has the template's value three times, beside a harmless one.
 fn write_chart(workspace: &Workspace, relay: &str) {
     let chart = "{apiVersion: v2, name: shop, version: 1.0.0}";
@@ -38,7 +48,7 @@ data:
     );
 }
 
-/// Someone replaces the secret, and edits the harmless value in both of its places.
+/// Someone replaces the secret, and edits the harmless value.
 fn edit_by_hand(sandbox: &Sandbox<'_>, planter: &Planter) {
     let edit = json!({"data": {"relay": planter.secret(), "flavour": HARMLESS[1]}});
     sandbox.write("edit.json", edit);
@@ -59,23 +69,40 @@ fn assert_only_the_secret_is_hidden(planter: &Planter, workspace: &Workspace, ar
 fn what_a_chart_looks_up() {
     Planter::each_seed(|planter| {
         let sandbox = Sandbox::new();
-        let lookup = r#"(lookup "v1" "Secret" .Release.Namespace "mail").data.login | b64dec"#;
-        write_chart(&sandbox, lookup);
-        let rotate = || {
-            let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "mail"},
-                                "stringData": {"login": planter.secret()}});
-            sandbox.write("secret.json", secret);
-            sandbox.sh("kubectl apply -f secret.json");
-        };
-        rotate();
+        write_chart(&sandbox, LOOKUP);
+        write_login(&sandbox, planter);
         sandbox.sh("helm install shop ./chart --set flavour=quiet-mode");
-        rotate();
+        write_login(&sandbox, planter);
         edit_by_hand(&sandbox, planter);
         let spec = "releases: [{name: shop, chart: ./chart, values: {flavour: quiet-mode}}]";
         sandbox.write("releases.yaml", spec);
         for arguments in ["--release shop", "--spec releases.yaml"] {
             assert_only_the_secret_is_hidden(planter, &sandbox, arguments);
         }
+    });
+}
+
+#[test]
+fn what_a_subchart_looks_up_or_a_failing_render_quotes() {
+    Planter::each_seed(|planter| {
+        let sandbox = Sandbox::new();
+        write_chart(&sandbox, LOOKUP);
+        write_login(&sandbox, planter);
+        sandbox.write(
+            "parent/Chart.yaml",
+            "{apiVersion: v2, name: parent, version: 1.0.0}",
+        );
+        sandbox.sh("mkdir parent/charts; mv chart parent/charts
+                    helm install shop ./parent --set shop.flavour=quiet-mode");
+        edit_by_hand(&sandbox, planter);
+        assert_only_the_secret_is_hidden(planter, &sandbox, "--release shop");
+
+        sandbox.write(
+            "parent/templates/fail.yaml",
+            format!("{{{{ {LOOKUP} | fail }}}}"),
+        );
+        sandbox.write("releases.yaml", "releases: [{name: new, chart: ./parent}]");
+        planter.assert_hidden_in_every_format(&sandbox, "--spec releases.yaml", 3);
     });
 }
 

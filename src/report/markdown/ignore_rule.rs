@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::report::json::escape_invisible;
-use crate::report::redact::MASK;
+use crate::report::redact::{MASK, has_mask};
 use crate::report::yaml::scalar;
 use crate::report::{Edit, Finding, Report};
 
@@ -54,7 +54,7 @@ fn value_of(finding: &Finding) -> Option<String> {
         Some(value) => escape_invisible(&value.to_string()),
         None => (finding.edit == Edit::Removed).then(|| "null".to_owned())?,
     };
-    (value.len() <= LONGEST && !value.contains(MASK)).then_some(value)
+    (value.len() <= LONGEST && !has_mask(&value)).then_some(value)
 }
 
 /// A report quotes every key that holds one of these, and in quotes an escape is no wildcard.

@@ -14,9 +14,9 @@ const OMITTED: &str = "[…]";
 
 /// After one of these, a quoted word is a name and no value.
 const NOUNS: &str = "key field name named release chart repo repository file path template \
-                     executing function kind version group resource namespace user stack project \
-                     environment context command flag variable module workspace plugin patch with \
-                     for run from secrets configmaps namespaces";
+                     executing include function kind version group resource namespace user stack project \
+                     environment context command flag variable module workspace plugin patch \
+                     secrets configmaps namespaces";
 const PROGRAMS: &str = "helm helmfile pulumi terraform tofu kustomize kubectl git";
 const FILE_ENDINGS: &str = "yaml yml json gotmpl tpl txt tgz lock tf js ts py go env sh";
 
@@ -44,7 +44,8 @@ pub(super) fn without_values(message: &str, is_name: impl Fn(&str) -> bool) -> S
         let word = rest.split(|c| !is_in_a_word(c)).next()?;
         let bare = word.trim_matches(|c: char| !c.is_alphanumeric());
         let is_assigned = before.ends_with('=') && !ordinary::is_measure(bare);
-        let is_told = is_place(word) || is_name(bare) || !is_assigned && is_prose(bare);
+        let is_english = is_prose(bare) && (is_english_compound(word) || ends_in_a_noun(before));
+        let is_told = is_place(word) || bare.split('/').all(&is_name) || is_english && !is_assigned;
         let is_dumped = dumped.contains(word) && word.len() > 3 && !before.ends_with('[');
         (!before.ends_with(is_in_a_word) && !bare.is_empty() && (is_dumped || !is_told))
             .then_some(word.len())
@@ -102,14 +103,24 @@ fn quoted_at<'a>(before: &str, rest: &'a str) -> Option<(&'a str, usize)> {
     Some((&rest[1..end], end + 1))
 }
 
+fn ends_in_a_noun(before: &str) -> bool {
+    let before = before.trim_end_matches([' ', '"', '\'']);
+    (before.rsplit([' ', '\n', '<']).next()).is_some_and(|word| has(NOUNS, word))
+}
+
+/// `read-only` is English, and `maple-lantern` may be a password.
+fn is_english_compound(word: &str) -> bool {
+    const PARTS: &str = "non pre post re sub self only side scoped in out up to of";
+    word.starts_with('-') || !word.contains('-') || word.split('-').any(|part| has(PARTS, part))
+}
+
 fn is_a_value(before: &str, quoted: &str) -> bool {
-    let previous = before.trim_end().rsplit([' ', '\n']).next();
     let words = Vec::from_iter(quoted.split_whitespace());
     match words[..] {
-        [] | [MASK] => false,
-        [word] => !is_place(word) && !previous.is_some_and(|noun| has(NOUNS, noun)),
+        _ if quoted == MASK || !quoted.contains(char::is_alphanumeric) => false,
+        [word] => !is_place(word) && !ends_in_a_noun(before),
         // kustomize quotes the errors that led to its own.
-        [first, ..] => !has(PROGRAMS, first) && !before.ends_with("err="),
+        _ => !has(PROGRAMS, words[0]) && !before.ends_with("err="),
     }
 }
 
@@ -172,7 +183,7 @@ mod tests {
                 "line 3: cannot unmarshal !!str […] into int64",
             ),
             (
-                r#"cannot patch "web-2": {"data":{"a":"d2Fs"}} and maple-lantern-26, hunter2"#,
+                r#"cannot patch "web-2": {"data":{"a":"d2Fs"}} and maple-lantern, hunter2"#,
                 r#"cannot patch "web-2": […] and […], […]"#,
             ),
             (
@@ -190,6 +201,7 @@ mod tests {
             r#"template: shop/templates/web-1.yaml:4:16: executing "shop.name" at <.Values.db.port>: nil pointer evaluating interface {}.port"#,
             r#"Get "https://127.0.0.1:6443/version": x509: certificate signed by unknown authority"#,
             "accumulation err='accumulating resources from 'forgotten.yaml': no such file'",
+            "the post-renderer of chart cert-manager: line 1: expected ',' or ']' for --dry-run",
             "failed to render [values.yaml.gotmpl], so run `helm dependency build`",
             r#"Deployment.apps "web-2" is invalid: [spec.containers[0].image: Required value, spec.x: Forbidden]"#,
             r#"no matches for kind "Widget" in version "example.com/v1beta1"; it isn't [secret]"#,

@@ -25,7 +25,7 @@ use crate::input::name_of;
 use crate::model::{Address, Outcome, Problem, Provider, Subject};
 use crate::source::{Declarations, SourceContext};
 use crate::tools::helm::{Intent, Release, parse_manifest};
-use crate::value::{Secrets, Value};
+use crate::value::{Doubt, Secrets, Value};
 
 use call::Call;
 use cli::{Cli, Listed};
@@ -109,7 +109,10 @@ fn read(
             release.origin.provider = context.map(|context| provider(file, Some(context)));
             release.origin.forces_conflicts =
                 upgrade.as_ref().is_some_and(|it| it.forces_conflicts);
-            release.doubt = upgrade.as_ref().and_then(|it| it.doubt.clone());
+            release.doubt = match &upgrade {
+                Some(upgrade) => upgrade.doubt.clone(),
+                None => Some(Arc::new(Doubt::total(references::REASON))),
+            };
             release.options = upgrade
                 .as_ref()
                 .map(|it| Value::Map(it.options.clone()).into());

@@ -11,6 +11,7 @@ use wildmatch::WildMatch;
 use crate::input;
 use crate::value::{Doubt, Vocabulary};
 
+pub(super) const REASON: &str = "helmfile may have fetched it from a secret store";
 const REFERENCE: &str = "ref+";
 /// A file that `readFile` reads may hold a reference in turn.
 const WAYS_TO_FETCH: [&str; 7] = [
@@ -41,7 +42,7 @@ pub(super) fn doubt(built: &str) -> Option<Doubt> {
             words.for_each(|word| written.add(word));
         }
     }
-    let reason = "helmfile may have fetched it from a secret store";
+    let reason = REASON;
     fetches.then_some(Doubt { reason, written })
 }
 

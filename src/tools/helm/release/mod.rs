@@ -157,18 +157,22 @@ impl Releases {
                 namespace: &found.seen.namespace,
                 stored,
             };
+            let has_subcharts = check.stored().is_some_and(secrecy::has_subcharts);
             let checked = check.run();
             context.progress.advance();
-            checked
+            (checked, has_subcharts)
         };
-        for checked in found
-            .par_iter()
-            .with_max_len(1)
-            .map(check)
-            .collect::<Vec<_>>()
-        {
+        let checked: Vec<_> = found.par_iter().with_max_len(1).map(check).collect();
+        let mut with_subcharts = secrecy::WithSubcharts {
+            handle: handle.clone(),
+            releases: HashSet::new(),
+        };
+        for ((checked, has_subcharts), Found { seen, .. }) in checked.into_iter().zip(&found) {
             expansion.add(checked);
+            let release = has_subcharts.then(|| (seen.namespace.clone(), seen.name.clone()));
+            with_subcharts.releases.extend(release);
         }
+        expansion.rechecks.push(Box::new(with_subcharts));
         let releases = found.into_iter().map(|found| found.seen).collect();
         expansion
             .rechecks

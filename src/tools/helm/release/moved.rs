@@ -11,6 +11,7 @@ use crate::model::{Comparison, Finding, Outcome, Problem, Verdict};
 use crate::source::Recheck;
 use crate::tools::helm::deployer::release_of;
 use crate::tools::helm::storage;
+use crate::value::Secrets;
 
 /// The releases of one cluster, as they were when their records were read.
 pub(super) struct Revisited {
@@ -19,7 +20,7 @@ pub(super) struct Revisited {
 }
 
 impl Recheck for Revisited {
-    fn recheck(&self, mut outcome: Outcome) -> Outcome {
+    fn recheck(&self, mut outcome: Outcome, _: &Secrets) -> Outcome {
         if self.handle.cluster.api().is_none() {
             return outcome;
         }

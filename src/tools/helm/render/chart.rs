@@ -73,6 +73,10 @@ impl Chart {
         describe().map_err(|error| unreadable(location, &error))
     }
 
+    pub(crate) fn looks_up(&self) -> bool {
+        self.traits.looks_up
+    }
+
     /// Each file by its path, those of the subcharts too.
     pub(crate) fn files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
         (self.files.paths()).filter_map(|path| Some((path, &**self.files.get(path)?)))

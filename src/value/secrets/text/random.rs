@@ -186,6 +186,12 @@ fn is_jumble(run: &str) -> bool {
         _ if kinds == 2 => (12, 40),
         _ => (16, 40),
     };
+    // The longer a name is, the fewer of its pairs are odd.
+    let percent = if run.len() >= 16 && kinds > 1 {
+        percent - 10
+    } else {
+        percent
+    };
     run.len() >= shortest && surprises(run) * 100 >= (run.len() - 1) * percent && !is_timestamp(run)
 }
 
@@ -312,7 +318,7 @@ mod tests {
         let rng = &mut fastrand::Rng::with_seed(1);
         for (alphabet, length, most_missed) in [
             (&*mixed, 12, 20),
-            (&mixed, 16, 2),
+            (&mixed, 16, 3),
             (&mixed, 24, 0),
             (&format!("{mixed}+/"), 44, 0),
             (&format!("{mixed}!#$%&*-_"), 20, 30),

@@ -227,6 +227,10 @@ fn check_chart(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> (Outcome, Opti
     let mut next = match next {
         Ok(next) => next.unwrap_or_else(NextObjects::unchanged),
         Err(problem) => {
+            if !check.context.trust.is_untrusted && loaded.is_some_and(Chart::looks_up) {
+                let (cluster, namespace) = (&check.handle.cluster, check.target_namespace());
+                secrecy::note_namespace(cluster, namespace, check.secrets);
+            }
             outcome.could_not_check(problem, Some(check.subject()));
             return (outcome, None);
         }

@@ -16,7 +16,7 @@ type File<'a> = (&'a str, &'a str);
 
 /// Remembers what these objects may have from a Secret. `desired` is the chart and the values of
 /// the next deploy. A record has no subcharts, so only that chart can show their lookups.
-pub(in crate::tools::helm::release) fn note_looked_up<'a>(
+pub(crate) fn note_looked_up<'a>(
     release: &str,
     record: Option<&Record>,
     desired: Option<(&Chart, &Value)>,

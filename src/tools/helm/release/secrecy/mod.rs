@@ -2,6 +2,7 @@
 //! those that come from one.
 
 mod lookups;
+mod unseen;
 
 use std::collections::HashSet;
 
@@ -13,6 +14,7 @@ use crate::value::secrets::{Needles, SHORTEST_IN_TEXT};
 use crate::value::{FieldPath, Label, Secrecy, Secrets, Side, Text, Value};
 
 pub(super) use lookups::note_looked_up;
+pub(super) use unseen::{WithSubcharts, has_subcharts, note_namespace};
 
 const MAY_REACH_A_SECRET: Secrecy = Secrecy::Suspect("the chart may put it in a Secret");
 
@@ -31,11 +33,17 @@ pub(super) fn note_recorded(release: &Release, stored: Option<&Stored>, secrets:
         );
     }
     let Some(stored) = stored else { return };
+    // Another tool's render comes without its chart, which is most likely much like the recorded one.
+    let rendered = match &release.intent {
+        Some(Intent::Rendered(renders)) => &renders[..],
+        _ => &[],
+    };
     let others = stored.history.others.iter().zip(&stored.other_objects);
     for (record, objects) in others.chain([(&stored.history.record, &stored.objects)]) {
         note_record(record, objects, secrets);
         note_dropped(release, &record.config, secrets);
-        note_looked_up(&release.name, Some(record), None, objects, secrets);
+        let all = objects.iter().chain(rendered.iter().flatten());
+        note_looked_up(&release.name, Some(record), None, all, secrets);
         // Helm has in the clear what the stack has sealed.
         let inputs = ReleaseInputs::of_record(record).to_value();
         let marked = release
