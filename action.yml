@@ -90,6 +90,8 @@ inputs:
   show-spurious:
     description: Whether to list spurious differences, besides counting them.
     default: "false"
+  why:
+    description: The id of a finding, whose reasoning is printed in the log.
   show-values:
     description: >-
       `all`, `code` (what the repository says), `none`, or `auto` (`code` in a public repository
@@ -223,6 +225,7 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_SHOW_SPURIOUS: ${{ inputs.show-spurious }}
+        INPUT_WHY: ${{ inputs.why }}
         INPUT_SHOW_VALUES: ${{ inputs.show-values }}
         INPUT_MASK_ENV: ${{ inputs.mask-env }}
         INPUT_UNTRUSTED: ${{ inputs.untrusted }}

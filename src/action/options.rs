@@ -42,6 +42,7 @@ pub(super) const CHECK_OPTIONS: &[CheckOption] = &[
     option("fail-on", Text),
     option("baseline", FileOrFolder),
     option("show-spurious", Switch),
+    option("why", Text),
     option("mask-env", Text),
     option("allow-env", Text),
     option("sarif", FileAmongOthers),

@@ -133,6 +133,9 @@ impl<'a> ObjectCheck<'a> {
 
         let mut outcome = self.findings(Comparison::Change, sifted.changes);
         outcome.add(self.drift(sifted.drift));
+        for finding in &mut outcome.findings {
+            finding.reasoning.writes = pair.map(|pair| Box::new(pair.writes(finding)));
+        }
         for problem in sifted.lacked {
             outcome.could_not_foresee(problem, Some(self.subject()));
         }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, ValueEnum};
 use jiff::Timestamp;
 
@@ -14,7 +14,10 @@ use super::settings::SourceArgs;
 use super::{FOUND, UNCHECKED, output, protect, repair_command};
 use crate::check::{self, Checked};
 use crate::repair;
-use crate::report::{self, Redactor, Report, Tally};
+use crate::report::{self, Redactor, Report, Tally, Verdict};
+
+const NO_SUCH_FINDING: &str = "--why names no finding of this check\nCopy an id from a report on \
+                               the same sources; --show-spurious lists the excused differences too.";
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -62,6 +65,9 @@ struct ReportArgs {
     /// List the spurious differences, and not only count them
     #[arg(long)]
     show_spurious: bool,
+    /// Print what one finding's verdict rests on, in place of the text report
+    #[arg(long, value_name = "ID")]
+    why: Option<String>,
     /// Ignore the findings of an earlier JSON report while they stay the same
     #[arg(long, value_name = "REPORT.json")]
     baseline: Option<PathBuf>,
@@ -116,7 +122,7 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
     let mut settings = redacting(&secrets, shown.in_errors(), sources.into_settings())?;
     settings.config.target = options.target.clone().or(settings.config.target);
     let settings = check::Settings {
-        keeps_spurious: options.show_spurious,
+        keeps_spurious: options.show_spurious || options.why.is_some(),
         ..settings
     };
     let (baseline, warning) = match &options.baseline {
@@ -152,7 +158,14 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
     if let Some(baseline) = baseline {
         report::baseline::apply(&mut report, &baseline);
     }
-    options.write(&report)?;
+    let explain =
+        |id: &str| report::why::render(id, &report, &outcome, &redactor).context(NO_SUCH_FINDING);
+    let explanation = options.why.as_deref().map(explain).transpose()?;
+    if explanation.is_some() && !options.show_spurious {
+        let findings = &mut report.findings;
+        findings.retain(|finding| finding.verdict != Verdict::Spurious || finding.restarts);
+    }
+    options.write(&report, explanation)?;
     Ok(options.exit_code(Tally::of([&report])))
 }
 
@@ -172,6 +185,14 @@ impl ReportArgs {
 
     /// Finds a mistyped path before the run, and not after it.
     fn check_outputs(&self, settings: &check::Settings, config: Option<PathBuf>) -> Result<()> {
+        let has_file = self
+            .output
+            .as_ref()
+            .is_some_and(|file| !output::is_stdout(file));
+        ensure!(
+            self.why.is_none() || has_file || self.format() == Format::Text,
+            "--why prints text; to keep the report in another format, give it a file with --output"
+        );
         // To kubectl, --output is the format.
         if let Some(name) = self.output.as_ref().and_then(|file| file.to_str()) {
             ensure!(
@@ -208,7 +229,7 @@ impl ReportArgs {
         self.output.iter().chain(&self.sarif)
     }
 
-    fn write(&self, report: &Report) -> Result<()> {
+    fn write(&self, report: &Report, explanation: Option<String>) -> Result<()> {
         let text = match self.format() {
             Format::Text => report::text::render(report),
             Format::Json => report::json::render(report),
@@ -221,7 +242,7 @@ impl ReportArgs {
         match self.output.as_ref().filter(|file| !output::is_stdout(file)) {
             Some(file) => {
                 output::write_file(file, &anstream::adapter::strip_str(&text).to_string())?;
-                output::emit(&report::text::render(report))
+                output::emit(&explanation.unwrap_or_else(|| report::text::render(report)))
             }
             None => {
                 if self.format() != Format::Text {
@@ -229,7 +250,7 @@ impl ReportArgs {
                         output::warn(warning);
                     }
                 }
-                output::emit(&text)
+                output::emit(&explanation.unwrap_or(text))
             }
         }
     }

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Concealment, Place, Problem, Remedy, Surroundings};
+use super::{Concealment, Place, Problem, Reasoning, Remedy, Surroundings};
 use crate::kubernetes::ObjectId;
 use crate::value::{FieldPath, Text, Value};
 
@@ -104,6 +104,7 @@ pub(crate) struct Finding {
     pub note: Option<String>,
     /// Another program's own words, which end the note and may quote a value.
     pub quote: Option<String>,
+    pub reasoning: Reasoning,
     pub edit: Edit,
     /// Empty for the whole subject.
     pub path: FieldPath,

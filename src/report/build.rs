@@ -93,7 +93,10 @@ fn redact(finding: &model::Finding, position: usize, redactor: &Redactor) -> Fin
         comparison: finding.comparison,
         verdict: finding.verdict,
         rule: finding.rule.map(str::to_owned),
-        note: redactor.note(finding),
+        note: redactor.note(finding).map(|note| match finding.verdict {
+            Verdict::Unknown => note + " `check --why ID` shows the evidence.",
+            _ => note,
+        }),
         edit: finding.edit,
         risk: risk_of(finding),
         path,
@@ -220,7 +223,8 @@ fn risk_of(finding: &model::Finding) -> Risk {
             .as_ref()
             .is_some_and(|value| value.get(field).is_some())
     };
-    if path.is_empty() && !matches!(finding.edit, Edit::Added | Edit::Orphaned) {
+    let is_edited = finding.comparison == Comparison::Drift && finding.edit == Edit::Changed;
+    if path.is_empty() && !matches!(finding.edit, Edit::Added | Edit::Orphaned) && !is_edited {
         Risk::Deletion
     } else if fields::concerns_access(kind, path) || adds("hostPath") {
         Risk::Access

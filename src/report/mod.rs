@@ -18,6 +18,7 @@ mod shell;
 mod tally;
 pub(crate) mod text;
 mod values;
+pub(crate) mod why;
 pub(crate) mod words;
 pub(crate) mod yaml;
 

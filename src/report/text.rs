@@ -55,6 +55,13 @@ pub(crate) fn render(report: &Report) -> String {
     page.0
 }
 
+impl Finding {
+    /// An excuse is told by its rule's name alone, unless the deploy still acts on the difference.
+    pub(super) fn shows_notes(&self) -> bool {
+        self.verdict != Verdict::Spurious || self.restarts
+    }
+}
+
 /// What is printed under one heading. A terminal has room for more than a comment's rows, so only
 /// what comes in bulk is summed up.
 enum Entry<'a> {
@@ -153,7 +160,7 @@ impl Page {
         self.line(&[(style, "* "), (BOLD, &subject), (DIM, &aside)]);
     }
 
-    fn difference(&mut self, difference: &Difference<'_>) {
+    pub(super) fn difference(&mut self, difference: &Difference<'_>) {
         let finding = difference.first();
         let mut what = difference.verb().to_owned();
         if finding.comparison == Comparison::Change && finding.verdict != Verdict::Real {
@@ -165,7 +172,7 @@ impl Page {
         let place = Some(difference.place()).filter(|place| !place.is_empty());
         self.title(place, &what, finding, &source.unwrap_or_default());
         self.diff(&causes::lines_of(difference));
-        if finding.verdict != Verdict::Spurious || finding.restarts {
+        if finding.shows_notes() {
             self.notes_and_effects(&difference.findings);
         }
     }
@@ -177,6 +184,7 @@ impl Page {
             self.line(&[
                 (PLAIN, "    "),
                 (BOLD, &format!("{}. {}", gist.field, gist.value)),
+                (DIM, &format!(" See --why {}.", cause.first().id)),
             ]);
         } else {
             self.title(field, &gist.value.to_string(), cause.first(), "");
@@ -213,6 +221,7 @@ impl Page {
             (PLAIN, &author.unwrap_or_default()),
             (DIM, &rule.unwrap_or_default()),
             (DIM, source),
+            (DIM, &format!(" id {}", finding.id)),
         ]);
     }
 

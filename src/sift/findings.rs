@@ -5,8 +5,8 @@ use super::{Judged, Judgement};
 use crate::diff::Difference;
 use crate::kubernetes::LiveObject;
 use crate::model::{
-    Action, Comparison, Concealment, DeclaredBy, Edit, Fate, Finding, Origin, Outcome, Remedy,
-    Subject, Surroundings, Verdict,
+    Action, Comparison, Concealment, DeclaredBy, Edit, Fate, Finding, Origin, Outcome, Reasoning,
+    Remedy, Subject, Surroundings, Verdict,
 };
 use crate::value::Value;
 
@@ -75,9 +75,11 @@ impl FindingContext<'_> {
             Some(problem) if is_drift && stays && judgement.verdict().is_open() => Judgement {
                 rule: Some(&UNREADABLE_EVIDENCE),
                 lacked: Some(problem.clone()),
+                ..judgement
             },
             _ => judgement,
         };
+        let verdict = judgement.verdict();
         let reason = judgement.rule.map(|rule| rule.reason);
         let general_note = self.note.filter(|_| edit != Edit::Replaced);
         let labels = self
@@ -90,9 +92,13 @@ impl FindingContext<'_> {
             declared_by: self.declared_by.clone(),
             declaration: None,
             comparison,
-            verdict: judgement.verdict(),
+            verdict,
             rule: judgement.rule.map(|rule| rule.id),
             note: note.or_else(|| reason.or(general_note).map(str::to_owned)),
+            reasoning: Reasoning {
+                attempts: judgement.attempts,
+                writes: None,
+            },
             edit,
             before: shown(before),
             after: shown(after),

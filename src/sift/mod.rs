@@ -17,6 +17,7 @@ mod requested;
 mod rule;
 pub(crate) mod undeclared;
 
+pub(crate) use crate::model::{Answer, Miss};
 #[cfg(fuzzing)]
 pub(crate) use catalogue::exercise as exercise_catalogue;
 pub(crate) use catalogue::{Catalogue, Entitlement, Entry, Managers, Role, Roles};
@@ -29,7 +30,7 @@ pub(crate) use field::Field;
 pub(crate) use findings::FindingContext;
 pub(crate) use not_deployed::NOT_DEPLOYED;
 pub(crate) use requested::{BASELINE, IGNORE_CHANGES, IGNORE_RULE};
-pub(crate) use rule::{About, Answer, Judged, Judgement, Miss, Rule, Trial, describe, need};
+pub(crate) use rule::{About, Judged, Judgement, Rule, Trial, describe, need};
 
 /// The rules that hold whichever tool deploys an object, each table in the order of its trial.
 pub(crate) fn rules() -> Vec<&'static About> {

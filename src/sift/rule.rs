@@ -1,44 +1,13 @@
 //! What a rule is, and how tables of them reach a verdict.
 
-use std::borrow::Cow;
-
 use crate::diff::Difference;
 use crate::kubernetes::Manager;
-use crate::model::{Fate, Problem, Verdict};
+use crate::model::{Answer, Attempt, Fate, Miss, Problem, Verdict};
 use crate::value::Value;
-
-/// That a rule applies, or else why not.
-pub(crate) type Answer = Result<(), Miss>;
-
-#[derive(Clone)]
-pub(crate) enum Miss {
-    /// The first of its conditions that does not hold. `--why` prints it, so it quotes no value.
-    Unmet(#[expect(dead_code, reason = "no report prints it yet")] Cow<'static, str>),
-    /// The evidence that would tell could not be read.
-    Unreadable(Problem),
-}
 
 /// One condition of a rule, and what is the case if it does not hold.
 pub(crate) fn need(holds: bool, otherwise: &'static str) -> Answer {
     if holds { Ok(()) } else { Err(otherwise.into()) }
-}
-
-impl From<&'static str> for Miss {
-    fn from(reason: &'static str) -> Self {
-        Self::Unmet(reason.into())
-    }
-}
-
-impl From<String> for Miss {
-    fn from(reason: String) -> Self {
-        Self::Unmet(reason.into())
-    }
-}
-
-impl From<Problem> for Miss {
-    fn from(problem: Problem) -> Self {
-        Self::Unreadable(problem)
-    }
 }
 
 pub(crate) struct Rule<Test> {
@@ -96,12 +65,14 @@ pub(crate) struct Judgement {
     pub rule: Option<&'static About>,
     /// The evidence that might have excused the difference.
     pub lacked: Option<Problem>,
+    pub attempts: Vec<Attempt>,
 }
 
 impl Judgement {
     pub(crate) const REAL: Self = Self {
         rule: None,
         lacked: None,
+        attempts: Vec::new(),
     };
 
     pub(crate) fn verdict(&self) -> Verdict {
@@ -113,7 +84,7 @@ impl From<&'static About> for Judgement {
     fn from(rule: &'static About) -> Self {
         Self {
             rule: Some(rule),
-            lacked: None,
+            ..Self::REAL
         }
     }
 }
@@ -162,29 +133,28 @@ impl Trial {
             if self.0.rule.is_some() {
                 break;
             }
-            match run(&rule.test) {
+            let answer = run(&rule.test);
+            match &answer {
                 Ok(()) => self.0.rule = Some(&rule.about),
                 Err(Miss::Unmet(_)) => {}
                 // A later rule may excuse the difference without that evidence.
-                Err(Miss::Unreadable(problem)) => self.0.lacked = self.0.lacked.or(Some(problem)),
+                Err(Miss::Unreadable(problem)) => {
+                    self.0.lacked.get_or_insert_with(|| Problem::clone(problem));
+                }
             }
+            let rule = rule.about.id;
+            self.0.attempts.push(Attempt { rule, answer });
         }
         self
     }
 
     pub(crate) fn judgement(self) -> Judgement {
-        match self.0 {
-            Judgement {
-                rule: Some(rule), ..
-            } if rule.verdict != Verdict::Unknown => rule.into(),
-            Judgement {
-                rule: None,
-                lacked: lacked @ Some(_),
-            } => Judgement {
-                rule: Some(&UNREADABLE_EVIDENCE),
-                lacked,
-            },
-            judgement => judgement,
+        let mut judgement = self.0;
+        match judgement.rule {
+            Some(rule) if rule.verdict != Verdict::Unknown => judgement.lacked = None,
+            None if judgement.lacked.is_some() => judgement.rule = Some(&UNREADABLE_EVIDENCE),
+            _ => {}
         }
+        judgement
     }
 }

@@ -53,7 +53,7 @@ pub(crate) fn judge<'a>(
         .iter()
         .filter(|manager| manager.subresource.is_empty());
     let (people, others): (Vec<&Manager>, Vec<&Manager>) =
-        writers.partition(|manager| catalogue.role_by_name(manager, live) == Role::Person);
+        writers.partition(|manager| catalogue.role_by_name(manager, live).0 == Role::Person);
     let first = people
         .iter()
         .copied()

@@ -58,4 +58,5 @@ mod specs;
 mod stack_formats;
 mod support;
 mod untrusted;
+mod why;
 mod yaml;

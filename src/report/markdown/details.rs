@@ -7,7 +7,7 @@ use super::{Page, ignore_rule, table, undo};
 use crate::report::causes::{self, Cause, Reported, Topic};
 use crate::report::values::{Line, Sign};
 use crate::report::words::{counted, shortened};
-use crate::report::{Comparison, SourceLine};
+use crate::report::{Comparison, SourceLine, Verdict};
 
 const LONGEST_HEADING: usize = 300;
 const NAMED: usize = 10;
@@ -143,6 +143,9 @@ fn sentences(cause: &Cause, findings: &[Reported]) -> Vec<String> {
     sentences.extend(effects.map(|effect| format!("**Deploying {effect}.**")));
     let notes = causes::notes(findings).into_iter();
     sentences.extend(notes.map(|note| format!("Note: {}", prose(note))));
+    if cause.first().verdict == Verdict::Unknown {
+        sentences.push(format!("Its id is {}.", code(&cause.first().id)));
+    }
     // Headings name the objects of the differences that have only one.
     let is_shared = |it: &causes::Difference| it.resources().len() > 1;
     if !cause.topic.is_routine() && cause.differences.iter().any(is_shared) {

@@ -33,7 +33,23 @@ impl Role {
     pub(crate) fn may_be_controller(self) -> bool {
         matches!(self, Self::Restorer | Self::Unrecognised | Self::Controller)
     }
+
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Person => "a person",
+            Self::OtherDeployer => "another deployer",
+            Self::Deployer => "the deployer",
+            Self::Restorer => "a copier of what others wrote",
+            Self::Unrecognised => "an unrecognised writer",
+            Self::Controller => "a controller",
+        }
+    }
 }
+
+/// A role, and what shows it.
+type Reasoned = (Role, &'static str);
+
+const CONFIGURED: &str = "driftsift.yaml lists it under managers";
 
 /// Field managers that driftsift does not know, or takes for something else. `*` is a wildcard.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -74,34 +90,66 @@ impl Catalogue<'_> {
     }
 
     /// What a manager of `live` is, if it is not the deployer.
-    pub(crate) fn role_by_name(self, manager: &Manager, live: &LiveObject) -> Role {
+    pub(crate) fn role_by_name(self, manager: &Manager, live: &LiveObject) -> Reasoned {
         let is_among = |names| any_matches(names, manager.program());
         let listed = || self.entries_naming(manager);
         if let Some(role) = self.role_by_configuration(manager) {
-            role
+            (role, CONFIGURED)
         } else if is_among(&NAMES.libraries) {
             if live.is_run_by(manager) {
-                Role::Controller
+                (
+                    Role::Controller,
+                    "it has a client library's name, and writes the status",
+                )
             } else {
-                Role::Person
+                (
+                    Role::Person,
+                    "it has a client library's name, and does not write the status",
+                )
             }
-        } else if is_among(&NAMES.people) || listed().any(|entry| entry.also_people) {
-            Role::Person
+        } else if is_among(&NAMES.people) {
+            (
+                Role::Person,
+                "it has the name of a command line or a console",
+            )
+        } else if listed().any(|entry| entry.also_people) {
+            (
+                Role::Person,
+                "the catalogue says that this name carries people's edits too",
+            )
         } else if is_among(&NAMES.deployers) {
             if reconciles_its_own_kind(manager, live) {
-                Role::Controller
+                (
+                    Role::Controller,
+                    "it is a deployer, and this object is of a kind that it runs",
+                )
             } else {
-                Role::OtherDeployer
+                (
+                    Role::OtherDeployer,
+                    "it has a deployer's name, and another tool declares the object",
+                )
             }
-        } else if is_among(&NAMES.restorers) || manager.is_merged_history() {
-            Role::Restorer
-        } else if is_among(&NAMES.controllers)
-            || listed().next().is_some()
-            || live.is_reconciled_by(manager)
-        {
-            Role::Controller
+        } else if is_among(&NAMES.restorers) {
+            (Role::Restorer, "it has the name of a backup tool")
+        } else if manager.is_merged_history() {
+            (
+                Role::Restorer,
+                "the API server has merged older entries into this one",
+            )
+        } else if live.is_reconciled_by(manager) {
+            (
+                Role::Controller,
+                "it writes the object's status or holds a finalizer on it",
+            )
+        } else if listed().next().is_some() {
+            (Role::Controller, "the catalogue has an entry for this name")
+        } else if is_among(&NAMES.controllers) {
+            (Role::Controller, "it is named like one")
         } else {
-            Role::Unrecognised
+            (
+                Role::Unrecognised,
+                "no list has its name, and it has neither the status nor a finalizer",
+            )
         }
     }
 
@@ -125,14 +173,14 @@ fn reconciles_its_own_kind(manager: &Manager, live: &LiveObject) -> bool {
 
 /// The role of each manager of one object, worked out when it is first asked for.
 #[derive(Default)]
-pub(crate) struct Roles(Vec<OnceCell<Role>>);
+pub(crate) struct Roles(Vec<OnceCell<Reasoned>>);
 
 impl Roles {
     pub(crate) fn of(live: &LiveObject) -> Self {
         Self(vec![OnceCell::new(); live.managers.len()])
     }
 
-    pub(crate) fn get(&self, manager: &Manager, pair: Pair<'_>) -> Role {
+    pub(crate) fn with_reason(&self, manager: &Manager, pair: Pair<'_>) -> Reasoned {
         // A manager from an earlier copy of the object has no place here.
         match pair
             .live
@@ -146,7 +194,7 @@ impl Roles {
     }
 }
 
-fn role(manager: &Manager, pair: Pair<'_>) -> Role {
+fn role(manager: &Manager, pair: Pair<'_>) -> Reasoned {
     let Pair {
         catalogue,
         deployer,
@@ -155,15 +203,18 @@ fn role(manager: &Manager, pair: Pair<'_>) -> Role {
         ..
     } = pair;
     if let Some(role) = catalogue.role_by_configuration(manager) {
-        return role;
+        return (role, CONFIGURED);
     }
     if deployer.is_named(manager) && !reconciles_its_own_kind(manager, live) {
-        return Role::Deployer;
+        return (
+            Role::Deployer,
+            "the tool that declares the object writes under this name",
+        );
     }
-    let role = catalogue.role_by_name(manager, live);
+    let by_name = catalogue.role_by_name(manager, live);
     // Whoever creates an object from a copy owns the first deployer's marks too, and is not that
     // deployer. A script can be the deployer only of an object that bears no such mark.
-    let may_deploy = match role {
+    let may_deploy = match by_name.0 {
         Role::Person => {
             any_matches(&NAMES.libraries, manager.program())
                 && deployer.marks().is_empty()
@@ -173,9 +224,12 @@ fn role(manager: &Manager, pair: Pair<'_>) -> Role {
         _ => true,
     };
     if may_deploy && deployer.acts_as(manager, declared, live) {
-        Role::Deployer
+        (
+            Role::Deployer,
+            "it wrote the deployer's marks, or most of what is declared",
+        )
     } else {
-        role
+        by_name
     }
 }
 

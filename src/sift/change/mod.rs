@@ -45,7 +45,10 @@ pub(crate) fn sift<'a>(
         Judged::new(
             difference,
             if judgement.lacked.is_some() {
-                Judgement::REAL
+                Judgement {
+                    attempts: judgement.attempts,
+                    ..Judgement::REAL
+                }
             } else {
                 judgement
             },

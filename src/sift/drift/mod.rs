@@ -9,7 +9,7 @@ use super::field::Bodies;
 use super::{Catalogue, Deployer, Evidence, Judged, Role, Roles, Trial, equivalence};
 use crate::diff::Difference;
 use crate::kubernetes::{LiveObject, Manager};
-use crate::model::{Declared, Verdict};
+use crate::model::{Declared, Edit, Finding, ManagerEntry, Verdict, Writes};
 use crate::value::Value;
 
 pub(crate) use context::Drift;
@@ -53,7 +53,7 @@ impl<'a> Pair<'a> {
     }
 
     pub(crate) fn role(self, manager: &Manager) -> Role {
-        self.roles.get(manager, self)
+        self.roles.with_reason(manager, self).0
     }
 
     pub(crate) fn judge(self, difference: Difference<'a>) -> Judged<'a> {
@@ -72,6 +72,37 @@ impl<'a> Pair<'a> {
             self.attribute(&mut judged);
         }
         judged
+    }
+
+    /// Who has written the object and the field of a finding, and how the next deploy will.
+    pub(crate) fn writes(self, finding: &Finding) -> Writes {
+        let difference = Difference {
+            is_reorder: finding.edit == Edit::Reordered,
+            ..Difference::new(
+                finding.path.clone(),
+                finding.before.as_ref(),
+                finding.after.as_ref(),
+            )
+        };
+        let mut owners = Drift::new(self, &difference).owners();
+        owners.retain(|_| !finding.path.is_empty());
+        let entry = |manager: &Manager| {
+            let owner = owners.iter().find(|it| it.manager.is_same_entry(manager));
+            let (role, because) = self.roles.with_reason(manager, self);
+            ManagerEntry {
+                name: manager.name.clone(),
+                operation: manager.operation.clone(),
+                subresource: manager.subresource.clone(),
+                time: manager.time,
+                extent: owner.map(|owner| owner.extent),
+                taken_for: role.noun(),
+                because,
+            }
+        };
+        Writes {
+            entries: self.live.managers.iter().map(entry).collect(),
+            strategy: self.deployer.strategy(self),
+        }
     }
 
     /// Says who made a difference.

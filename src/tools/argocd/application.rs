@@ -65,7 +65,7 @@ pub(super) fn find(
         rights.grant(Some(&home), "", "configmaps", &["get"]);
         let shared = shared_rules
             .entry(home)
-            .or_insert_with_key(|home| ignore::of_installation(cluster, home, outcome));
+            .or_insert_with_key(|home| ignore::of_installation(cluster, home));
         applications.push(Arc::new(Application::new(
             &live,
             &status,
@@ -158,9 +158,7 @@ impl Application {
             may_be_volatile: status.may_be_volatile(),
             is_unchecked: problem.is_some(),
             resources: status.resources(outcome),
-            own_rules: own_rules
-                .map(|entry| IgnoreRule::of_application(entry, outcome))
-                .collect(),
+            own_rules: own_rules.map(IgnoreRule::of_application).collect(),
             shared_rules,
         };
         if let Some(problem) = problem {

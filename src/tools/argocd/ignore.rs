@@ -8,7 +8,7 @@ use super::jq;
 use crate::cluster::Cluster;
 use crate::input;
 use crate::kubernetes::{Kind, ObjectId};
-use crate::model::{Outcome, Problem};
+use crate::model::Problem;
 use crate::tools::json_pointer;
 use crate::value::{Pattern, Text, Value};
 
@@ -18,11 +18,13 @@ pub(super) struct IgnoreRule {
     namespace: Option<Text>,
     name: Option<Text>,
     pub paths: Vec<Pattern>,
+    /// Why it may cover more than those.
+    pub unread: Option<Problem>,
     pub managers: Vec<Text>,
 }
 
 impl IgnoreRule {
-    pub(super) fn of_application(entry: &Value, outcome: &mut Outcome) -> Self {
+    pub(super) fn of_application(entry: &Value) -> Self {
         let text = |key| entry.str_at(&[key]);
         let (group, kind) = (
             text("group").unwrap_or_default(),
@@ -31,20 +33,18 @@ impl IgnoreRule {
         Self {
             namespace: text("namespace").map(Text::from),
             name: text("name").map(Text::from),
-            ..Self::new(group, kind, entry, outcome)
+            ..Self::new(group, kind, entry)
         }
     }
 
-    fn new(group: &str, kind: &str, entry: &Value, outcome: &mut Outcome) -> Self {
+    fn new(group: &str, kind: &str, entry: &Value) -> Self {
         let texts = |key| entry.items_at(&[key]).iter().filter_map(Value::as_str);
         let mut paths = Vec::from_iter(texts("jsonPointers").filter_map(json_pointer::pattern_of));
+        let mut unread = None;
         for expression in texts("jqPathExpressions") {
             match jq::patterns_of(expression) {
                 Some(patterns) => paths.extend(patterns),
-                None => outcome.warn(format!(
-                    "The jq expression `{expression}` in ignoreDifferences is not understood, so \
-                     nothing is ignored for it. Add an ignore rule to driftsift.yaml."
-                )),
+                None => unread = Some(not_understood(expression)),
             }
         }
         Self {
@@ -53,6 +53,7 @@ impl IgnoreRule {
             namespace: None,
             name: None,
             paths,
+            unread,
             managers: texts("managedFieldsManagers").map(Text::from).collect(),
         }
     }
@@ -65,11 +66,18 @@ impl IgnoreRule {
     }
 }
 
+fn not_understood(expression: &str) -> Problem {
+    Problem::new(
+        format!("the jq expression `{expression}` in ignoreDifferences is not understood"),
+        "Write it with fields, `[]` and `select(.field == \"value\")`, or put an ignore rule for \
+         what it covers in driftsift.yaml.",
+    )
+}
+
 /// The rules for all Applications of the Argo CD that runs in a namespace.
 pub(super) fn of_installation(
     cluster: &Cluster,
     namespace: &Text,
-    outcome: &mut Outcome,
 ) -> Result<Arc<[IgnoreRule]>, Problem> {
     let id = ObjectId {
         kind: Kind::new("v1", "ConfigMap"),
@@ -87,7 +95,7 @@ pub(super) fn of_installation(
                 "all" => ("*", "*"),
                 _ => selector.split_once('_').unwrap_or(("", selector)),
             };
-            rules.push(IgnoreRule::new(group, kind, &parsed(text), outcome));
+            rules.push(IgnoreRule::new(group, kind, &parsed(text)));
         } else if key == "resource.customizations" {
             for (selector, entry) in parsed(text).entries_at(&[]) {
                 let (group, kind) = selector.split_once('/').unwrap_or(("", selector));
@@ -95,7 +103,7 @@ pub(super) fn of_installation(
                     .get("ignoreDifferences")
                     .map(parsed)
                     .unwrap_or_default();
-                rules.push(IgnoreRule::new(group, kind, &entry, outcome));
+                rules.push(IgnoreRule::new(group, kind, &entry));
             }
         }
     }

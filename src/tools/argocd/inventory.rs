@@ -143,9 +143,10 @@ fn managed(application: &Arc<Application>, resource: &Resource, record: Record) 
         .iter()
         .chain(application.shared_rules.as_deref().unwrap_or_default());
     let rules = Vec::from_iter(rules.filter(|rule| rule.selects(id)));
+    let unread = rules.iter().find_map(|rule| rule.unread.as_ref());
     let origin = Origin {
         tolerated_drift: rules.iter().flat_map(|rule| rule.paths.clone()).collect(),
-        unread_tolerances: application.shared_rules.as_ref().err().cloned(),
+        unread_tolerances: unread.or(application.shared_rules.as_ref().err()).cloned(),
         ..Origin::default()
     };
     ManagedObject {

@@ -180,3 +180,28 @@ fn a_destination_that_no_object_places_is_unchecked() {
     shop.settings["metadata"]["name"] = "unrelated".into();
     shop.check().assert_unchecked("cluster prod is this one");
 }
+
+#[test]
+fn an_expression_that_is_not_understood_leaves_the_drift_of_its_objects_in_doubt() {
+    let ignoring = |kind: &str| {
+        let mut shop = Shop::new().with_key_by("kubectl-edit");
+        shop.application["spec"]["ignoreDifferences"] =
+            json!([{"kind": kind, "jqPathExpressions": [".data | keys"]}]);
+        shop.check()
+    };
+    let edit = || drift("ConfigMap/settings", "debug");
+    ignoring("ConfigMap")
+        .assert_findings(&[edit().unknown()])
+        .assert_unchecked("jq expression");
+    ignoring("Secret").assert_only(&[edit()]);
+}
+
+#[test]
+fn an_edit_that_argo_cd_ignores_does_not_explain_out_of_sync() {
+    let mut shop = Shop::new().called("OutOfSync").with_key_by("kubectl-edit");
+    shop.application["spec"]["ignoreDifferences"] =
+        json!([{"kind": "ConfigMap", "jsonPointers": ["/data/debug"]}]);
+    let ignored = drift("ConfigMap/settings", "debug").ignored();
+    shop.check()
+        .assert_findings(&[ignored, drift("ConfigMap/settings", "")]);
+}

@@ -26,7 +26,11 @@ pub(in crate::tools::argocd) fn judge<'a>(
 ) -> Option<Judged<'a>> {
     // Argo CD does not see what it is told to ignore.
     let explains = |one: &Judged<'_>| {
-        one.judgement.verdict().is_open() && !pair.declared.origin.ignores(&one.difference.path)
+        one.judgement.verdict().is_open()
+            && !pair
+                .declared
+                .origin
+                .tolerates_drift_at(&one.difference.path)
     };
     if judged.iter().any(explains) {
         return None;
