@@ -350,3 +350,16 @@ fn a_context_is_checked_only_where_something_says_that_it_is_this_cluster() {
     });
     sandbox.check(SOURCE).report().assert_clean();
 }
+
+#[test]
+fn a_patched_release_that_is_forced_fails_once_it_is_applied_server_side() {
+    let mut sandbox = with_helmfile(
+        "releases: [{name: api, namespace: $NS, chart: ./chart, forceNamespace: $NS}]",
+    );
+    sandbox.set_env("HELM_BIN", "helm4");
+    sandbox.sh("helmfile --helm-binary helm4 sync");
+    sandbox.replace("helmfile.yaml", "name: api", "name: api, force: true");
+    let report = sandbox.check(SOURCE).report();
+    report.find(&change("Release/api", "forceUpdate"));
+    assert_forecast(&sandbox, "helmfile --helm-binary helm4 sync", &report);
+}

@@ -125,7 +125,7 @@ pub(super) fn check(check: &ReleaseCheck<'_>) -> (Outcome, Option<NextObjects>) 
                 ..NextObjects::default()
             });
             match stored {
-                Some(_) => (Outcome::default(), next),
+                Some(_) => (refusal_of_force(check), next),
                 None => (whole(Edit::Added), next),
             }
         }
