@@ -41,14 +41,16 @@ pub(super) fn without_values(message: &str, is_name: impl Fn(&str) -> bool) -> S
         (!is_name(inside) && is_a_value(before, inside)).then_some(length)
     });
     omit(&rest, |before, rest| {
+        if before.ends_with(is_in_a_word) {
+            return None;
+        }
         let word = rest.split(|c| !is_in_a_word(c)).next()?;
         let bare = word.trim_matches(|c: char| !c.is_alphanumeric());
         let is_assigned = before.ends_with('=') && !ordinary::is_measure(bare);
         let is_english = is_prose(bare) && (is_english_compound(word) || ends_in_a_noun(before));
         let is_told = is_place(word) || bare.split('/').all(&is_name) || is_english && !is_assigned;
         let is_dumped = dumped.contains(word) && word.len() > 3 && !before.ends_with('[');
-        (!before.ends_with(is_in_a_word) && !bare.is_empty() && (is_dumped || !is_told))
-            .then_some(word.len())
+        (!bare.is_empty() && (is_dumped || !is_told)).then_some(word.len())
     })
 }
 
