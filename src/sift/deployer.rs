@@ -92,7 +92,7 @@ pub(crate) trait Deployer: Send + Sync {
 
     /// The drift that no comparison shows, because the tool has copied it into its own record, or
     /// keeps no record of the field.
-    fn find_absorbed<'a>(&self, _pair: Pair<'a>, _judged: &[Judged<'_>]) -> Vec<Judged<'a>> {
+    fn find_unseen<'a>(&self, _pair: Pair<'a>, _judged: &[Judged<'_>]) -> Vec<Judged<'a>> {
         Vec::new()
     }
 }

@@ -39,8 +39,8 @@ impl<'a> Pair<'a> {
                 _ => judged.push(self.judge(difference)),
             }
         }
-        let absorbed = self.deployer.find_absorbed(self, &judged);
-        judged.extend(absorbed);
+        let unseen = self.deployer.find_unseen(self, &judged);
+        judged.extend(unseen);
         judged
     }
 

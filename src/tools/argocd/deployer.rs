@@ -119,7 +119,7 @@ impl Deployer for SyncedObject {
         vec![judged]
     }
 
-    fn find_absorbed<'a>(&self, pair: Pair<'a>, judged: &[Judged<'_>]) -> Vec<Judged<'a>> {
+    fn find_unseen<'a>(&self, pair: Pair<'a>, judged: &[Judged<'_>]) -> Vec<Judged<'a>> {
         let unseen = || rules::out_of_sync::judge(self, pair, judged);
         Vec::from_iter(self.may_have_lost_a_field.then(unseen).flatten())
     }

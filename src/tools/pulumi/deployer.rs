@@ -199,7 +199,7 @@ impl Deployer for StackResource {
         sealed::judge(self, pair, difference)
     }
 
-    fn find_absorbed<'a>(&self, pair: Pair<'a>, judged: &[Judged<'_>]) -> Vec<Judged<'a>> {
+    fn find_unseen<'a>(&self, pair: Pair<'a>, judged: &[Judged<'_>]) -> Vec<Judged<'a>> {
         absorbed::find(self, pair, judged)
     }
 }

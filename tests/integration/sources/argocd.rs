@@ -169,6 +169,53 @@ fn edits_are_found_with_and_without_a_last_applied_copy() {
 }
 
 #[test]
+fn a_renamed_cluster_is_found_by_the_printed_role_and_a_narrower_one_is_not_clean() {
+    const RENAMED: &str = "
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: shop, namespace: argocd}
+spec: {destination: {name: production, namespace: $NS}}
+status:
+  sync: {status: Synced}
+  resources: [{version: v1, kind: ConfigMap, namespace: $NS, name: settings, status: Synced}]
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  annotations: {argocd.argoproj.io/tracking-id: 'shop:/ConfigMap:$NS/settings'}
+data: {level: info}
+";
+    let _turn = turn_for_fixed_names();
+    let mut sandbox = Sandbox::new();
+    sandbox.write("crd.yaml", APPLICATION_DEFINITION);
+    sandbox.write("app.yaml", RENAMED);
+    sandbox.defer("kubectl delete -f crd.yaml; kubectl delete namespace argocd --wait=false");
+    sandbox.sh("kubectl apply -f crd.yaml; kubectl create namespace argocd
+         until_true kubectl apply --field-manager argocd-controller -f app.yaml
+         kubectl patch configmap settings -p 'data: {level: debug}'");
+    let edit = [drift("ConfigMap/settings", "level")];
+    adopt_printed_role(&mut sandbox, "--argocd");
+    sandbox.check("--argocd").report().assert_only(&edit);
+
+    sandbox.become_guest();
+    sandbox.sh(&format!(
+        "kubectl -n argocd create role reader --verb get,list --resource applications.argoproj.io,configmaps
+         kubectl -n argocd create rolebinding reader --role reader --user {}",
+        sandbox.user.name
+    ));
+    sandbox.grant("get", "configmaps");
+    let report = sandbox.check("--argocd").report();
+    report
+        .assert_findings(&edit)
+        .assert_unchecked("listed only in the namespace argocd");
+    sandbox
+        .check("--argocd -n argocd")
+        .report()
+        .assert_only(&edit);
+}
+
+#[test]
 fn a_namespace_selects_the_applications_that_deploy_to_it() {
     let workspace = recording("argocd-additions-stay-synced");
     let check = |namespace| {
