@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::tz::Offset;
 
 use crate::config::{Config, IgnoreRules};
-use crate::model::{Fate, Finding, Outcome, Verdict};
+use crate::model::{Finding, Outcome, Verdict};
 use crate::sift::{About, IGNORE_CHANGES, IGNORE_RULE};
 
 pub(super) fn apply(config: &Config, now: Timestamp, mut outcome: Outcome) -> Outcome {
@@ -13,14 +13,14 @@ pub(super) fn apply(config: &Config, now: Timestamp, mut outcome: Outcome) -> Ou
     for finding in outcome
         .findings
         .iter_mut()
-        .filter(|finding| finding.verdict.is_open())
+        .filter(|finding| finding.ruling.verdict.is_open())
     {
         if let Some(rule) = rules.first_for(finding) {
-            finding.is_accepted = rule.names_a_value();
+            finding.ruling.is_accepted = rule.names_a_value();
             ignore(finding, &IGNORE_RULE, rule.reason());
-        } else if finding.is_ignored_by_source {
+        } else if finding.ruling.is_ignored_by_source {
             ignore(finding, &IGNORE_CHANGES, IGNORE_CHANGES.reason);
-        } else if let Some(problem) = finding.lacked.take() {
+        } else if let Some(problem) = finding.ruling.lacked.take() {
             // Evidence that could not be read matters only for a finding that someone wants.
             outcome
                 .unchecked
@@ -33,9 +33,6 @@ pub(super) fn apply(config: &Config, now: Timestamp, mut outcome: Outcome) -> Ou
 }
 
 fn ignore(finding: &mut Finding, rule: &'static About, reason: &str) {
-    (finding.verdict, finding.rule) = (Verdict::Ignored, Some(rule.id));
-    // The deploy fails all the same, and the note says why.
-    if finding.fate != Some(Fate::FailsDeploy) {
-        finding.note = Some(reason.to_owned());
-    }
+    (finding.ruling.verdict, finding.ruling.rule) = (Verdict::Ignored, Some(rule.id));
+    finding.ruling.note = Some(reason.to_owned());
 }

@@ -20,7 +20,8 @@ pub(super) fn all(mut outcome: Outcome) -> Outcome {
             Comparison::Drift => Side::Before,
             Comparison::Change => Side::After,
         };
-        finding.source = locator.locate(&finding.places, &finding.path, side);
+        finding.location.source =
+            locator.locate(&finding.location.places, &finding.difference.path, side);
     });
     outcome
 }

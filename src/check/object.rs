@@ -134,7 +134,7 @@ impl<'a> ObjectCheck<'a> {
         let mut outcome = self.findings(Comparison::Change, sifted.changes);
         outcome.add(self.drift(sifted.drift));
         for finding in &mut outcome.findings {
-            finding.reasoning.writes = pair.map(|pair| Box::new(pair.writes(finding)));
+            finding.ruling.reasoning.writes = pair.map(|pair| Box::new(pair.writes(finding)));
         }
         for problem in sifted.lacked {
             outcome.could_not_foresee(problem, Some(self.subject()));
@@ -161,8 +161,12 @@ impl<'a> ObjectCheck<'a> {
     fn drift(&self, judged: Vec<Judged<'_>>) -> Outcome {
         let mut outcome = self.findings(Comparison::Drift, judged);
         for finding in &mut outcome.findings {
-            if finding.verdict == Verdict::Unknown {
-                finding.lacked = finding.lacked.take().or_else(|| self.unread_managers());
+            if finding.ruling.verdict == Verdict::Unknown {
+                finding.ruling.lacked = finding
+                    .ruling
+                    .lacked
+                    .take()
+                    .or_else(|| self.unread_managers());
             }
             finding.declaration = Some(self.examined.number);
         }

@@ -22,7 +22,7 @@ pub(super) fn pair(mut outcome: Outcome) -> Outcome {
     for &(old, new) in &pairs {
         let fields = differing_fields(&outcome.findings[old], &outcome.findings[new]);
         let old_name = outcome.findings[old].subject.id.name.clone();
-        outcome.findings[new].surroundings.renamed_from = Some(old_name);
+        outcome.findings[new].difference.surroundings.renamed_from = Some(old_name);
         outcome.findings.extend(fields);
     }
     let replaced: HashSet<usize> = pairs.into_iter().map(|(old, _)| old).collect();
@@ -38,13 +38,13 @@ fn pairs_among(findings: &[Finding]) -> Vec<(usize, usize)> {
     let mut by_stem: BTreeMap<_, (Vec<usize>, Vec<usize>)> = BTreeMap::new();
     for (index, finding) in findings.iter().enumerate() {
         let id = &finding.subject.id;
-        let comes_or_goes = finding.object.is_some()
-            && (finding.comparison, finding.verdict) == (Comparison::Change, Verdict::Real)
+        let comes_or_goes = finding.difference.object.is_some()
+            && (finding.comparison, finding.ruling.verdict) == (Comparison::Change, Verdict::Real)
             && KINDS.iter().any(|kind| id.kind.is(kind));
         if comes_or_goes && let Some(stem) = without_hash(&id.name) {
             let key = (&finding.subject.cluster, &id.kind, &id.namespace, stem);
             let (old, new) = by_stem.entry((key, id.name.len())).or_default();
-            match finding.edit {
+            match finding.difference.edit {
                 Edit::Added => new.push(index),
                 Edit::Removed => old.push(index),
                 _ => {}
@@ -52,8 +52,8 @@ fn pairs_among(findings: &[Finding]) -> Vec<(usize, usize)> {
         }
     }
     let mentions = [
-        mentions(findings, |it| it.before.as_ref()),
-        mentions(findings, |it| it.after.as_ref()),
+        mentions(findings, |it| it.difference.before.as_ref()),
+        mentions(findings, |it| it.difference.after.as_ref()),
     ];
     let pair = |(old, new): (Vec<usize>, Vec<usize>)| match (&old[..], &new[..]) {
         (&[old], &[new]) if succeeds(&findings[old], &findings[new], &mentions) => Some((old, new)),
@@ -89,7 +89,7 @@ fn succeeds(old: &Finding, new: &Finding, [before, after]: &[Mentions<'_>; 2]) -
     let (id, new_name) = (&old.subject.id, &new.subject.id.name);
     let has_generated_name = |name: &str| name.rsplit(['-', '.']).next().is_some_and(is_generated);
     let referrers = before.get(&id.name).zip(after.get(new_name));
-    old.fate.is_none()
+    old.effects.fate.is_none()
         && (id.kind.is("Job")
             || has_generated_name(&id.name) && has_generated_name(new_name)
             || referrers.is_some_and(|(before, after)| !before.is_disjoint(after)))
@@ -114,11 +114,11 @@ fn is_in(alphabet: &str, text: &str) -> bool {
 }
 
 fn differing_fields(old: &Finding, new: &Finding) -> Vec<Finding> {
-    let (Some(before), Some(after)) = (&old.object, &new.object) else {
+    let (Some(before), Some(after)) = (&old.difference.object, &new.difference.object) else {
         return Vec::new();
     };
     let origin = Origin {
-        places: new.places.clone(),
+        places: new.location.places.clone(),
         ..Origin::default()
     };
     let context = FindingContext {
@@ -140,8 +140,13 @@ fn differing_fields(old: &Finding, new: &Finding) -> Vec<Finding> {
         .outcome(Comparison::Change, judged.collect())
         .findings;
     for finding in &mut findings {
-        let marks = old.concealment.marks.iter().chain(&new.concealment.marks);
-        finding.concealment.marks = marks.cloned().collect();
+        let marks = old
+            .difference
+            .concealment
+            .marks
+            .iter()
+            .chain(&new.difference.concealment.marks);
+        finding.difference.concealment.marks = marks.cloned().collect();
     }
     findings
 }

@@ -60,19 +60,35 @@ pub(super) fn apply(run: &Run<'_>, mut outcome: Outcome) -> Outcome {
     let config = &run.settings.config;
     for finding in &mut outcome.findings {
         let (hidden, revealed) = config.secrets.places_for(finding, config.target());
-        for value in [&finding.before, &finding.after].into_iter().flatten() {
-            note_chosen(&finding.path, value, &hidden, &revealed, run.secrets);
+        for value in [&finding.difference.before, &finding.difference.after]
+            .into_iter()
+            .flatten()
+        {
+            note_chosen(
+                &finding.difference.path,
+                value,
+                &hidden,
+                &revealed,
+                run.secrets,
+            );
         }
-        if let Some(doubt) = finding.concealment.doubt.map(Doubt::total) {
-            let label = finding.concealment.label();
-            for value in [&finding.before, &finding.after, &finding.object]
-                .into_iter()
-                .flatten()
+        if let Some(doubt) = finding.difference.concealment.doubt.map(Doubt::total) {
+            let label = finding.difference.concealment.label();
+            for value in [
+                &finding.difference.before,
+                &finding.difference.after,
+                &finding.difference.object,
+            ]
+            .into_iter()
+            .flatten()
             {
-                doubt.note_part(&finding.path, label, value, run.secrets);
+                doubt.note_part(&finding.difference.path, label, value, run.secrets);
             }
         }
-        (finding.concealment.hidden, finding.concealment.revealed) = (hidden, revealed);
+        (
+            finding.difference.concealment.hidden,
+            finding.difference.concealment.revealed,
+        ) = (hidden, revealed);
     }
     note_replacements(&outcome.findings, run.secrets);
     outcome

@@ -21,14 +21,15 @@ pub(crate) fn deployed_checkouts<'a>(survey: &'a Survey<'_>) -> HashSet<Deploy<'
 pub(super) fn doubt(survey: &Survey<'_>, mut outcome: Outcome) -> Outcome {
     let deployed = deployed_checkouts(survey);
     for finding in &mut outcome.findings {
-        if finding.verdict == Verdict::Real
+        if finding.ruling.verdict == Verdict::Real
             && let Some(declaration) = survey.declaration_of(finding)
             && let Some(other) = declaration.declared().provenance.on_default_branch()
             && !deployed.contains(&Deploy::of(declaration))
             && may_be_undeployed(finding, declaration, other)
         {
-            (finding.verdict, finding.rule) = (NOT_DEPLOYED.verdict, Some(NOT_DEPLOYED.id));
-            finding.note = Some(format!(
+            (finding.ruling.verdict, finding.ruling.rule) =
+                (NOT_DEPLOYED.verdict, Some(NOT_DEPLOYED.id));
+            finding.ruling.note = Some(format!(
                 "This checkout differs from {branch} here, and nothing shows that it was deployed. \
                  Pass --base-ref {branch}, or whichever commit was.",
                 branch = other.branch
@@ -43,17 +44,18 @@ fn may_be_undeployed(
     declaration: Declaration<'_>,
     other: &OnDefaultBranch,
 ) -> bool {
-    let (Some(recorded), path) = (&declaration.declared().recorded, &finding.path) else {
+    let (Some(recorded), path) = (&declaration.declared().recorded, &finding.difference.path)
+    else {
         return false;
     };
     let copy = (declaration.drifted()).and_then(|drifted| drifted.live.last_applied());
-    let is_gone_for_both = finding.after.is_none()
+    let is_gone_for_both = finding.difference.after.is_none()
         && (other.body.as_ref()).is_some_and(|body| {
             let is_unpaired = path.up_to_item(|item| item.key.is_empty()).len() < path.len();
             !is_unpaired && path.follow(body, Side::Before).is_some()
         });
     other.differs_at(path, recorded)
-        && !finding.is_by_person
+        && !finding.is_by_person()
         && !is_gone_for_both
         && copy.is_none_or(|copy| !agree_at(path, copy, recorded))
 }

@@ -24,5 +24,5 @@ pub(super) fn repair_of(pair: Pair<'_>) -> Option<Judged<'_>> {
 }
 
 pub(crate) fn is_unfinished_repair(finding: &Finding) -> bool {
-    finding.path.is(&PLACE)
+    finding.difference.path.is(&PLACE)
 }

@@ -142,12 +142,17 @@ fn stated<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D
 
 /// People do not quote the `50` of a ConfigMap, nor spell a quantity as the server does.
 fn has_value(finding: &Finding, wanted: &Value) -> bool {
-    let Some(found) = &finding.after else {
-        return *wanted == Value::Null && finding.edit == Edit::Removed;
+    let Some(found) = &finding.difference.after else {
+        return *wanted == Value::Null && finding.difference.edit == Edit::Removed;
     };
     found == wanted
         || found.scalar_text().is_some() && found.scalar_text() == wanted.scalar_text()
-        || is_same_value(&finding.subject.id.kind, &finding.path, wanted, found)
+        || is_same_value(
+            &finding.subject.id.kind,
+            &finding.difference.path,
+            wanted,
+            found,
+        )
 }
 
 impl Rule {
@@ -188,8 +193,8 @@ impl Rule {
 
     /// Whether all selectors but the path match.
     pub(super) fn selects_but_for_path(&self, finding: &Finding) -> bool {
-        let manager = finding.author.as_ref().map(|(name, _)| name.as_str());
-        self.selects_subject(&finding.subject, &finding.labels)
+        let manager = finding.author.as_ref().map(|author| author.name.as_str());
+        self.selects_subject(&finding.subject, &finding.difference.labels)
             && fits(self.manager.as_ref(), manager)
             && (self.comparison).is_none_or(|comparison| comparison == finding.comparison)
     }
@@ -199,7 +204,7 @@ impl Rule {
             && self
                 .path
                 .as_ref()
-                .is_none_or(|path| path.selects(&finding.path))
+                .is_none_or(|path| path.selects(&finding.difference.path))
             && (self.value.as_ref()).is_none_or(|value| has_value(finding, value))
     }
 }

@@ -81,7 +81,7 @@ impl SecretRules {
     }
 
     pub(crate) fn places_for(&self, finding: &Finding, target: &str) -> Places {
-        self.places(finding.path.is_empty(), |rule| {
+        self.places(finding.difference.path.is_empty(), |rule| {
             rule.selects_target(target) && rule.selects_but_for_path(finding)
         })
     }

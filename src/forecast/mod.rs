@@ -48,7 +48,9 @@ pub(crate) fn foresee<'a>(pair: Pair<'a>, sifted: &mut Sifted<'a>, idle_patches:
                 && change.judgement.verdict().is_open()
         };
         match sifted.changes.iter_mut().find(is_there) {
-            Some(change) => (change.fate, change.note) = (surprise.fate, surprise.note),
+            Some(change) => {
+                (change.fate, change.note_on_deploy) = (surprise.fate, surprise.note_on_deploy)
+            }
             None => sifted.changes.push(surprise),
         }
     }
@@ -121,7 +123,7 @@ fn foresee_drift<'a>(
     match fate? {
         Fate::FailsDeploy => fail(&mut change, refusal::conflict(pair, path)),
         Fate::Overwritten if excuse.id == PATCHED && is_in_idle_patch() => {
-            change.note = Some(
+            change.note_on_deploy = Some(
                 "The deploy undoes a patch of this object, and does not apply the patch again."
                     .to_owned(),
             );
@@ -202,5 +204,5 @@ pub(crate) fn fail(one: &mut Judged<'_>, reason: String) {
     if one.judgement.verdict() == Verdict::Spurious {
         one.judgement = Judgement::REAL;
     }
-    (one.fate, one.restarts, one.note) = (Some(Fate::FailsDeploy), false, Some(reason));
+    (one.fate, one.restarts, one.note_on_deploy) = (Some(Fate::FailsDeploy), false, Some(reason));
 }

@@ -93,18 +93,24 @@ impl DeclaredBy {
     }
 }
 
+/// Each part is made by one stage, and they stand in the order of those stages.
 pub(crate) struct Finding {
     pub subject: Subject,
     pub declared_by: DeclaredBy,
     /// For drift in a declared object, the number that the check gave its declaration.
     pub declaration: Option<usize>,
     pub comparison: Comparison,
-    pub verdict: Verdict,
-    pub rule: Option<&'static str>,
-    pub note: Option<String>,
-    /// Another program's own words, which end the note and may quote a value.
-    pub quote: Option<String>,
-    pub reasoning: Reasoning,
+    pub difference: OwnedDifference,
+    pub ruling: Ruling,
+    pub author: Option<Author>,
+    pub effects: Effects,
+    pub location: Location,
+    /// How to put it back, if it is drift.
+    pub remedy: Remedy,
+}
+
+/// A difference with all that later stages need of the two bodies, which it outlives.
+pub(crate) struct OwnedDifference {
     pub edit: Edit,
     /// Empty for the whole subject.
     pub path: FieldPath,
@@ -115,26 +121,62 @@ pub(crate) struct Finding {
     /// The body of an object that the deploy creates or deletes.
     pub object: Option<Value>,
     pub concealment: Concealment,
-    pub author: Option<(Text, Option<Timestamp>)>,
-    pub generation: Option<i64>,
     pub surroundings: Surroundings,
-    /// Whether the author is a person's tool.
-    pub is_by_person: bool,
-    pub fate: Option<Fate>,
-    /// Whether the deploy rolls the workload's pods because of it.
-    pub restarts: bool,
-    /// How to put it back, if it is drift.
-    pub remedy: Remedy,
-    /// The evidence that might have excused it, and could not be read.
-    pub lacked: Option<Problem>,
     /// The labels that its subject is declared with, which ignore rules select by.
     pub labels: Value,
+    pub generation: Option<i64>,
+}
+
+/// What the rules made of it: ours first, and then the user's.
+pub(crate) struct Ruling {
+    pub verdict: Verdict,
+    pub rule: Option<&'static str>,
+    pub note: Option<String>,
+    /// Another program's own words, which end the finding's note and may quote a value.
+    pub quote: Option<String>,
+    pub reasoning: Reasoning,
+    /// The evidence that might have excused it, and could not be read.
+    pub lacked: Option<Problem>,
     /// Whether its source tells the deployer to ignore this place.
     pub is_ignored_by_source: bool,
     /// Whether an ignore rule names its value, which the user therefore wants to keep.
     pub is_accepted: bool,
+}
+
+/// The field manager that last wrote the field.
+pub(crate) struct Author {
+    pub name: Text,
+    pub time: Option<Timestamp>,
+    pub is_person: bool,
+}
+
+/// What the next deploy does about it.
+pub(crate) struct Effects {
+    pub fate: Option<Fate>,
+    /// Whether the deploy rolls the workload's pods because of it.
+    pub restarts: bool,
+    /// Why the deploy fails on it, or what else a reader would not expect.
+    pub note: Option<String>,
+}
+
+pub(crate) struct Location {
     /// The files that may declare it, the likeliest first.
     pub places: Vec<Place>,
     /// The file and the line that do, once they have been looked up.
     pub source: Option<(String, usize)>,
+}
+
+impl Finding {
+    /// What the deploy does matters more than why a rule applies. Whoever ignores a finding has
+    /// asked to hear no more of it, unless the deploy fails.
+    pub(crate) fn note(&self) -> Option<&str> {
+        let is_heard =
+            self.ruling.verdict != Verdict::Ignored || self.effects.fate == Some(Fate::FailsDeploy);
+        let of_deploy = self.effects.note.as_deref().filter(|_| is_heard);
+        of_deploy.or(self.ruling.note.as_deref())
+    }
+
+    pub(crate) fn is_by_person(&self) -> bool {
+        self.author.as_ref().is_some_and(|author| author.is_person)
+    }
 }

@@ -17,7 +17,10 @@ mod writer;
 
 pub(crate) use concealment::Concealment;
 pub(crate) use declared::{Declared, Mark};
-pub(crate) use finding::{Comparison, DeclaredBy, Edit, Fate, Finding, Subject, Verdict};
+pub(crate) use finding::{
+    Author, Comparison, DeclaredBy, Edit, Effects, Fate, Finding, Location, OwnedDifference,
+    Ruling, Subject, Verdict,
+};
 pub(crate) use origin::{Address, Origin, Place, Provider, Route};
 pub(crate) use outcome::Outcome;
 pub(crate) use plan::{Action, Desired, Hints, KeepMark, Plan, WhenExisting, WhenMissing};

@@ -92,10 +92,10 @@ impl<'a> Assessor<'a> {
         let mut disproved = HashSet::new();
         for (position, finding) in findings.iter().enumerate() {
             match self.survey.declaration_of(finding) {
-                Some(one) if finding.rule == Some(NOT_DEPLOYED.id) => {
+                Some(one) if finding.ruling.rule == Some(NOT_DEPLOYED.id) => {
                     disproved.insert(Deploy::of(one));
                 }
-                Some(one) if finding.verdict == Verdict::Real => {
+                Some(one) if finding.ruling.verdict == Verdict::Real => {
                     let (_, positions) = drift.entry(one.number()).or_insert((one, Vec::new()));
                     positions.push(position);
                 }
@@ -172,17 +172,18 @@ fn of_field(
     if check::is_unfinished_repair(finding) {
         return Assessment::on(None, []);
     }
-    let needs_marks =
-        needs_marks(declaration) && !finding.path.is_empty() && !obstacle::is_sealed(finding, pair);
+    let needs_marks = needs_marks(declaration)
+        && !finding.difference.path.is_empty()
+        && !obstacle::is_sealed(finding, pair);
     let testimony = needs_marks.then(|| Testimony::on(finding, pair));
     let conditions = [
         obstacle::of(finding, declaration, Some(pair)).map(Condition::Never),
         losses.of_field(finding).map(Condition::Named),
         testimony.and_then(|testimony| doubts.of(finding, testimony)),
     ];
-    let mut owners = pair.live.owners(&finding.path).into_iter();
+    let mut owners = pair.live.owners(&finding.difference.path).into_iter();
     Assessment {
-        restarts: forecast::restarts_at(pair, pair.recorded, &finding.path),
+        restarts: forecast::restarts_at(pair, pair.recorded, &finding.difference.path),
         comes_back: owners.any(|owner| pair.role(owner.manager) == Role::Controller),
         ..Assessment::on(testimony, conditions)
     }
@@ -195,7 +196,8 @@ fn needs_marks(declaration: Declaration<'_>) -> bool {
 
 /// Half of one edit is no valid object, or else a wrong one: a flag without its value, say.
 fn hold_together(findings: &[&Finding], assessed: &mut [Assessment]) {
-    let unit_of = |finding: &Finding| restore::unit_of(&finding.path).spell(str::to_owned);
+    let unit_of =
+        |finding: &Finding| restore::unit_of(&finding.difference.path).spell(str::to_owned);
     let all = findings.iter().zip(assessed.iter());
     let held = all.filter(|(_, one)| matches!(one.condition, Condition::Named(_)));
     let held: HashSet<String> = held.map(|(finding, _)| unit_of(finding)).collect();

@@ -55,9 +55,11 @@ pub(super) fn stamps(
 ) -> Stamps {
     let uid = live.and_then(|live| live.uid.as_deref());
     let stamp = |facts: serde_json::Value| hex_digest(&facts.to_string(), STAMP_DIGITS);
-    let values = [&finding.before, &finding.after].map(|side| side.as_ref().map(Value::expose));
+    let values = [&finding.difference.before, &finding.difference.after]
+        .map(|side| side.as_ref().map(Value::expose));
     // The generation moves with the spec alone, where the version moves with the status too.
-    let generation = (finding.generation).filter(|_| finding.path.starts_with(&["spec"]));
+    let generation =
+        (finding.difference.generation).filter(|_| finding.difference.path.starts_with(&["spec"]));
     let version = live.and_then(|live| live.resource_version.as_deref());
     Stamps {
         of_values: stamp(serde_json::json!([uid, values, to_create])),

@@ -43,13 +43,14 @@ impl<'a> Doubts<'a> {
 
     pub(super) fn of(&self, finding: &Finding, testimony: Testimony) -> Option<Condition> {
         let declared = self.declaration.declared();
-        let (recorded, path) = (declared.recorded.as_ref()?, &finding.path);
+        let (recorded, path) = (declared.recorded.as_ref()?, &finding.difference.path);
         let departure = declared.provenance.departure();
         let is_unmerged =
             matches!(departure, Some(Departure::Known(other)) if other.differs_at(path, recorded));
         let is_template = matches!(declared.provenance, Provenance::Checkout(_))
-            && (path.follow(recorded, Side::Before))
-                .is_some_and(|value| marks::has_placeholder(value, finding.after.as_ref()));
+            && (path.follow(recorded, Side::Before)).is_some_and(|value| {
+                marks::has_placeholder(value, finding.difference.after.as_ref())
+            });
         Some(match testimony {
             Testimony::Deployed => return None,
             Testimony::AnotherWasDeployed => Condition::Never(ANOTHER_WAS_DEPLOYED),
@@ -67,7 +68,7 @@ impl<'a> Doubts<'a> {
 
     fn never_ran(&self, finding: &Finding) -> bool {
         let cluster = &self.declaration.cluster().cluster;
-        finding.path.starts_with(&["spec", "template"])
+        finding.difference.path.starts_with(&["spec", "template"])
             && self.declaration.drifted().is_some_and(|drifted| {
                 let history = (self.history).get_or_init(|| History::of(cluster, &drifted.live));
                 history.lacks(finding)

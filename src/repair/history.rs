@@ -41,10 +41,10 @@ impl History {
 
     /// Whether it reaches back before the edit, and no template had the recorded value.
     pub(super) fn lacks(&self, finding: &Finding) -> bool {
-        let (path, kind) = (&finding.path, &finding.subject.id.kind);
+        let (path, kind) = (&finding.difference.path, &finding.subject.id.kind);
         // The server fills a map with defaults, and drops a zero.
         let is_plain = |value: &&Value| value.scalar_text().is_some() && !value.is_zero();
-        let Some(recorded) = finding.before.as_ref().filter(is_plain) else {
+        let Some(recorded) = finding.difference.before.as_ref().filter(is_plain) else {
             return false;
         };
         let place = path.up_to_item(|item| item.key.is_empty());
@@ -56,7 +56,9 @@ impl History {
         let is_recorded =
             |value: &&Value| *value == recorded || is_same_value(kind, path, recorded, value);
         place.len() == path.len()
-            && values.iter().any(|value| *value != finding.after.as_ref())
+            && values
+                .iter()
+                .any(|value| *value != finding.difference.after.as_ref())
             && !values.iter().flatten().any(is_recorded)
     }
 }

@@ -93,12 +93,12 @@ impl<'a> Job<'a> {
             // Positions in a list no longer hold once another declaration has rewritten it, so such
             // a finding waits for the next run.
             let is_in_place = |finding: &&&Finding| {
-                let list = finding.path.up_to_item(|_| true);
+                let list = finding.difference.path.up_to_item(|_| true);
                 list.follow(&body, Side::After) == list.follow(&live.body, Side::After)
             };
             let undos = Vec::from_iter(findings.iter().filter(is_in_place).map(|finding| Undo {
-                path: &finding.path,
-                is_reorder: finding.edit == Edit::Reordered,
+                path: &finding.difference.path,
+                is_reorder: finding.difference.edit == Edit::Reordered,
             }));
             if let Some(recorded) = &declaration.declared().recorded
                 && let Some(drifted) = declaration.drifted().filter(|_| !undos.is_empty())

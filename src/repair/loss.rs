@@ -109,7 +109,7 @@ fn is_storage(field: &str) -> bool {
 
 /// A Secret's annotations are hidden only because they may hold a copy of its data.
 fn destroys_a_secret(losses: &Losses<'_>, finding: &Finding) -> bool {
-    let is_copy = losses.kind().is("Secret") && finding.path.starts_with(&["metadata"]);
+    let is_copy = losses.kind().is("Secret") && finding.difference.path.starts_with(&["metadata"]);
     !is_copy && losses.redactor.hides_a_new_secret(finding)
 }
 
@@ -138,7 +138,7 @@ fn detaches_a_volume(losses: &Losses<'_>, finding: &Finding) -> bool {
     };
     let is_about_volumes =
         |name: &str| matches!(name, "volumes" | "volumeMounts" | "volumeDevices");
-    let path = &finding.path;
+    let path = &finding.difference.path;
     let list = (path.steps().iter()).position(|step| step.field().is_some_and(is_about_volumes));
     let item = list.map(|depth| path.prefix(depth + 2));
     let place = item.as_ref().unwrap_or(path);
@@ -146,7 +146,8 @@ fn detaches_a_volume(losses: &Losses<'_>, finding: &Finding) -> bool {
     let mut values = sides
         .iter()
         .filter_map(|(body, side)| place.follow(body, *side));
-    finding.edit != Edit::Reordered && values.any(|value| value.any(&mut |it| is_detached(it)))
+    finding.difference.edit != Edit::Reordered
+        && values.any(|value| value.any(&mut |it| is_detached(it)))
 }
 
 /// Storage that outlives a pod, and the place where one container sees it.
@@ -216,15 +217,16 @@ fn storage_of(volume: &Value) -> Option<Vec<&str>> {
 /// <https://kubernetes.io/docs/concepts/workloads/controllers/statefulset/#persistentvolumeclaim-retention>
 fn deletes_claims(losses: &Losses<'_>, finding: &Finding) -> bool {
     const WHEN_SCALED: [&str; 3] = ["spec", "persistentVolumeClaimRetentionPolicy", "whenScaled"];
-    let drops_pods = finding.path.is(&["spec", "replicas"]) && is_lowered(finding)
-        || finding.path.starts_with(&["spec", "ordinals"]);
+    let drops_pods = finding.difference.path.is(&["spec", "replicas"]) && is_lowered(finding)
+        || finding.difference.path.starts_with(&["spec", "ordinals"]);
     let deletes = |body: &&Value| body.str_at(&WHEN_SCALED) == Some("Delete");
     drops_pods && losses.bodies().iter().any(deletes)
 }
 
 /// A count that is not declared goes back to one.
 fn is_lowered(finding: &Finding) -> bool {
-    let [recorded, live] = [&finding.before, &finding.after].map(|it| it.as_ref()?.as_int());
+    let [recorded, live] =
+        [&finding.difference.before, &finding.difference.after].map(|it| it.as_ref()?.as_int());
     live.is_some_and(|live| live > recorded.unwrap_or(1))
 }
 
@@ -238,12 +240,12 @@ fn shrinks_custom_storage(losses: &Losses<'_>, finding: &Finding) -> bool {
         "size",
         "shards",
     ];
-    let (path, live) = (&finding.path, &losses.pair.live.body);
+    let (path, live) = (&finding.difference.path, &losses.pair.live.body);
     let drops_members = path.last_field().is_some_and(|name| COUNTS.contains(&name))
         && is_lowered(finding)
         && has_storage(live);
-    let touches_storage = finding.after.as_ref().is_some_and(|after| {
-        path.fields().any(is_storage) || finding.before.is_none() && has_storage(after)
+    let touches_storage = finding.difference.after.as_ref().is_some_and(|after| {
+        path.fields().any(is_storage) || finding.difference.before.is_none() && has_storage(after)
     });
     !losses.kind().is_built_in()
         && !path.starts_with(&["metadata"])
@@ -252,20 +254,23 @@ fn shrinks_custom_storage(losses: &Losses<'_>, finding: &Finding) -> bool {
 
 /// Volumes, snapshots, claims of a StatefulSet and cloud resources all spell their policy alike.
 fn ends_a_retention(losses: &Losses<'_>, finding: &Finding) -> bool {
-    let live = finding.after.as_ref();
+    let live = finding.difference.after.as_ref();
     let keeps = matches!(live.and_then(Value::as_str), Some("Retain" | "Orphan"));
     let is_period = !losses.kind().is_built_in()
         && live.is_some()
-        && (finding.path.fields()).any(|name| name.to_ascii_lowercase().contains("retention"));
+        && (finding.difference.path.fields())
+            .any(|name| name.to_ascii_lowercase().contains("retention"));
     let is_unused = || losses.pair.live.status().str_at(&["phase"]) == Some("Available");
-    (keeps || is_period) && !fields::is_free_text(losses.kind(), &finding.path) && !is_unused()
+    (keeps || is_period)
+        && !fields::is_free_text(losses.kind(), &finding.difference.path)
+        && !is_unused()
 }
 
 /// Each deployer has its own mark for "never delete this", and they agree on the words.
 fn ends_a_protection(losses: &Losses<'_>, finding: &Finding) -> bool {
     const WORDS: [&str; 5] = ["keep", "orphan", "disabled", "Prune=false", "Delete=false"];
-    let (kind, path) = (losses.kind(), &finding.path);
-    let words = finding.after.as_ref().and_then(Value::as_str);
+    let (kind, path) = (losses.kind(), &finding.difference.path);
+    let words = finding.difference.after.as_ref().and_then(Value::as_str);
     let mut words = words.unwrap_or_default().split(',');
     let holds_others = kind.is("Namespace") || kind.is("CustomResourceDefinition");
     path.is(&["metadata", "*", "*"])
@@ -287,7 +292,8 @@ fn narrows_a_definition(losses: &Losses<'_>, finding: &Finding) -> bool {
         "type",
         "x-kubernetes-preserve-unknown-fields",
     ];
-    let place: &FieldPath = (finding.surroundings.part_of.as_ref()).unwrap_or(&finding.path);
+    let place: &FieldPath =
+        (finding.difference.surroundings.part_of.as_ref()).unwrap_or(&finding.difference.path);
     let shapes_objects = place.starts_with(&["spec", "versions"])
         && !place
             .fields()
@@ -298,7 +304,7 @@ fn narrows_a_definition(losses: &Losses<'_>, finding: &Finding) -> bool {
                 .last_field()
                 .is_some_and(|name| SHAPING.contains(&name)));
     losses.kind().is("CustomResourceDefinition")
-        && finding.after.is_some()
+        && finding.difference.after.is_some()
         && (shapes_objects || place.starts_with(&["spec", "conversion"]))
 }
 
@@ -308,9 +314,9 @@ fn writes_through_a_narrower_version(losses: &Losses<'_>, _: &Finding) -> bool {
 }
 
 fn resumes_a_job(losses: &Losses<'_>, finding: &Finding) -> bool {
-    let is_stopped = match &finding.after {
-        Some(Value::Bool(true)) => finding.path.is(&["spec", "suspend"]),
-        Some(Value::Int(0)) => finding.path.is(&["spec", "parallelism"]),
+    let is_stopped = match &finding.difference.after {
+        Some(Value::Bool(true)) => finding.difference.path.is(&["spec", "suspend"]),
+        Some(Value::Int(0)) => finding.difference.path.is(&["spec", "parallelism"]),
         _ => false,
     };
     losses.kind().is("Job") && is_stopped
@@ -319,6 +325,6 @@ fn resumes_a_job(losses: &Losses<'_>, finding: &Finding) -> bool {
 /// <https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#schedule-suspension>
 fn resumes_a_schedule(losses: &Losses<'_>, finding: &Finding) -> bool {
     losses.kind().is("CronJob")
-        && finding.path.is(&["spec", "suspend"])
-        && finding.after == Some(Value::Bool(true))
+        && finding.difference.path.is(&["spec", "suspend"])
+        && finding.difference.after == Some(Value::Bool(true))
 }

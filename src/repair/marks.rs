@@ -30,7 +30,7 @@ impl Testimony {
     pub(super) fn on(finding: &Finding, pair: Pair<'_>) -> Self {
         let is_author = |manager: &&Manager| {
             (finding.author.as_ref())
-                .is_some_and(|(name, time)| *name == manager.name && *time == manager.time)
+                .is_some_and(|author| author.name == manager.name && author.time == manager.time)
         };
         let mut authors = pair.live.managers.iter().filter(is_author).peekable();
         let is_deployers =
@@ -38,10 +38,12 @@ impl Testimony {
         let copy = (pair.live.last_applied())
             .filter(|_| deployers_entry(pair).is_some_and(Manager::keeps_last_applied));
         // Nobody owns an absence.
-        let lacks_it_too =
-            |copy| finding.after.is_none() && finding.path.follow(copy, Side::Before).is_none();
+        let lacks_it_too = |copy| {
+            finding.difference.after.is_none()
+                && finding.difference.path.follow(copy, Side::Before).is_none()
+        };
         match copy {
-            Some(copy) if agree_at(&finding.path, copy, pair.recorded) => Self::Deployed,
+            Some(copy) if agree_at(&finding.difference.path, copy, pair.recorded) => Self::Deployed,
             _ if is_deployers || copy.is_some_and(lacks_it_too) => Self::LiveWasDeployed,
             Some(_) => Self::AnotherWasDeployed,
             None => Self::Silent,

@@ -50,26 +50,31 @@ fn of_creation(declaration: Declaration<'_>, sealed: &'static str) -> Option<&'s
 
 fn of_field(finding: &Finding, pair: Pair<'_>, sealed: &'static str) -> Option<&'static str> {
     let is_unrecorded = matches!(pair.declared.provenance, Provenance::Owners)
-        && (finding.edit == Edit::Added || finding.path.is_empty());
+        && (finding.difference.edit == Edit::Added || finding.difference.path.is_empty());
     if pair.live.is_terminating {
         Some(TERMINATING)
     } else if is_sealed(finding, pair) || is_unrecorded {
         Some(sealed)
     } else if is_absorbed(finding, pair) {
         Some(ABSORBED)
-    } else if immutable::outlives_removal(pair.live, &finding.path) {
+    } else if immutable::outlives_removal(pair.live, &finding.difference.path) {
         Some(FROZEN)
     } else {
-        forecast::refusal_at(pair, pair.recorded, &finding.path).map(|_| FROZEN)
+        forecast::refusal_at(pair, pair.recorded, &finding.difference.path).map(|_| FROZEN)
     }
 }
 
 pub(super) fn is_sealed(finding: &Finding, pair: Pair<'_>) -> bool {
-    finding.before.as_ref().is_some_and(Value::is_partly_opaque)
-        || finding.path.passes_opaque(pair.recorded)
+    finding
+        .difference
+        .before
+        .as_ref()
+        .is_some_and(Value::is_partly_opaque)
+        || finding.difference.path.passes_opaque(pair.recorded)
 }
 
 fn is_absorbed(finding: &Finding, pair: Pair<'_>) -> bool {
-    finding.before.is_some()
-        && finding.before.as_ref() != finding.path.follow(pair.recorded, Side::Before)
+    finding.difference.before.is_some()
+        && finding.difference.before.as_ref()
+            != finding.difference.path.follow(pair.recorded, Side::Before)
 }

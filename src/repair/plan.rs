@@ -80,7 +80,7 @@ fn refusal(
     condition: Option<Condition>,
 ) -> Option<Declined> {
     let stamp = choice.and_then(|choice| choice.stamp.as_ref());
-    match (finding.comparison, finding.verdict, &finding.remedy) {
+    match (finding.comparison, finding.ruling.verdict, &finding.remedy) {
         (Comparison::Change, ..) => Some(Declined::because(A_CHANGE)),
         (_, Verdict::Ignored, _) => Some(Declined::because(IGNORED)),
         (_, Verdict::Real, Remedy::ByHand { advice, .. }) => Some(Declined::because(advice)),

@@ -83,55 +83,63 @@ pub(crate) fn resource(subject: &Subject, redactor: &Redactor) -> Resource {
 
 fn redact(finding: &model::Finding, position: usize, redactor: &Redactor) -> Finding {
     let resource = resource(&finding.subject, redactor);
-    let around = &finding.surroundings;
-    let path = (!finding.path.is_empty()).then(|| finding.path.spell(|key| redactor.name(key)));
+    let around = &finding.difference.surroundings;
+    let path = (!finding.difference.path.is_empty())
+        .then(|| finding.difference.path.spell(|key| redactor.name(key)));
     let shown = redactor.values(finding);
     Finding {
         id: id_of(finding, &resource, path.as_deref()),
         stamp: stamp_of(finding, [&shown.before, &shown.after], redactor),
         resource,
         comparison: finding.comparison,
-        verdict: finding.verdict,
-        rule: finding.rule.map(str::to_owned),
-        note: redactor.note(finding).map(|note| match finding.verdict {
-            Verdict::Unknown => note + " `check --why ID` shows the evidence.",
-            _ => note,
-        }),
-        edit: finding.edit,
+        verdict: finding.ruling.verdict,
+        rule: finding.ruling.rule.map(str::to_owned),
+        note: redactor
+            .note(finding)
+            .map(|note| match finding.ruling.verdict {
+                Verdict::Unknown => note + " `check --why ID` shows the evidence.",
+                _ => note,
+            }),
+        edit: finding.difference.edit,
         risk: risk_of(finding),
         path,
         before: shown.before,
         after: shown.after,
         default: redactor
-            .context(finding, finding.default.as_ref())
+            .context(finding, finding.difference.default.as_ref())
             .filter(|_| shown.hidden_because.is_none()),
-        object: redactor.context(finding, finding.object.as_ref()),
-        restarts: finding.restarts,
+        object: redactor.context(finding, finding.difference.object.as_ref()),
+        restarts: finding.effects.restarts,
         values_hidden: shown.hidden_because.is_some(),
         hidden_because: shown.hidden_because.map(str::to_owned),
-        changed_by: finding.author.as_ref().map(|(manager, time)| ChangedBy {
-            manager: redactor.name(manager),
-            time: *time,
+        changed_by: finding.author.as_ref().map(|author| ChangedBy {
+            manager: redactor.name(&author.name),
+            time: author.time,
         }),
-        generation: finding.generation,
+        generation: finding.difference.generation,
         item_names: (redactor.context(finding, around.item_names.as_ref()))
             // A name lies beside the finding's place, where a rule in `secrets.hide` may cover it.
-            .filter(|_| finding.concealment.hidden.is_empty())
+            .filter(|_| finding.difference.concealment.hidden.is_empty())
             .and_then(|names| serde_json::from_value(names).ok())
             .unwrap_or_default(),
         part_of: (around.part_of.as_ref()).map(|whole| whole.spell(|key| redactor.name(key))),
         renamed_from: around.renamed_from.as_ref().map(|name| redactor.name(name)),
         replaces: around.replaces,
         overwritten: finding
+            .effects
             .fate
             .filter(|_| finding.comparison == Comparison::Drift)
             .map(|fate| fate == Fate::Overwritten),
-        fails_deploy: finding.fate == Some(Fate::FailsDeploy),
-        accepted: finding.is_accepted,
-        source: finding.source.as_ref().map(|(file, line)| SourceLine {
-            file: redactor.name(file),
-            line: Some(*line),
-        }),
+        fails_deploy: finding.effects.fate == Some(Fate::FailsDeploy),
+        accepted: finding.ruling.is_accepted,
+        source: finding
+            .location
+            .source
+            .as_ref()
+            .map(|(file, line)| SourceLine {
+                file: redactor.name(file),
+                line: Some(*line),
+            }),
         declared_by: (finding.declared_by != model::DeclaredBy::NOBODY)
             .then(|| declared_by(&finding.declared_by, redactor)),
         by_hand: by_hand(finding, redactor),
@@ -140,7 +148,8 @@ fn redact(finding: &model::Finding, position: usize, redactor: &Redactor) -> Fin
 }
 
 fn by_hand(finding: &model::Finding, redactor: &Redactor) -> Option<ByHand> {
-    let is_real_drift = (finding.verdict, finding.comparison) == (Verdict::Real, Comparison::Drift);
+    let is_real_drift =
+        (finding.ruling.verdict, finding.comparison) == (Verdict::Real, Comparison::Drift);
     match &finding.remedy {
         Remedy::ByHand { advice, command } if is_real_drift => Some(ByHand {
             advice: (*advice).to_owned(),
@@ -165,7 +174,8 @@ fn stamp_of(
     let Remedy::Repair(stamps) = &finding.remedy else {
         return None;
     };
-    let values = [&finding.before, &finding.after].map(|side| side.as_ref().map(Value::expose));
+    let values = [&finding.difference.before, &finding.difference.after]
+        .map(|side| side.as_ref().map(Value::expose));
     Some(if values.each_ref() == shown && !redactor.shows_nothing() {
         stamps.of_values.clone()
     } else {
@@ -216,15 +226,20 @@ pub(crate) fn hex_digest(text: &str, digits: usize) -> String {
 }
 
 fn risk_of(finding: &model::Finding) -> Risk {
-    let (kind, path) = (&finding.subject.id.kind, &finding.path);
+    let (kind, path) = (&finding.subject.id.kind, &finding.difference.path);
     let adds = |field: &str| {
         finding
+            .difference
             .after
             .as_ref()
             .is_some_and(|value| value.get(field).is_some())
     };
-    let is_edited = finding.comparison == Comparison::Drift && finding.edit == Edit::Changed;
-    if path.is_empty() && !matches!(finding.edit, Edit::Added | Edit::Orphaned) && !is_edited {
+    let is_edited =
+        finding.comparison == Comparison::Drift && finding.difference.edit == Edit::Changed;
+    if path.is_empty()
+        && !matches!(finding.difference.edit, Edit::Added | Edit::Orphaned)
+        && !is_edited
+    {
         Risk::Deletion
     } else if fields::concerns_access(kind, path) || adds("hostPath") {
         Risk::Access

@@ -15,7 +15,7 @@ pub(crate) fn render(
 ) -> Option<String> {
     let reported = Reported::all(std::slice::from_ref(report), |it| it.id == id).next()?;
     let finding = reported.finding;
-    let reasoning = &outcome.findings[finding.position].reasoning;
+    let reasoning = &outcome.findings[finding.position].ruling.reasoning;
     let mut page = Page::default();
     let resource = phrase::resource(&finding.resource).to_string();
     page.line(&[(PLAIN, "* "), (BOLD, &resource)]);

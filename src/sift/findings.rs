@@ -5,8 +5,8 @@ use super::{Judged, Judgement};
 use crate::diff::Difference;
 use crate::kubernetes::LiveObject;
 use crate::model::{
-    Action, Comparison, Concealment, DeclaredBy, Edit, Fate, Finding, Origin, Outcome, Reasoning,
-    Remedy, Subject, Surroundings, Verdict,
+    Action, Author, Comparison, Concealment, DeclaredBy, Edit, Effects, Fate, Finding, Location,
+    Origin, Outcome, OwnedDifference, Reasoning, Remedy, Ruling, Subject, Surroundings, Verdict,
 };
 use crate::value::Value;
 
@@ -56,6 +56,7 @@ impl FindingContext<'_> {
             fate,
             restarts,
             note,
+            note_on_deploy,
             quote,
             default,
         } = judged;
@@ -92,46 +93,58 @@ impl FindingContext<'_> {
             declared_by: self.declared_by.clone(),
             declaration: None,
             comparison,
-            verdict,
-            rule: judgement.rule.map(|rule| rule.id),
-            note: note.or_else(|| reason.or(general_note).map(str::to_owned)),
-            reasoning: Reasoning {
-                attempts: judgement.attempts,
-                writes: None,
+            ruling: Ruling {
+                verdict,
+                rule: judgement.rule.map(|rule| rule.id),
+                note: note.or_else(|| reason.or(general_note).map(str::to_owned)),
+                quote,
+                reasoning: Reasoning {
+                    attempts: judgement.attempts,
+                    writes: None,
+                },
+                lacked: judgement.lacked,
+                is_ignored_by_source: stays
+                    && (self.origin.ignores(&path)
+                        || is_drift && self.origin.tolerates_drift_at(&path)),
+                is_accepted: false,
             },
-            edit,
-            before: shown(before),
-            after: shown(after),
-            default: shown(default),
-            object: before
-                .xor(after)
-                .filter(|body| is_whole_change && !body.is_blank())
-                .cloned(),
-            quote,
-            restarts,
+            author: author.map(|author| Author {
+                name: author.name.clone(),
+                time: author.time,
+                is_person: is_by_person,
+            }),
+            effects: Effects {
+                fate,
+                restarts,
+                note: note_on_deploy,
+            },
+            location: Location {
+                places: self.origin.places.clone(),
+                source: None,
+            },
             remedy: Remedy::by_hand(if edit == Edit::Added && path.is_empty() {
                 UNDECLARED
             } else {
                 DEPLOY_AGAIN
             }),
-            concealment: Concealment::at(&path, self.origin, self.recorded, newer),
-            author: author.map(|author| (author.name.clone(), author.time)),
-            generation: self.live.and_then(|live| live.generation),
-            surroundings: Surroundings {
-                replaces: comparison == Comparison::Change && self.action == Some(Action::Replace),
-                ..Surroundings::of(&path, self.recorded, newer)
+            difference: OwnedDifference {
+                edit,
+                before: shown(before),
+                after: shown(after),
+                default: shown(default),
+                object: before
+                    .xor(after)
+                    .filter(|body| is_whole_change && !body.is_blank())
+                    .cloned(),
+                concealment: Concealment::at(&path, self.origin, self.recorded, newer),
+                surroundings: Surroundings {
+                    replaces: !is_drift && self.action == Some(Action::Replace),
+                    ..Surroundings::of(&path, self.recorded, newer)
+                },
+                labels: labels.cloned().unwrap_or_default(),
+                generation: self.live.and_then(|live| live.generation),
+                path,
             },
-            is_by_person,
-            fate,
-            lacked: judgement.lacked,
-            labels: labels.cloned().unwrap_or_default(),
-            is_ignored_by_source: stays
-                && (self.origin.ignores(&path)
-                    || is_drift && self.origin.tolerates_drift_at(&path)),
-            is_accepted: false,
-            places: self.origin.places.clone(),
-            source: None,
-            path,
         }
     }
 

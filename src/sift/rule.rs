@@ -99,6 +99,7 @@ pub(crate) struct Judged<'a> {
     pub fate: Option<Fate>,
     pub restarts: bool,
     pub note: Option<String>,
+    pub note_on_deploy: Option<String>,
     pub quote: Option<String>,
     pub default: Option<&'a Value>,
 }
@@ -113,6 +114,7 @@ impl<'a> Judged<'a> {
             fate: None,
             restarts: false,
             note: None,
+            note_on_deploy: None,
             quote: None,
             default: None,
         }

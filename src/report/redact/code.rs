@@ -42,7 +42,7 @@ impl Code {
     }
 
     fn says_of_the_deployed(&self, finding: &Finding, line: &str) -> bool {
-        if self.is_untrusted && !finding.concealment.is_recorded_in_the_code {
+        if self.is_untrusted && !finding.difference.concealment.is_recorded_in_the_code {
             self.base.covers(&without_masks(line))
         } else {
             self.says(line)
@@ -78,7 +78,8 @@ impl Code {
 
     /// A value beside those two, which may be from either side.
     pub(super) fn context(&self, finding: &Finding, value: Json) -> Option<Json> {
-        let is_proposed = finding.path.is_empty() && finding.edit == Edit::Added;
+        let is_proposed =
+            finding.difference.path.is_empty() && finding.difference.edit == Edit::Added;
         let mask_of = |line: &str| {
             let is_said =
                 is_proposed && self.says(line) || self.says_of_the_deployed(finding, line);

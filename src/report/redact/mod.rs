@@ -164,17 +164,21 @@ impl Redactor {
         let has_more = |[before, after]: [Option<Json>; 2]| {
             count(&after, masked::NEW_MASK) > 0 || count(&after, MASK) > count(&before, MASK)
         };
-        finding.after.as_ref().is_some_and(|it| !it.is_blank())
-            && finding.edit != Edit::Reordered
+        finding
+            .difference
+            .after
+            .as_ref()
+            .is_some_and(|it| !it.is_blank())
+            && finding.difference.edit != Edit::Reordered
             && self.both(finding).map_or(true, has_more)
     }
 
     fn both(&self, finding: &Finding) -> Result<[Option<Json>; 2], Reason> {
-        match (&finding.before, &finding.after) {
+        match (&finding.difference.before, &finding.difference.after) {
             (None, None) => Ok([None, None]),
             _ if matches!(self.showing, Showing::None) => Err(reason::NO_VALUES),
             (Some(before @ Value::String(old)), Some(after @ Value::String(new))) => {
-                let (scrub, label) = (self.scrub(finding), finding.concealment.label());
+                let (scrub, label) = (self.scrub(finding), finding.difference.concealment.label());
                 let reason = |side| scrub.reason_to_hide(label, side);
                 reason(after)
                     .or_else(|| reason(before))
@@ -196,7 +200,8 @@ impl Redactor {
     ) -> Result<[Option<Json>; 2], Reason> {
         let [(before, mut old), (after, mut new)] = sides.map(|side| {
             let mut scrub = self.scrub(finding);
-            let shown = side.map(|value| scrub.value(finding.concealment.label(), value));
+            let shown =
+                side.map(|value| scrub.value(finding.difference.concealment.label(), value));
             (shown, scrub)
         });
         old.masked.sort();
@@ -218,13 +223,18 @@ impl Redactor {
 
     fn scrub<'a>(&'a self, finding: &'a Finding) -> Scrub<'a> {
         let is_in_a_secret = finding.subject.id.kind.name == "Secret";
-        Scrub::new(self, &finding.concealment, is_in_a_secret, &finding.path)
+        Scrub::new(
+            self,
+            &finding.difference.concealment,
+            is_in_a_secret,
+            &finding.difference.path,
+        )
     }
 
     /// The finding's note, with another program's words if values may be shown.
     pub(super) fn note(&self, finding: &Finding) -> Option<String> {
-        let note = self.name(finding.note.as_ref()?);
-        Some(match (&finding.quote, &self.showing) {
+        let note = self.name(finding.note()?);
+        Some(match (&finding.ruling.quote, &self.showing) {
             (Some(words), Showing::All) => format!("{note} It says: {}", self.message(words)),
             _ => note,
         })
@@ -232,7 +242,7 @@ impl Redactor {
 
     /// A value that is shown beside a finding's own two, and stands in the same place.
     pub(crate) fn context(&self, finding: &Finding, value: Option<&Value>) -> Option<Json> {
-        let shown = (self.scrub(finding)).value(finding.concealment.label(), value?);
+        let shown = (self.scrub(finding)).value(finding.difference.concealment.label(), value?);
         match &self.showing {
             Showing::All => Some(shown),
             Showing::Code(code) => code.context(finding, shown),

@@ -13,12 +13,15 @@ pub(crate) fn note_replacements(findings: &[Finding], secrets: &Secrets) {
     let mut redactor = None;
     for finding in findings {
         let (Some(old @ Value::String(old_text)), Some(new @ Value::String(new_text))) =
-            (&finding.before, &finding.after)
+            (&finding.difference.before, &finding.difference.after)
         else {
             continue;
         };
         let redactor = redactor.get_or_insert_with(|| Redactor::new(secrets, Showing::All));
-        let (scrub, label) = (redactor.scrub(finding), finding.concealment.label());
+        let (scrub, label) = (
+            redactor.scrub(finding),
+            finding.difference.concealment.label(),
+        );
         // All that a Secret or a marked place holds is known already, and so is what is harmless.
         if scrub.reason_of_place().is_some() {
             continue;

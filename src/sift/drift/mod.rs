@@ -77,15 +77,15 @@ impl<'a> Pair<'a> {
     /// Who has written the object and the field of a finding, and how the next deploy will.
     pub(crate) fn writes(self, finding: &Finding) -> Writes {
         let difference = Difference {
-            is_reorder: finding.edit == Edit::Reordered,
+            is_reorder: finding.difference.edit == Edit::Reordered,
             ..Difference::new(
-                finding.path.clone(),
-                finding.before.as_ref(),
-                finding.after.as_ref(),
+                finding.difference.path.clone(),
+                finding.difference.before.as_ref(),
+                finding.difference.after.as_ref(),
             )
         };
         let mut owners = Drift::new(self, &difference).owners();
-        owners.retain(|_| !finding.path.is_empty());
+        owners.retain(|_| !finding.difference.path.is_empty());
         let entry = |manager: &Manager| {
             let owner = owners.iter().find(|it| it.manager.is_same_entry(manager));
             let (role, because) = self.roles.with_reason(manager, self);

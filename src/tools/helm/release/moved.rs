@@ -55,8 +55,8 @@ impl Revisited {
     fn release_in_doubt<'a>(&self, finding: &'a Finding) -> Option<(&'a str, &'a str)> {
         let may_be_helms_work = finding.subject.cluster == self.handle.label
             && finding.comparison == Comparison::Drift
-            && finding.verdict != Verdict::Spurious
-            && !finding.is_by_person;
+            && finding.ruling.verdict != Verdict::Spurious
+            && !finding.is_by_person();
         release_of(&finding.declared_by).filter(|_| may_be_helms_work)
     }
 

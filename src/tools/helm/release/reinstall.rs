@@ -30,8 +30,8 @@ pub(super) fn foresee(check: &ReleaseCheck<'_>, next: &mut NextObjects) -> Outco
     }
     let mut outcome = check.whole_finding(Comparison::Change, Edit::Replaced, None);
     for finding in &mut outcome.findings {
-        finding.edit = Edit::Replaced;
-        finding.note = Some(REINSTALLED.to_owned());
+        finding.difference.edit = Edit::Replaced;
+        finding.ruling.note = Some(REINSTALLED.to_owned());
     }
     outcome
 }

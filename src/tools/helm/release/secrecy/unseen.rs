@@ -61,9 +61,13 @@ impl Recheck for WithSubcharts {
             let is_ours = release_of(&finding.declared_by).is_some_and(|(namespace, name)| {
                 self.releases.contains(&(namespace.into(), name.into()))
             });
-            let mut values = [&finding.before, &finding.after, &finding.object]
-                .into_iter()
-                .flatten();
+            let mut values = [
+                &finding.difference.before,
+                &finding.difference.after,
+                &finding.difference.object,
+            ]
+            .into_iter()
+            .flatten();
             is_ours
                 && finding.subject.cluster == self.handle.label
                 && values.any(|value| value.any(&mut |part| part.as_str().is_some()))
