@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::{Declaration, Deploy, Survey};
 use crate::diff::diff;
 use crate::kubernetes::{Manager, lists};
-use crate::model::{Finding, OnDefaultBranch, Outcome, Verdict, agree_at};
+use crate::model::{Departure, Finding, OnDefaultBranch, Outcome, Verdict, agree_at};
 use crate::sift::{NOT_DEPLOYED, Pair, Role};
 use crate::value::Side;
 
@@ -20,6 +20,19 @@ pub(crate) fn deployed_checkouts<'a>(survey: &'a Survey<'_>) -> HashSet<Deploy<'
 
 pub(super) fn doubt(survey: &Survey<'_>, mut outcome: Outcome) -> Outcome {
     let deployed = deployed_checkouts(survey);
+    let may_be_a_branchs = |finding: &Finding| {
+        let departure = (survey.declaration_of(finding))
+            .and_then(|declaration| declaration.declared().provenance.departure());
+        matches!(departure, Some(Departure::Possible))
+            && finding.ruling.verdict == Verdict::Real
+            && !finding.is_by_person()
+    };
+    if outcome.findings.iter().any(may_be_a_branchs) {
+        outcome.warn(
+            "Git cannot show that these manifests are the default branch's. If they are not \
+             deployed yet, name those that are with --base-ref or --base-manifests.",
+        );
+    }
     for finding in &mut outcome.findings {
         if finding.ruling.verdict == Verdict::Real
             && let Some(declaration) = survey.declaration_of(finding)

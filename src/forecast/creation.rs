@@ -24,21 +24,15 @@ pub(crate) fn adopts(declared: &Declared, deployer: &dyn Deployer, live: &LiveOb
 }
 
 /// An object that the deployer has written before is new only to the source, as when its file has
-/// moved. With no record, what a person has set in it shows as a change and not as drift.
+/// moved. With no record, a hotfix in it cannot be told from a change.
 pub(crate) fn doubt_of_adoption(pair: Pair<'_>, changes: &[Judged<'_>]) -> Option<Problem> {
     let mut managers = pair.live.managers.iter();
     let was_deployed = managers.any(|manager| pair.role(manager) == Role::Deployer);
-    let replaces_an_edit = |change: &Judged<'_>| {
-        let owners = pair.live.owners(&change.difference.path);
-        let mut roles = owners.iter().map(|owner| pair.role(owner.manager));
-        change.judgement.verdict().is_open()
-            && change.difference.before.is_some()
-            && roles.any(|role| matches!(role, Role::Person | Role::Unrecognised))
-    };
-    (was_deployed && !pair.declared.is_partial && changes.iter().any(replaces_an_edit)).then(|| {
+    let is_open = |change: &Judged<'_>| change.judgement.verdict().is_open();
+    (was_deployed && !pair.declared.is_partial && changes.iter().any(is_open)).then(|| {
         Problem::new(
-            "an object that was deployed before has no record, and the deploy replaces values that \
-             someone has set in it",
+            "an object that was deployed before has no record, so what the deploy changes in it \
+             may be a hotfix",
             "Put the live values in the code, or also name the source that has deployed it so far.",
         )
     })

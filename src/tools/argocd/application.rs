@@ -19,6 +19,7 @@ pub(super) struct Application {
     pub is_syncing: bool,
     /// Whether a sync has ever run, as far as the Application's own status shows.
     pub has_synced: bool,
+    pub was_synced_selectively: bool,
     /// Whether its source may render differently each time.
     pub may_be_volatile: bool,
     /// Whether the report says so of the Application, and so need not for each object.
@@ -155,6 +156,7 @@ impl Application {
             name: live.id.name.clone(),
             is_syncing: status.is_syncing(),
             has_synced: status.has_synced(),
+            was_synced_selectively: status.was_selective(),
             may_be_volatile: status.may_be_volatile(),
             is_unchecked: problem.is_some(),
             resources: status.resources(outcome),

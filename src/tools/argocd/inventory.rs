@@ -65,7 +65,14 @@ pub(super) fn declare(
                 if matches!(record.basis, Basis::Missing | Basis::NotSynced)
                     && awaits_sync(resource, has_deployed) =>
             {
-                outcome.pass_over("objects that Argo CD has yet to sync", 1);
+                let may_be_deleted = record.basis == Basis::Missing
+                    && has_deployed
+                    && application.was_synced_selectively;
+                if may_be_deleted {
+                    outcome.could_not_check(new_or_deleted(), subject());
+                } else {
+                    outcome.pass_over("objects that Argo CD has yet to sync", 1);
+                }
             }
             Ok(record) if record.basis == Basis::NotSynced => {
                 outcome.could_not_check(nothing_recorded(), subject());
@@ -168,6 +175,13 @@ fn managed(application: &Arc<Application>, resource: &Resource, record: Record) 
             ..Declared::new(id.clone(), Some(record.body), origin)
         },
     }
+}
+
+fn new_or_deleted() -> Problem {
+    Problem::new(
+        "the object is missing, and nothing says whether it is new in the source or was deleted",
+        "Sync its Application.",
+    )
 }
 
 fn nothing_recorded() -> Problem {

@@ -53,6 +53,16 @@ impl Status {
         self.last_sync().is_some() || !self.results(false).is_empty()
     }
 
+    /// Whether the last sync left some objects out, so that its results do not say which are new.
+    pub(super) fn was_selective(&self) -> bool {
+        let sync = self.0.at(&["operationState", "operation", "sync"]);
+        sync.is_some_and(|sync| {
+            let mut options = sync.items_at(&["syncOptions"]).iter();
+            !sync.items_at(&["resources"]).is_empty()
+                || options.any(|option| option.as_str() == Some("ApplyOutOfSyncOnly=true"))
+        })
+    }
+
     /// A sync that failed is `Running` for as long as it is retried.
     fn is_half_synced(&self) -> bool {
         let retries = self.0.at(&["operationState", "retryCount"]);

@@ -1,6 +1,7 @@
 about: >-
   A ConfigMap is deployed, and its size is raised by hand. The branch moves its folder, so the base has no record of it.
-  The deploy erases the edit all the same, and the gate does not pass.
+  The deploy erases the edit all the same, and the gate does not pass. Nor does it for a key that was removed by hand,
+  which has no owner.
 files:
   old/pool.yaml: |
     apiVersion: v1
@@ -18,5 +19,7 @@ real:
 then: |
   exits 3 driftsift check --manifests new --base-ref main --fail-on overwrite
   exits 1 driftsift check --manifests new --manifests old --base-ref main --fail-on overwrite
-  sed -i 's/"10"/"50"/; s/info/warn/' new/pool.yaml
+  sed -i 's/"10"/"50"/' new/pool.yaml
   driftsift check --manifests new --base-ref main --fail-on overwrite
+  kubectl patch configmap pool -p 'data: {level: null}'
+  exits 3 driftsift check --manifests new --base-ref main --fail-on overwrite

@@ -95,6 +95,20 @@ fn edits_are_found_with_and_without_a_last_applied_copy() {
     let report = sandbox.check(SOURCE).report();
     report.assert_findings(std::slice::from_ref(&deleted));
     assert_passes_over(&report, "yet to sync");
+    let sync_with = |options: &str| {
+        let status =
+            format!("operationState: {{operation: {{sync: {{syncOptions: [{options}]}}}}}}");
+        sandbox.sh(&format!(
+            "kubectl patch application shop --type merge -p 'status: {{{status}}}'"
+        ))
+    };
+    sync_with("ApplyOutOfSyncOnly=true");
+    let selective = sandbox.check(SOURCE).report();
+    assert_eq!(
+        selective.unchecked[0].resources[0].name, "upcoming",
+        "{selective}"
+    );
+    sync_with("");
     // The record and the comparison come from one read, so no sync can fall between them.
     let reads = || {
         let requests = sandbox.requests().into_iter();
