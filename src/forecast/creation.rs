@@ -28,8 +28,10 @@ pub(crate) fn adopts(declared: &Declared, deployer: &dyn Deployer, live: &LiveOb
 pub(crate) fn doubt_of_adoption(pair: Pair<'_>, changes: &[Judged<'_>]) -> Option<Problem> {
     let mut managers = pair.live.managers.iter();
     let was_deployed = managers.any(|manager| pair.role(manager) == Role::Deployer);
-    let is_open = |change: &Judged<'_>| change.judgement.verdict().is_open();
-    (was_deployed && !pair.declared.is_partial && changes.iter().any(is_open)).then(|| {
+    let alters_a_field = |change: &Judged<'_>| {
+        change.judgement.verdict().is_open() && !change.difference.path.is_empty()
+    };
+    (was_deployed && !pair.declared.is_partial && changes.iter().any(alters_a_field)).then(|| {
         Problem::new(
             "an object that was deployed before has no record, so what the deploy changes in it \
              may be a hotfix",
