@@ -11,6 +11,7 @@ mod new_kinds;
 mod object;
 pub(crate) mod rbac;
 mod renamed;
+mod repeats;
 mod second_cluster;
 mod secrets;
 mod survey;
@@ -33,7 +34,7 @@ use crate::model::Outcome;
 use crate::progress::Progress;
 use crate::runtime::Runtime;
 use crate::scratch::Scratch;
-use crate::source::{Declarations, Expansion, SourceContext, Trust};
+use crate::source::{Declarations, Expansion, SourceContext, Trust, merge};
 use crate::tools;
 use crate::tools::Selection;
 use crate::value::Secrets;
@@ -90,8 +91,11 @@ pub(crate) fn check_and<T: Send>(
 
         let mut outcome = expanded.outcome;
         outcome.warnings.extend(run.read_only.warning());
-        outcome.add(undeclared::find(run, &clusters, &expanded.objects));
-        let (compared, survey) = compare::all(run, &clusters, expanded.objects);
+        let objects = merge::by_object(expanded.objects, &clusters, |handle, dropped| {
+            secrets::note(run, &handle.subject(dropped.id.clone()), dropped, None);
+        });
+        outcome.add(undeclared::find(run, &clusters, &objects));
+        let (compared, survey) = compare::all(run, &clusters, objects);
         outcome.add(compared);
         outcome.warnings.extend(witness::wrong_namespace(&survey));
         if let Some(problem) = aim::nothing_checked(&outcome) {
@@ -100,7 +104,7 @@ pub(crate) fn check_and<T: Send>(
         for record in expanded.rechecks {
             outcome = record.recheck(outcome, secrets);
         }
-        let outcome = renamed::pair(outcome);
+        let outcome = renamed::pair(repeats::fold(outcome));
         let outcome = undeployed::doubt(&survey, outcome);
         let outcome = ignore::apply(&settings.config, run.began, outcome);
         let outcome = secrets::apply(run, outcome);

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::compare::{self, Compared, Comparer};
 use super::evidence::ObjectEvidence;
-use super::{Run, ignore, secrets, undeployed};
+use super::{Run, ignore, repeats, secrets, undeployed};
 use crate::cluster::{ClusterHandle, Clusters};
 use crate::kubernetes::{LiveObject, ObjectId};
 use crate::model::{Declared, Finding, Outcome};
@@ -142,6 +142,7 @@ impl<'a> Survey<'a> {
         let objects = objects.map(|examined| examined.object);
         let wanted = objects.filter(|object| is_wanted(&object.declared.id));
         let (outcome, _) = compare::all(run, self.clusters, wanted.collect());
+        let outcome = repeats::fold(outcome);
         secrets::apply(run, ignore::apply(&run.settings.config, run.began, outcome))
     }
 

@@ -28,6 +28,13 @@ impl<'a> Target<'a> {
         if *restored == read.body {
             return Ok(());
         }
+        // It would be sent as a null, which deletes the live value.
+        if restored.is_partly_opaque() {
+            return Err(Problem::new(
+                "the repair would need a value that is sealed",
+                "Deploy it again.",
+            ));
+        }
         let [from, to] = [&read.body, restored].map(|body| body::to_object(self.id, body));
         self.patch(|object| {
             let now = LiveObject::from_value(object.clone());

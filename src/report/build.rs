@@ -277,17 +277,7 @@ fn in_order(mut findings: Vec<Finding>) -> Vec<Finding> {
             format!("{:?}", finding.declared_by),
         )
     });
-    // Two sources may declare one object, and two items of a list may have one position.
-    findings.dedup_by(|next, kept| {
-        let is_same =
-            next.id == kept.id && next.verdict == kept.verdict && content(next) == content(kept);
-        if is_same {
-            kept.overwritten = kept.overwritten.max(next.overwritten);
-            kept.fails_deploy |= next.fails_deploy;
-            kept.restarts |= next.restarts;
-        }
-        is_same
-    });
+    // Two items of a list may have one position, and so one id.
     let mut uses: HashMap<String, usize> = HashMap::new();
     for finding in &mut findings {
         let count = uses

@@ -16,7 +16,8 @@ const UNKNOWN_INPUT: About = About {
 const SECRET_UNCHANGED: About = About {
     id: "secret-unchanged",
     verdict: Verdict::Spurious,
-    reason: "The preview hides this secret, and the deployer's own diff finds no change in it.",
+    reason: "The secret cannot be read here, but the deployer's own diff, or its ciphertext, shows \
+             no change in it.",
 };
 
 const SECRET_UNDECIDED: About = About {

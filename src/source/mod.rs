@@ -1,7 +1,9 @@
 //! What a check and the tools agree on: what a source is given, and what it hands back.
 
 mod checkout;
+pub(crate) mod merge;
 mod rights;
+pub(crate) mod sops;
 mod trust;
 
 use std::collections::BTreeMap;

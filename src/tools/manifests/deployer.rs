@@ -3,13 +3,14 @@
 
 use std::path::Path;
 
-use super::requests;
+use super::{encrypted, requests};
+use crate::diff::Difference;
 use crate::kubernetes::body::CLIENT_SIDE_APPLY;
 use crate::kubernetes::{LiveObject, Manager, Owner};
 use crate::model::{Declared, DeclaredBy, Force, ServerSide, WriteStrategy, Writer};
-use crate::sift::{Deployer, Drift, LastWrite, Pair, Role, Trial};
+use crate::sift::{Deployer, Drift, Judged, LastWrite, Pair, Role, Trial};
 use crate::tools::flux::kustomization;
-use crate::value::{FieldPath, Side, Text};
+use crate::value::{FieldPath, Side, Text, Value};
 
 const FLUX: &str = "kustomize-controller";
 
@@ -119,6 +120,14 @@ impl Deployer for Applier {
     fn try_drift_rules(&self, trial: Trial, drift: &Drift<'_>) -> Trial {
         trial.by(kustomization::RULES, |test| test(drift))
     }
+
+    fn advice_for_sealed(&self) -> Option<&'static str> {
+        Some("SOPS encrypts the declared value. Deploy again, or pass the decrypted manifests.")
+    }
+
+    fn sift_sealed<'a>(&self, pair: Pair<'a>, difference: Difference<'a>) -> Vec<Judged<'a>> {
+        vec![encrypted::judge(pair, difference)]
+    }
 }
 
 /// What a deployer last sent, if its only note of that is the last-applied annotation.
@@ -135,15 +144,16 @@ pub(crate) fn last_write_by_annotation(owner: Owner<'_>, drift: &Drift<'_>) -> L
     }
 }
 
-/// How many of a manager's fields hold their declared value.
+/// How many of a manager's fields hold their declared value, or may.
 fn count_as_declared(manager: &Manager, declared: &Declared, live: &LiveObject) -> usize {
     let is_as_declared = |path: &FieldPath| {
         let recorded = declared
             .recorded
             .as_ref()
             .and_then(|body| path.follow(body, Side::Before));
-        recorded.is_some_and(|value| !value.is_blank())
-            && recorded == path.follow(&live.body, Side::After)
+        matches!(recorded, Some(Value::Sealed))
+            || recorded.is_some_and(|value| !value.is_blank())
+                && recorded == path.follow(&live.body, Side::After)
     };
     manager
         .leaves_in(declared.recorded.as_ref(), &live.body)

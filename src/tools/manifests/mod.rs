@@ -3,6 +3,7 @@
 mod base;
 mod default_branch;
 mod deployer;
+mod encrypted;
 mod files;
 mod git;
 mod kustomization;
@@ -13,7 +14,7 @@ mod parse;
 mod read;
 mod requests;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -22,7 +23,8 @@ use super::{Selection, Shared, Tool, describe_files};
 use crate::input::{is_stdin, name_of};
 use crate::kubernetes::ObjectId;
 use crate::model::{Action, Declared, Desired, Origin, Plan};
-use crate::source::{Declarations, ManagedObject, SourceContext};
+use crate::sift::About;
+use crate::source::{Declarations, ManagedObject, SourceContext, sops};
 use crate::value::Secrets;
 
 use base::GitBase;
@@ -71,7 +73,6 @@ impl Tool for Manifests {
         let (mut head, mut base, mut without_base) =
             (Objects::new(), Objects::new(), Objects::new());
         let key_of = |id: &ObjectId| key_of(id, &context.namespace);
-        let mut unreadable = BTreeSet::new();
         let mut default_branches = DefaultBranches::new(&selection.manifests, context);
         for path in &selection.manifests {
             // A branch may remove a path, or every object in it.
@@ -94,7 +95,6 @@ impl Tool for Manifests {
             if !has_base && git.is_none() {
                 found.outcome.could_not_foresee(base::missing(), None);
             }
-            unreadable.extend(reading.unchecked_ids().map(key_of));
             let objects = if has_base {
                 &mut head
             } else {
@@ -123,13 +123,16 @@ impl Tool for Manifests {
                  for drift.",
             );
         }
-        // An object is not deleted if it has moved to a path with no base, or has been encrypted.
-        base.retain(|key, _| {
-            head.contains_key(key) || !without_base.contains_key(key) && !unreadable.contains(key)
-        });
+        // An object is not deleted if it has moved to a path with no base.
+        base.retain(|key, _| head.contains_key(key) || !without_base.contains_key(key));
         found.objects.extend(plan(head, base));
         found.objects.extend(without_base.into_values());
+        sops::seal_all(&mut found.objects, &mut found.outcome);
         Ok(found)
+    }
+
+    fn rules(&self) -> Vec<&'static About> {
+        encrypted::RULES.into()
     }
 }
 

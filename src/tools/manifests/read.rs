@@ -15,7 +15,7 @@ use super::parse::{Manifest, Parsed};
 use crate::input::name_of;
 use crate::kubernetes::ObjectId;
 use crate::model::{Declared, Origin, Outcome, Place, Problem, Provenance, Subject};
-use crate::source::{ManagedObject, SourceContext, Trust};
+use crate::source::{ManagedObject, SourceContext, Trust, sops};
 
 #[derive(Default)]
 pub(super) struct Reading {
@@ -112,10 +112,14 @@ impl Reading {
             let Manifest { id, body, .. } = manifest;
             if not_objects::is_never_sent(&body) {
                 outcome.pass_over("objects that are never sent to a cluster", 1);
-            } else if body.at(&["sops", "mac"]).is_some() {
+            } else if sops::is_encrypted(&body) && sops::hides_identity(&id) {
                 let problem = Problem::new(
-                    format!("{} is encrypted with SOPS", file_of(&origin)),
-                    "Decrypt it, and pass the result with --manifests -.",
+                    format!(
+                        "SOPS has encrypted even the name or the kind in {}",
+                        file_of(&origin)
+                    ),
+                    "Encrypt it with --encrypted-regex '^(data|stringData)$', or decrypt it and \
+                     pass the result with --manifests -.",
                 );
                 outcome.could_not_check(problem, Some(Subject { id, cluster: None }));
             } else {

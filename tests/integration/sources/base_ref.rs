@@ -73,17 +73,14 @@ fn a_path_that_the_base_lacks_is_new_and_an_emptied_one_is_deleted() {
 #[test]
 fn the_base_adds_no_remark_twice_and_its_files_are_named_as_in_git() {
     let workspace = on_a_branch();
-    let encrypted = |name| config_map(name, "ENC") + "sops: {mac: a}\n";
     workspace.write("deploy/values.yaml", "replicas: 3");
-    workspace.write("deploy/both.yaml", encrypted("both"));
-    workspace.write("deploy/old.yaml", encrypted("old"));
+    let encrypted = |name| config_map(name, "info") + "sops: {mac: a}\n";
+    workspace.write("deploy/both.yaml", encrypted("'ENC[both]'"));
+    workspace.write("deploy/old.yaml", encrypted("'ENC[old]'"));
     git(&workspace, "commit; rm deploy/old.yaml");
-    workspace.write("deploy/api.yaml", encrypted("api"));
     let report = check(&workspace, "-f deploy --base-ref HEAD").report();
-    report
-        .assert_findings(&[])
-        .assert_unchecked("HEAD:deploy/old.yaml");
-    assert_eq!(report.unchecked.len(), 3, "{report}");
+    report.assert_unchecked("HEAD:deploy/old.yaml");
+    assert_eq!(report.unchecked.len(), 2, "{report}");
     let text = check(&workspace, "-f deploy --base-ref HEAD").run().stdout;
     assert!(text.contains("no manifests (1)"), "{text}");
 
