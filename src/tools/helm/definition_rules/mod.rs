@@ -17,9 +17,10 @@ type Test = fn(&ReleaseObject, &Drift<'_>) -> Answer;
 /// The first rule that applies decides.
 pub(super) const RULES: &[Rule<Test>] = &[foreign_definition::RULE, older_definition::RULE];
 
-const MAY_BE_OURS: &str = "This release may have installed the definition.";
+const MAY_BE_OURS: &str = "This release may have installed the definition, or it was edited since.";
 
-/// Whether every entry on the live object shows that it is not from this release's install.
+/// Whether every entry on the live object shows that it is not from this release's install,
+/// and this part has not been edited since.
 fn was_skipped(object: &ReleaseObject, drift: &Drift<'_>) -> bool {
     /// Helm notes the time of an install only once its definitions are established.
     const LONGEST_WAIT: SignedDuration = SignedDuration::from_mins(10);
@@ -35,7 +36,31 @@ fn was_skipped(object: &ReleaseObject, drift: &Drift<'_>) -> bool {
     let mut writers = managers
         .filter(|manager| manager.subresource.is_empty())
         .peekable();
-    writers.peek().is_some() && writers.all(is_anothers)
+    writers.peek().is_some() && writers.all(is_anothers) && !was_edited_since(object, drift)
+}
+
+/// Whether this part may have been written by hand after the install.
+fn was_edited_since(object: &ReleaseObject, drift: &Drift<'_>) -> bool {
+    let managers = drift.live.managers.iter();
+    let writers = Vec::from_iter(managers.filter(|manager| manager.writes_content()));
+    let is_later = |manager: &Manager| {
+        let Some((wrote, installed)) = manager.time.zip(object.installed_at) else {
+            return false;
+        };
+        // The server keeps whole seconds. Within the install's own, a script has applied the
+        // definition first, and a patch has come afterwards.
+        let is_patch =
+            writers.len() > 1 && !manager.applies_server_side() && !manager.keeps_last_applied();
+        wrote > installed || wrote.as_second() == installed.as_second() && is_patch
+    };
+    let mut suspects = Vec::from_iter(drift.owners().iter().map(|owner| owner.manager));
+    // Nobody owns what was removed.
+    if suspects.is_empty() && drift.field.after.is_none() {
+        suspects.extend(&writers);
+    }
+    suspects.into_iter().any(|manager| {
+        matches!(drift.role(manager), Role::Person | Role::Unrecognised) && is_later(manager)
+    })
 }
 
 #[cfg(test)]
