@@ -89,8 +89,8 @@ pub(crate) struct Renders {
     pub as_deployed: Vec<Option<Value>>,
     pub past: Past,
     pub control: Option<ControlRender>,
-    /// As the first install rendered it, when lookups found nothing.
-    pub without_lookups: Option<Value>,
+    /// Those in which lookups find nothing, as at the first install.
+    pub without_lookups: Vec<Value>,
     /// Whether the Helm that rendered it treats nulls differently than the one that deployed it.
     pub may_differ_by_helm: bool,
     /// Whether the deployed chart itself now renders a null otherwise than it did.
@@ -107,6 +107,8 @@ pub(crate) enum Past {
     /// Helm keeps no copy of the template: it is a subchart's, or another tool rendered it.
     #[default]
     Unrecorded,
+    /// The same, and there are signs that the deployed template was another than today's.
+    Superseded,
     /// That chart differs from today's, and cannot be rendered as it was.
     Unknown,
 }

@@ -60,6 +60,8 @@ struct Info {
 #[derive(Deserialize)]
 struct Chart {
     metadata: Value,
+    #[serde(default)]
+    lock: Value,
     values: Option<Box<RawValue>>,
     /// Parsed only where a change needs explaining.
     templates: Option<Box<RawValue>>,
@@ -145,6 +147,11 @@ impl Record {
     /// What its Chart.yaml says.
     pub(super) fn chart_metadata(&self) -> &Value {
         &self.chart.metadata
+    }
+
+    /// The dependencies in its Chart.lock.
+    pub(super) fn locked_dependencies(&self) -> &[Value] {
+        self.chart.lock.items_at(&["dependencies"])
     }
 
     /// The chart's templates, and the other files that those can read.

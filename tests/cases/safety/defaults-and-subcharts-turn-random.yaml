@@ -1,7 +1,7 @@
 about: >-
   A version bump empties a default password, so that the template draws one, and draws a word in a file that had another
-  random word already. Helm has no record of the subchart, whose constant also turns random; no draw could have given the
-  deployed value. The cookies were random before.
+  random word already. Helm has no record of the subchart, whose constant also turns random. The cookies were random
+  before, which only the parent's record can show.
 files:
   old/Chart.yaml: |
     {apiVersion: v2, name: db, version: 1.0.0}
@@ -56,4 +56,5 @@ real:
 - {comparison: change, kind: ConfigMap, name: db, path: file}
 unknown:
 - {comparison: change, kind: Secret, name: cache, path: password}
+- {comparison: change, kind: Secret, name: cache, path: cookie}
 hidden: [maple-ferry-2291]

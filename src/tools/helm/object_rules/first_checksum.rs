@@ -5,6 +5,7 @@
 
 use super::Change;
 use crate::sift::{Answer, Rule, need};
+use crate::value::Side;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     "first-checksum",
@@ -15,10 +16,9 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 
 fn applies(change: &Change<'_>) -> Answer {
     let (field, renders) = (change.field, change.renders);
-    let comes_from_lookup = renders
-        .without_lookups
-        .as_ref()
-        .is_some_and(|body| !field.is_as_in(body));
+    let in_first_installs = renders.without_lookups.iter();
+    let drawn = Vec::from_iter(in_first_installs.map(|body| field.path.follow(body, Side::After)));
+    let was_drawn = matches!(drawn[..], [Some(one), Some(other)] if one != other);
     let comes_from_no_value = renders
         .control
         .as_ref()
@@ -28,7 +28,7 @@ fn applies(change: &Change<'_>) -> Answer {
         change.is_of_checksum(),
         "It is no checksum on a pod template.",
     )?;
-    need(comes_from_lookup, "It does not depend on a lookup.")?;
+    need(was_drawn, "It is not random when the lookups find nothing.")?;
     need(comes_from_no_value, "A value changes it.")
 }
 
@@ -37,14 +37,16 @@ mod tests {
     use crate::testing::{Scene, yaml};
     use crate::tools::helm::{ControlPurpose, ControlRender};
 
-    fn with_deployed_values(checksum: &str) -> Vec<&'static str> {
+    const RANDOM: [&str; 2] = ["cccccccc", "eeeeeeee"];
+
+    fn judged(without_lookups: [&str; 2], with_deployed_values: &str) -> Vec<&'static str> {
         let body = |checksum: &str| format!("template: {{sum: {checksum}}}");
         Scene::new("Deployment", &body("aaaaaaaa"), &body("bbbbbbbb"))
             .with_renders(|renders| {
-                renders.without_lookups = Some(yaml(&body("cccccccc")));
+                renders.without_lookups = without_lookups.map(|sum| yaml(&body(sum))).into();
                 renders.control = Some(ControlRender {
                     purpose: ControlPurpose::TellVolatility,
-                    body: Some(yaml(&body(checksum))),
+                    body: Some(yaml(&body(with_deployed_values))),
                 });
             })
             .change()
@@ -52,11 +54,16 @@ mod tests {
 
     #[test]
     fn excuses_a_checksum_that_only_the_lookup_moves() {
-        assert_eq!(with_deployed_values("bbbbbbbb"), ["first-checksum"]);
+        assert_eq!(judged(RANDOM, "bbbbbbbb"), ["first-checksum"]);
     }
 
     #[test]
     fn one_that_a_value_moves_too_is_real() {
-        assert_eq!(with_deployed_values("dddddddd"), ["real"]);
+        assert_eq!(judged(RANDOM, "dddddddd"), ["real"]);
+    }
+
+    #[test]
+    fn another_answer_to_a_lookup_is_real() {
+        assert_eq!(judged(["cccccccc"; 2], "bbbbbbbb"), ["real"]);
     }
 }

@@ -16,6 +16,7 @@ fn applies(change: &Change<'_>) -> Answer {
     let is_in_doubt = match change.renders.past {
         Past::Rendered => false,
         Past::Unrecorded => was_not_drawn_alike(change),
+        Past::Superseded => !is_stamp(change),
         Past::Unknown => true,
     };
     need(
@@ -23,6 +24,17 @@ fn applies(change: &Change<'_>) -> Answer {
         "Nothing casts doubt on how the deployed chart rendered this.",
     )?;
     volatile::applies(change)
+}
+
+/// Whether it is a date, or a label or an annotation such as a checksum. None holds a password.
+fn is_stamp(change: &Change<'_>) -> bool {
+    let field = change.field;
+    let is_date = |side: Option<&Value>| {
+        let day = side.and_then(|value| value.as_str()?.get(.."2006-01-02".len()));
+        day.is_some_and(|day| day.parse::<jiff::civil::Date>().is_ok())
+    };
+    field.path.fields().any(|name| name == "metadata")
+        || is_date(field.before) && is_date(field.after)
 }
 
 /// Whether every render gives letters and digits of one length, and the record has something else.
@@ -46,6 +58,7 @@ fn was_not_drawn_alike(change: &Change<'_>) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use super::Past;
     use crate::testing::Scene;
 
     fn deployed_with(password: &str) -> Vec<&'static str> {
@@ -63,5 +76,26 @@ mod tests {
     #[test]
     fn one_of_the_same_form_is_volatile() {
         assert_eq!(deployed_with("Qe83nVc5Ja"), ["volatile"]);
+    }
+
+    #[test]
+    fn doubts_all_but_stamps_once_the_template_may_have_changed() {
+        let judged = |form: &str, texts: [&str; 3]| {
+            let [recorded, desired, again] = texts.map(|text| form.replace('_', text));
+            Scene::new("ConfigMap", &recorded, &desired)
+                .with_renders(|renders| {
+                    renders.again = vec![Some(crate::testing::yaml(&again))];
+                    renders.past = Past::Superseded;
+                })
+                .change()
+        };
+        let draws = ["Qe83nVc5Ja", "Xk29fLq0Zr", "b7TmPw41Hs"];
+        assert_eq!(judged("a: _", draws), ["newly-volatile"]);
+        assert_eq!(
+            judged("metadata: {annotations: {a: _}}", draws),
+            ["volatile"]
+        );
+        let days = ["2024-03-09", "2026-12-30", "1999-07-21"];
+        assert_eq!(judged("a: '_'", days), ["volatile"]);
     }
 }

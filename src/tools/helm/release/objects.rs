@@ -23,8 +23,10 @@ pub(super) struct NextObjects {
     /// As the deployed chart renders them today, with the deployed values.
     pub as_deployed: Vec<Vec<ChartObject>>,
     pub past: Past,
-    /// As the first install rendered them, when lookups found nothing.
-    pub without_lookups: Option<Vec<ChartObject>>,
+    /// Whether the templates that Helm does not record may have changed since the last deploy.
+    pub may_have_other_templates: bool,
+    /// Two renders in which lookups find nothing, as at the first install.
+    pub without_lookups: Option<[Vec<ChartObject>; 2]>,
     pub control: Option<(ControlPurpose, Vec<ChartObject>)>,
     /// Whether the render has them if the chart does. Other tools' renders may leave them out.
     pub has_hooks: bool,

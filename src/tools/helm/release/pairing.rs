@@ -25,7 +25,7 @@ pub(super) struct Pairing<'a> {
     as_deployed: Vec<Index<'a>>,
     control: Option<(ControlPurpose, Index<'a>)>,
     /// Only if nothing that is looked up has changed, so that a checksum of it cannot have either.
-    without_lookups: Option<Index<'a>>,
+    without_lookups: Option<[Index<'a>; 2]>,
 }
 
 /// A render that differs from the deploy's only in what is volatile, which a name may be.
@@ -58,9 +58,10 @@ impl<'a> Pairing<'a> {
             index,
         };
         let rerenders = Vec::from_iter(next.rerenders.iter().map(index).map(rerender));
-        let without_lookups = next.without_lookups.as_ref().map(index);
-        let without_lookups =
-            without_lookups.filter(|emptied| !lookups_change_data(old, &new, &rerenders, emptied));
+        let without_lookups = next.without_lookups.as_ref();
+        let without_lookups = without_lookups
+            .map(|renders| renders.each_ref().map(index))
+            .filter(|[emptied, _]| !lookups_change_data(old, &new, &rerenders, emptied));
         Self {
             release,
             next,
@@ -194,6 +195,16 @@ impl<'a> Pairing<'a> {
         )
     }
 
+    fn past_of(&self, object: &ChartObject) -> Past {
+        if !object.is_from_subchart() && !matches!(self.next.past, Past::Unrecorded) {
+            self.next.past
+        } else if self.next.may_have_other_templates {
+            Past::Superseded
+        } else {
+            Past::Unrecorded
+        }
+    }
+
     fn bare_plan(&self, action: Action) -> Plan {
         let is_idle = self.release.action() == Some(Action::Keep);
         Plan {
@@ -230,18 +241,16 @@ impl<'a> Pairing<'a> {
             }),
             without_lookups: self
                 .without_lookups
-                .as_ref()
-                .and_then(|index| index.body(object)),
+                .iter()
+                .flatten()
+                .filter_map(|index| index.body(object))
+                .collect(),
             as_deployed: self
                 .as_deployed
                 .iter()
                 .map(|index| index.body(object))
                 .collect(),
-            past: if object.is_from_subchart() {
-                Past::Unrecorded
-            } else {
-                self.next.past
-            },
+            past: self.past_of(object),
             may_differ_by_helm: self.next.may_differ_by_helm,
             has_nulls_moved_by_helm: self.next.has_nulls_moved_by_helm,
             has_volatile_name: false,

@@ -120,6 +120,7 @@ pub(super) fn check(check: &ReleaseCheck<'_>) -> (Outcome, Option<NextObjects>) 
             let next = renders.split_first().map(|(first, others)| NextObjects {
                 objects: first.clone(),
                 rerenders: others.to_vec(),
+                may_have_other_templates: past::shows_another_chart(check, first, others),
                 has_hooks: first.iter().any(ChartObject::is_hook),
                 has_crds: first.iter().any(ChartObject::is_from_crds),
                 ..NextObjects::default()

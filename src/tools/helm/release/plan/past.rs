@@ -4,6 +4,7 @@
 use rayon::prelude::*;
 
 use crate::diff::{Difference, diff};
+use crate::kubernetes::body::decode_base64;
 use crate::model::Problem;
 use crate::tools::helm::deployer::Past;
 use crate::tools::helm::object_rules::{is_about_nulls, steady};
@@ -32,6 +33,8 @@ pub(super) fn explain(
     if !has_moved_nulls && !changes.vary_in(&next.rerenders) {
         return;
     }
+    next.may_have_other_templates = changes.relabel_a_chart()
+        || !check.release.ignores_chart_edits() && !today.chart.has_the_templates_of(record);
     let is_same_chart = check.release.ignores_chart_edits() || today.chart.is_as_in(record);
     let (past, renders) = if is_same_chart && *today.values == record.config {
         let managed = next.objects.iter().filter(|object| !object.is_from_crds());
@@ -46,6 +49,42 @@ pub(super) fn explain(
             deployed.any(|_, found| is_about_nulls(found.before, found.after))
         });
     (next.past, next.as_deployed) = (past, renders);
+}
+
+/// Whether another tool's renders show that the chart is not the deployed one. They have only their
+/// labels to say so, or a value that varies and that the deployed chart spells out.
+pub(super) fn shows_another_chart(
+    check: &ReleaseCheck<'_>,
+    objects: &[ChartObject],
+    rerenders: &[Vec<ChartObject>],
+) -> bool {
+    /// A shorter text may be a name that is picked from a list.
+    const SHORTEST: usize = 8;
+    let namespace = check.target_namespace();
+    let changes = Changes::new(check, namespace, objects);
+    let Some(record) = check.record().filter(|_| changes.vary_in(rerenders)) else {
+        return false;
+    };
+    // Outside `templates/`, helmfile keeps a whole render of a chart that it has patched.
+    let mut texts = vec![record.chart_defaults().expose().to_string()];
+    let files = record.rendered_files().into_iter();
+    let templates = files.filter(|(path, _)| path.starts_with("templates"));
+    texts.extend(templates.filter_map(|(_, content)| String::from_utf8(content).ok()));
+    let is_spelt_out = |value: &str| {
+        let decoded = decode_base64(value).and_then(|bytes| String::from_utf8(bytes).ok());
+        let mut forms = decoded.as_deref().into_iter().chain([value]);
+        forms.any(|form| form.len() >= SHORTEST && texts.iter().any(|text| text.contains(form)))
+    };
+    let rerenders = Vec::from_iter(rerenders.iter().map(|again| Index::new(again, namespace)));
+    changes.relabel_a_chart()
+        || changes.any(|object, found| {
+            let mut others = rerenders.iter().filter_map(|again| again.get(object));
+            others.any(|other| found.path.follow(&other.body, Side::After) != found.after)
+                && found
+                    .before
+                    .and_then(Value::as_str)
+                    .is_some_and(is_spelt_out)
+        })
 }
 
 fn render(
@@ -107,6 +146,16 @@ impl<'a> Changes<'a> {
                 let differences = diff(&recorded.body, &object.body, &|_| Vec::new());
                 differences.iter().any(|found| test(object, found))
             })
+        })
+    }
+
+    /// By convention, a chart puts its name and version in one of these labels.
+    fn relabel_a_chart(&self) -> bool {
+        let labels = ["helm.sh/chart", "chart"];
+        self.any(|_, found| {
+            labels
+                .iter()
+                .any(|it| found.path.is(&["metadata", "labels", it]))
         })
     }
 

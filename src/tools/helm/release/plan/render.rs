@@ -145,7 +145,8 @@ impl Renderings<'_> {
         };
         let render_first_install = || {
             let render = || renderer.render_perturbed(as_install, Lookups::Emptied);
-            wants_first_install.then(render)?.ok()
+            let (first, second) = wants_first_install.then(|| rayon::join(render, render))?;
+            Some([first.ok()?, second.ok()?])
         };
         let ((more, first_install), control) = rayon::join(
             || rayon::join(render_more, render_first_install),
