@@ -12,9 +12,9 @@ use super::settings::ClusterArgs;
 use crate::check;
 use crate::cluster::ClusterHandle;
 use crate::report::{Redactor, Showing};
-use crate::tools::Selection;
 use crate::tools::helm::ReleaseName;
 use crate::tools::helm::adopt::{self, Adopted};
+use crate::tools::{Selection, flux};
 use crate::value::Secrets;
 
 #[derive(clap::Args)]
@@ -66,6 +66,7 @@ pub(super) fn run(args: AdoptArgs) -> Result<ExitCode> {
         };
         let read = |release: ReleaseName| {
             let (namespace, record) = adopt::record_of(&release, handle).hand_over(&secrets)?;
+            flux::note_values_from(&record, handle, &secrets);
             Ok(Adopted {
                 namespace,
                 name: release.name,

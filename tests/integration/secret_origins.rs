@@ -83,6 +83,34 @@ fn what_a_chart_looks_up() {
 }
 
 #[test]
+fn what_a_template_that_is_included_by_its_path_looks_up() {
+    let (sandbox, planter) = (Sandbox::new(), &Planter::with_seed(1));
+    write_chart(
+        &sandbox,
+        r#"include (print $.Template.BasePath "/_login.tpl") ."#,
+    );
+    sandbox.write("chart/templates/_login.tpl", format!("{{{{ {LOOKUP} }}}}"));
+    write_login(&sandbox, planter);
+    sandbox.sh("helm install shop ./chart --set flavour=quiet-mode");
+    edit_by_hand(&sandbox, planter);
+    assert_only_the_secret_is_hidden(planter, &sandbox, "--release shop");
+}
+
+#[test]
+fn a_plain_word_that_a_failing_render_quotes() {
+    let sandbox = Sandbox::new();
+    write_chart(
+        &sandbox,
+        &format!(r#"fail (printf "bad login %s" ({LOOKUP}))"#),
+    );
+    sandbox.write("releases.yaml", "releases: [{name: shop, chart: ./chart}]");
+    sandbox.sh("kubectl create secret generic mail --from-literal login=walrus");
+    let outcome = sandbox.check("--spec releases.yaml").run();
+    outcome.assert_exit(3).assert_hides("walrus");
+    assert!(outcome.stdout.contains("bad login [secret]"), "{outcome}");
+}
+
+#[test]
 fn what_a_subchart_looks_up_or_a_failing_render_quotes() {
     Planter::each_seed(|planter| {
         let sandbox = Sandbox::new();
@@ -131,9 +159,13 @@ fn what_flux_takes_from_a_secret() {
             sandbox.write("live.yaml", format!("{live}---\n{release}\n"));
             let arguments = "--release $NS/shop --live live.yaml";
             assert_only_the_secret_is_hidden(planter, &sandbox, arguments);
+            let spec = sandbox.driftsift("adopt $NS/shop --live live.yaml").run();
+            planter.assert_hidden(spec.assert_exit(0));
+            assert!(spec.stdout.contains(HARMLESS[0]), "{spec}");
         }
         // Without its HelmRelease, nothing says which values are harmless.
         planter.assert_hidden_in_every_format(&sandbox, "--release shop", 1);
+        planter.assert_hidden(sandbox.driftsift("adopt shop").run().assert_exit(0));
     });
 }
 
@@ -176,6 +208,47 @@ fn what_helmfile_fetches() {
         let report = sandbox.check(arguments).report();
         report.find(&change("Release/shop", "values.relay"));
         planter.assert_hidden(&report.outcome);
+    }
+}
+
+#[test]
+fn what_helmfile_takes_from_a_file_or_a_variable_under_any_key() {
+    let planter = &Planter::with_seed(1);
+    for (values, set) in [
+        (r#"relayName: "ref+file://relay.txt""#, ""),
+        (r#"relayName: {{ "relay.txt" | readFile}}"#, ""),
+        ("", "{name: relayName, file: relay.txt}"),
+        (r#"relayName: {{ requiredEnv "MAILER" }}"#, ""),
+    ] {
+        let mut sandbox = Sandbox::new();
+        sandbox.add_tools("helmfile");
+        write_chart(&sandbox, ".Values.relayName");
+        sandbox.write(
+            "helmfile.yaml",
+            format!(
+                "releases: [{{name: shop, namespace: $NS, chart: ./chart, \
+                 values: [values.yaml.gotmpl], set: [{set}]}}]"
+            ),
+        );
+        let image = r#"flavour: example.com/web:{{ env "BUILD" }}"#;
+        sandbox.write("values.yaml.gotmpl", format!("{image}\n{values}"));
+        let supply = |sandbox: &mut Sandbox<'_>, build: &str| {
+            let secret = format!("X-{}", planter.unescaped_secret());
+            sandbox.write("relay.txt", &secret);
+            sandbox.set_env("MAILER", secret);
+            sandbox.set_env("BUILD", build);
+        };
+        supply(&mut sandbox, "main-1");
+        sandbox.sh("helmfile sync");
+        supply(&mut sandbox, "main-2");
+
+        let report = sandbox.check("--helmfile helmfile.yaml").report();
+
+        report.find(&change("ConfigMap/settings", "relay"));
+        planter.assert_hidden(&report.outcome);
+        let image = report.find(&change("ConfigMap/settings", "flavour"));
+        let expected = ["example.com/web:main-1", "example.com/web:main-2"];
+        assert_eq!([&image.before, &image.after], expected, "{report}");
     }
 }
 

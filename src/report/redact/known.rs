@@ -69,6 +69,23 @@ impl Known {
         self.learned.is_shown(text)
     }
 
+    /// The ordinary words in a text that are secret under some name. A program's message does not
+    /// say under which name it has one.
+    pub(super) fn find_words(&self, text: &str) -> Vec<(Range<usize>, Secrecy)> {
+        let is_in_a_word = char::is_alphanumeric;
+        let mut found = Vec::new();
+        for ((_, word), secrecy) in &self.learned.words {
+            let spans = (text.match_indices(word.as_str())).map(|(at, _)| at..at + word.len());
+            let alone = spans.filter(|span| {
+                !span.is_empty()
+                    && !text[..span.start].ends_with(is_in_a_word)
+                    && !text[span.end..].starts_with(is_in_a_word)
+            });
+            found.extend(alone.map(|span| (span, *secrecy)));
+        }
+        found
+    }
+
     /// How secret a scalar with this name is as a whole.
     pub(super) fn whole(&self, name: &str, scalar: &Value, reach: Reach) -> Option<Secrecy> {
         let text = scalar.scalar_text()?;

@@ -42,6 +42,11 @@ impl<'a> Masked<'a> {
         Self { text, spans }
     }
 
+    pub(super) fn with(mut self, more: impl Iterator<Item = Span>) -> Self {
+        self.spans.extend(more);
+        Self::new(self.text, self.spans)
+    }
+
     /// Each secret, and why it is one.
     pub(super) fn secrets(&self) -> impl Iterator<Item = (&'a str, Reason)> {
         let text = self.text;

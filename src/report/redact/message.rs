@@ -126,13 +126,27 @@ fn is_a_value(before: &str, quoted: &str) -> bool {
     }
 }
 
-/// A file, an address or a template's field.
+/// A file, an address or a template's field. A word that is cut short is the start of a value.
 fn is_place(word: &str) -> bool {
     let ending = word.trim_end_matches('.').rsplit_once('.');
-    word.starts_with(['/', '.'])
-        || word.contains("://")
-        || ordinary::is_address(word, false)
-        || ending.is_some_and(|(_, ending)| has(FILE_ENDINGS, ending))
+    !word.ends_with("...")
+        && (is_path(word)
+            || word.contains("://")
+            || ordinary::is_address(word, false)
+            || ending.is_some_and(|(_, ending)| has(FILE_ENDINGS, ending)))
+}
+
+/// Of a file or a field. A secret may start with `/` or `.` too, but not then go on with a word.
+fn is_path(word: &str) -> bool {
+    let is_field = |name: &str| name.chars().all(char::is_alphabetic);
+    match (word.strip_prefix('/'), word.strip_prefix('.')) {
+        (Some(rest), _) => rest.split_once('/').is_some_and(|(top, _)| {
+            top.split(['-', '_'])
+                .all(|it| it.is_empty() || ordinary::is_word(it))
+        }),
+        (_, Some(rest)) => rest.split(['.', '/']).next().is_some_and(is_field),
+        _ => false,
+    }
 }
 
 /// Words, the names of fields and types, small numbers and versions.
@@ -210,5 +224,23 @@ mod tests {
         ] {
             assert_eq!(shown(message), message);
         }
+    }
+
+    #[test]
+    fn a_value_that_starts_like_a_path_is_left_out() {
+        for value in [
+            "/Zq7ott...",
+            "/Zq7otter",
+            "/walrus",
+            "/Zq7/ott",
+            ".Zq7otter",
+            "/ab/cde...",
+            "a://Zq7...",
+        ] {
+            let message = format!("cannot unmarshal !!str `{value}` into int");
+            assert_eq!(shown(&message), "cannot unmarshal !!str […] into int");
+        }
+        let places = r#"open /tmp/x7Q/chart: no "../base2" or "/srv/app2" at <.Values.s3>"#;
+        assert_eq!(shown(places), places);
     }
 }

@@ -10,6 +10,7 @@ mod scrub;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::Value as Json;
@@ -17,7 +18,7 @@ use serde_json::Value as Json;
 use crate::input;
 use crate::model::{Concealment, Edit, Finding, Problem};
 use crate::value::secrets::text;
-use crate::value::{FieldPath, Label, Naming, Secrets, Side, Value};
+use crate::value::{FieldPath, Label, Naming, Secrecy, Secrets, Side, Value};
 use known::{Known, Reach};
 use masked::{Masked, Span};
 use reason::Reason;
@@ -83,14 +84,12 @@ impl Redactor {
         Masked::new(text, spans).show()
     }
 
-    /// Text from elsewhere, which may hold any secret.
-    fn text(&self, text: &str) -> String {
-        self.masked(Label::default(), text, Reach::Values).show()
-    }
-
     /// Another program's words, which may also hold a secret that we do not know.
     fn message(&self, words: &str) -> String {
-        message::without_values(&self.text(words), |name| self.known.is_shown(name))
+        let masked = self
+            .masked(Label::default(), words, Reach::Values)
+            .with(self.known.find_words(words).into_iter().map(span));
+        message::without_values(&masked.show(), |name| self.known.is_shown(name))
     }
 
     fn masked<'a>(&self, label: Label<'_>, text: &'a str, reach: Reach) -> Masked<'a> {
@@ -260,12 +259,15 @@ impl Redactor {
     }
 }
 
-fn spans_of(known: &Known, text: &str, reach: Reach) -> Vec<Span> {
-    let span = |(range, secrecy)| Span {
+fn span((range, secrecy): (Range<usize>, Secrecy)) -> Span {
+    Span {
         range,
         reason: reason::of_secrecy(secrecy),
         is_named: false,
-    };
+    }
+}
+
+fn spans_of(known: &Known, text: &str, reach: Reach) -> Vec<Span> {
     known.find(text, reach).into_iter().map(span).collect()
 }
 

@@ -3,6 +3,12 @@ use serde_json::json;
 use super::*;
 use crate::testing::yaml;
 
+impl Redactor {
+    fn text(&self, text: &str) -> String {
+        self.masked(Label::default(), text, Reach::Values).show()
+    }
+}
+
 fn redactor() -> Redactor {
     let secrets = Secrets::default();
     let data = "{password: 'p@ss w/rd-41', user: root, host: db.example.com, colour: quartz-90, \

@@ -10,6 +10,7 @@ mod values;
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::helm::Record;
 use super::{Tool, json_pointer};
 use crate::cluster::{ClusterHandle, Clusters, Listing};
 use crate::kubernetes::Kind;
@@ -59,8 +60,12 @@ impl Tool for Flux {
         let mut listed: BTreeMap<(Option<Text>, Text), HelmReleases> = BTreeMap::new();
         let (mut checked, mut noted) = (HashSet::new(), HashSet::new());
         for object in objects.iter_mut() {
-            let owner =
-                owner_of(&object.declared).filter(|_| object.deployer.declared_by().tool == "helm");
+            let owner = object
+                .declared
+                .recorded
+                .as_ref()
+                .and_then(owner_of)
+                .filter(|_| object.deployer.declared_by().tool == "helm");
             let Some([namespace, name]) = owner else {
                 continue;
             };
@@ -110,14 +115,18 @@ impl Tool for Flux {
     }
 }
 
-fn owner_of(declared: &Declared) -> Option<[Text; 2]> {
-    let label = |key| {
-        declared
-            .recorded
-            .as_ref()?
-            .str_at(&["metadata", "labels", key])
-            .map(Text::from)
-    };
+/// Remembers the secrets among the values of a release, if Flux deployed it.
+pub(crate) fn note_values_from(record: &Record, handle: &ClusterHandle, secrets: &Secrets) {
+    let objects = record.objects().unwrap_or_default();
+    if let Some([namespace, name]) = objects.iter().find_map(|object| owner_of(&object.body)) {
+        let releases = list(handle, &namespace, &mut Outcome::default()).unwrap_or_default();
+        let release = releases.get(&name).map(|release| &release.body);
+        values::note_secrets(release, &record.config, secrets);
+    }
+}
+
+fn owner_of(body: &Value) -> Option<[Text; 2]> {
+    let label = |key| body.str_at(&["metadata", "labels", key]).map(Text::from);
     Some([label(OWNER_LABELS[0])?, label(OWNER_LABELS[1])?])
 }
 

@@ -22,6 +22,7 @@ pub(super) fn note_secrets(helm_release: Option<&Value>, values: &Value, secrets
         }
         // The Secret may have changed since the deploy, so to read it would not tell which they are.
         let mut doubt = Doubt::total("its HelmRelease may have taken it from a Secret");
+        doubt.is_fetched = true;
         let inline = helm_release.at(&["spec", "values"]);
         doubt.written.add_value(inline.unwrap_or(&Value::Null));
         doubt.note_values(values, secrets);

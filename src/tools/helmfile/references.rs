@@ -1,7 +1,8 @@
-//! Values that helmfile fetches: from a `ref+` address, a secrets file or a command.
+//! Values that helmfile takes from outside its files: from a `ref+` address, a secrets file, any
+//! other file, a command or the environment.
 //!
-//! It fetches them in its own process, and prints them like any other. So once its files fetch
-//! anything, each free text that they do not hold themselves counts as fetched.
+//! It gets them in its own process, and prints them like any other. So once its files take
+//! anything, each free text that they do not hold themselves counts as taken.
 
 use std::path::{Path, PathBuf};
 
@@ -9,48 +10,88 @@ use walkdir::WalkDir;
 use wildmatch::WildMatch;
 
 use crate::input;
-use crate::value::{Doubt, Vocabulary};
+use crate::value::{Doubt, Value};
 
 pub(super) const REASON: &str = "helmfile may have fetched it from a secret store";
 const REFERENCE: &str = "ref+";
-/// A file that `readFile` reads may hold a reference in turn.
-const WAYS_TO_FETCH: [&str; 7] = [
-    REFERENCE,
+const FROM_A_VARIABLE: &str = "helmfile may have taken it from an environment variable";
+/// helmfile's template functions that fetch. A file that is read may hold a secret or a reference.
+const FETCHING: [&str; 5] = [
     "fetchSecretValue",
     "expandSecretRefs",
-    "secrets:",
-    "exec ",
-    "envExec ",
-    "readFile ",
+    "exec",
+    "envExec",
+    "readFile",
 ];
+const READING_A_VARIABLE: [&str; 3] = ["env", "requiredEnv", "expandenv"];
 
-/// `built` is what `helmfile build` prints. None if nothing is fetched.
+/// `built` is what `helmfile build` prints. None if all values are in the helmfile's own files.
 pub(super) fn doubt(built: &str) -> Option<Doubt> {
-    let (mut written, mut fetches) = (Vocabulary::default(), built.contains(REFERENCE));
+    let (mut doubt, mut reads_variables) = (Doubt::total(REASON), false);
+    doubt.is_fetched = built.contains(REFERENCE);
     for state in built.split("#  Source: ").skip(1) {
         let (file, state) = state.split_once('\n').unwrap_or_default();
-        let (file, names) = (Path::new(file.trim()), named_files(state));
+        let state = input::documents(state).unwrap_or_default();
+        let state = Vec::from_iter(state.into_iter().map(|document| document.value));
+        let (file, names) = (Path::new(file.trim()), named_files(&state));
         // A file from elsewhere cannot be searched.
-        fetches |= names.iter().any(|name| name.contains("://"));
+        doubt.is_fetched |= names.iter().any(|name| name.contains("://"));
+        doubt.is_fetched |= state.iter().any(sets_from_a_file);
         let folder = file.parent().unwrap_or(Path::new(""));
         let others = names.iter().flat_map(|name| matching(&folder.join(name)));
         for file in others.chain([file.to_owned()]) {
             let text = input::read_text(&file).unwrap_or_default();
-            fetches |= WAYS_TO_FETCH.iter().any(|way| text.contains(way));
+            doubt.is_fetched |=
+                text.contains(REFERENCE) || text.contains("secrets:") || calls(&text, &FETCHING);
+            reads_variables |= calls(&text, &READING_A_VARIABLE);
             // `ref+echo://` has the value in its address.
             let words = text.split_whitespace().filter(|it| !it.contains(REFERENCE));
-            words.for_each(|word| written.add(word));
+            words.for_each(|word| doubt.written.add(word));
         }
     }
-    let reason = REASON;
-    fetches.then_some(Doubt { reason, written })
+    if reads_variables {
+        allow_named_variables(&mut doubt);
+    }
+    if !doubt.is_fetched {
+        doubt.reason = FROM_A_VARIABLE;
+    }
+    (doubt.is_fetched || reads_variables).then_some(doubt)
+}
+
+/// helmfile inherits our environment.
+fn allow_named_variables(doubt: &mut Doubt) {
+    let named: Vec<(String, String)> = std::env::vars_os()
+        .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
+        .filter(|(name, _)| name.contains(char::is_alphabetic) && doubt.written.covers(name))
+        .collect();
+    for (name, value) in named {
+        doubt.allow_variable(&name, &value);
+    }
+}
+
+/// Whether a template calls one of the functions. That includes a template that is quoted inside
+/// another, which helmfile renders in a second pass.
+fn calls(text: &str, functions: &[&str]) -> bool {
+    let actions = text.split("{{").skip(1);
+    (actions.filter_map(|rest| rest.split("}}").next()))
+        .flat_map(|action| action.split(|c: char| !c.is_alphanumeric() && !"_.$\"".contains(c)))
+        .any(|word| functions.contains(&word))
+}
+
+/// As with `set: [{name: relay, file: relay.txt}]`.
+fn sets_from_a_file(state: &Value) -> bool {
+    (state.items_at(&["releases"]).iter())
+        .flat_map(|release| release.entries_at(&[]))
+        .filter(|(key, _)| key.starts_with("set"))
+        .flat_map(|(_, settings)| settings.items_at(&[]))
+        .any(|setting| setting.str_at(&["file"]).is_some_and(|it| !it.is_empty()))
 }
 
 /// The files that a state takes values and settings from.
-fn named_files(state: &str) -> Vec<String> {
+fn named_files(state: &[Value]) -> Vec<String> {
     let mut names = Vec::new();
-    for document in input::documents(state).unwrap_or_default() {
-        document.value.for_each_scalar("", &mut |key, name| {
+    for document in state {
+        document.for_each_scalar("", &mut |key, name| {
             let is_file = matches!(key, "values" | "valuesTemplate" | "bases");
             names.extend(name.as_str().filter(|_| is_file).map(str::to_owned));
         });
@@ -90,5 +131,20 @@ mod tests {
         write("web-2.yaml", "relay: ref+echo://walnut-73");
         let written = doubt(&built).unwrap().written;
         assert!(written.covers("blue-7") && !written.covers("walnut-73"));
+    }
+
+    #[test]
+    fn a_call_is_found_however_it_is_spaced() {
+        for text in [
+            "{{env \"A\"}}",
+            "{{ \"A\"|env}}",
+            "{{ (env\n`A`) }}",
+            "{{`{{ env \"A\" }}`}}",
+        ] {
+            assert!(calls(text, &["env"]), "{text}");
+        }
+        for text in ["env: {{ .Values.env }} env ", "{{ $env := get \"env\" . }}"] {
+            assert!(!calls(text, &["env"]), "{text}");
+        }
     }
 }

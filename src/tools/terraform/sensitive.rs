@@ -93,8 +93,10 @@ impl<'a> Sensitivity<'a> {
         for template in Vec::from_iter(named.map(text_of).filter(|it| it.contains("apiVersion"))) {
             written.add(&template);
         }
-        let reason = REASON;
-        Some(Arc::new(Doubt { reason, written }))
+        Some(Arc::new(Doubt {
+            written,
+            ..Doubt::total(REASON)
+        }))
     }
 }
 

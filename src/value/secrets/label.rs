@@ -196,13 +196,18 @@ impl<'a> Label<'a> {
 
     /// Whether nobody would keep a scalar secret: a switch, a small number, an image or a mode.
     pub(crate) fn is_trivial(self, text: &str) -> bool {
-        const RELEASES: &str = "image tag repository registry version";
         !self.hides(text)
             && (ordinary::is_switch(text)
                 || ordinary::is_measure(text)
                 || (ordinary::is_word(text) || ordinary::is_port(text))
                     && names::describes(self.name)
-                || names::last_word_is(self.name, RELEASES) && !text.contains(['\n', '@', ' ']))
+                || self.is_release(text))
+    }
+
+    /// Whether a scalar is an image, a part of one, or a version.
+    pub(super) fn is_release(self, text: &str) -> bool {
+        const RELEASES: &str = "image tag repository registry version";
+        names::last_word_is(self.name, RELEASES) && !text.contains(['\n', '@', ' '])
     }
 
     /// Whether a scalar is plainly a setting, such as a host, even if it is kept among credentials.

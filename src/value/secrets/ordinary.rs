@@ -71,6 +71,22 @@ pub(super) fn is_object_name(text: &str) -> bool {
     is_lower_case_name(text, b"-.")
 }
 
+/// As git abbreviates one.
+pub(super) const SHORTEST_COMMIT: usize = 7;
+
+/// A commit's id, whole or abbreviated. The lengths between are those of keys.
+pub(super) fn is_commit(text: &str) -> bool {
+    matches!(text.len(), SHORTEST_COMMIT..=12 | 40)
+        && (text.bytes()).all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+/// An image with no tag, such as `ghcr.io/acme/web` or `acme/web`.
+pub(super) fn is_repository(text: &str) -> bool {
+    text.split_once('/').is_some_and(|(registry, path)| {
+        is_address(registry, true) && path.split('/').all(is_object_name)
+    })
+}
+
 /// The path of a file. Base64 may start with a slash too, but has capitals.
 pub(super) fn is_path(text: &str) -> bool {
     text.strip_prefix('/').is_some_and(|rest| {

@@ -98,7 +98,7 @@ pub(crate) fn perturb(text: &str, lookups: Lookups) -> String {
 }
 
 /// The names and field chains inside `{{ }}`, outside strings and comments.
-fn words(text: &str) -> Vec<Range<usize>> {
+pub(crate) fn words(text: &str) -> Vec<Range<usize>> {
     let is_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$');
     let bytes = text.as_bytes();
     let after = |from: usize, closer: &str| {

@@ -53,7 +53,9 @@ pub(crate) fn random_words<'a>(label: Label<'_>, text: &'a str) -> Vec<&'a str> 
         is_in_public_block &= is_in_pem(word, text);
         if !is_in_public_block && !is_public_key(word) {
             let random = stretches(word).filter(|stretch| is_random(word, stretch, text));
-            found.extend(random.filter_map(|it| Some(&word[it.first()?.start..it.last()?.end])));
+            let spans = random.filter_map(|it| Some(it.first()?.start..it.last()?.end));
+            let secret = spans.filter(|span| !ends_in_an_arn(&word[..span.end]));
+            found.extend(secret.map(|span| without_readable_segments(&word[span])));
         }
     }
     found
@@ -92,6 +94,34 @@ fn is_public_key(word: &str) -> bool {
     ["AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj"]
         .iter()
         .any(|start| word.starts_with(start))
+}
+
+/// Whether a text ends within the resource of an `arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE`.
+fn ends_in_an_arn(text: &str) -> bool {
+    let is_in_one = |c: char| c.is_ascii_alphanumeric() || ":/-_.*+!".contains(c);
+    let last = behind(text, SURROUNDINGS).rsplit(|c| !is_in_one(c)).next();
+    let arn = last.and_then(|last| last.split_once("arn:aws"));
+    arn.is_some_and(|(_, rest)| rest.matches(':').count() >= 4)
+}
+
+/// Leaves out the `web/` of `web/73e2d6bc24d8a067`. Base64 has slashes too, so beside capitals
+/// only a word counts as readable.
+fn without_readable_segments(mut path: &str) -> &str {
+    let may_be_base64 = path.contains(char::is_uppercase);
+    let is_readable = |segment: &str| {
+        let has_a_word = || (segment.split('-')).any(|it| it.len() >= 3 && ordinary::is_word(it));
+        ordinary::is_object_name(segment)
+            && ordinary::is_made_of_words(segment)
+            && !segment.split(['-', '.']).any(is_jumble)
+            && (!may_be_base64 || has_a_word())
+    };
+    while let Some((_, rest)) = path.split_once('/').filter(|(it, _)| is_readable(it)) {
+        path = rest;
+    }
+    while let Some((rest, _)) = path.rsplit_once('/').filter(|(_, it)| is_readable(it)) {
+        path = rest;
+    }
+    path
 }
 
 /// The runs of letters and digits in a word, in groups that could each be one credential. Plain
@@ -254,14 +284,21 @@ fn is_public(before: &str, run: &str, after: &str) -> bool {
     ]
     .concat();
     let is_host = name.matches('.').count() > 1 && ordinary::is_address(&name, false);
-    let repository = lead.strip_suffix(':').and_then(|lead| {
-        let mut words = lead.rsplit(|c| ends_an_address(c) || c == '=');
-        words.next()?.split_once('/')
-    });
-    let is_tag = repository.is_some_and(|(registry, path)| {
-        ordinary::is_address(registry, true) && path.split('/').all(ordinary::is_object_name)
-    }) && (!rest.starts_with('@') || rest.starts_with("@sha256:"));
+    let is_tag = (lead.strip_suffix(':')).is_some_and(|lead| is_tag(lead, &name, run))
+        && (!rest.starts_with('@') || rest.starts_with("@sha256:"));
     is_id || is_uid || is_host || is_tag
+}
+
+/// Whether a `tag` with this random `run` follows an image, and is not the password of a
+/// `domain/user`. Either it is called an image, or it has a registry and a tag as builds make them.
+fn is_tag(lead: &str, tag: &str, run: &str) -> bool {
+    let mut words = lead.rsplit(|c| ends_an_address(c) || c == '=');
+    let repository = words.next().unwrap_or_default();
+    let key = words.find(|word| !word.is_empty()).unwrap_or_default();
+    let has_registry = (repository.split('/').next()).is_some_and(|it| it.contains(['.', ':']));
+    let is_of_a_build = !tag.contains(char::is_uppercase) && (is_hexadecimal(run) || tag != run);
+    ordinary::is_repository(repository)
+        && (names::last_word_is(key, "image") || has_registry && is_of_a_build)
 }
 
 #[cfg(test)]
@@ -275,6 +312,13 @@ mod tests {
             "https://notify.example.com/api/send?code=«Bq6wUa9Dg2Sh7Fz4Rt1Ym8Pk»&page=2",
             "login=db:«Ea5jRm9Cx3Wt» 3128",
             "encrypt = \"«pT4v+Q8nXw2/LrZk6yHc9BsA»==\"",
+            "--proxy-user=corp/svc-backup:«JlONl3Oh5iuSLIOCtkeSUHTw»",
+            "corp.example.com/svc-backup:«JlONl3Oh5iuSLIOCtkeSUHTw»",
+            "corp.example.com/svc-backup:«k3xw9d8fjq7r5t1m2zb6»",
+            "corp/svc-backup:«9b1f04c27de85a36c0d4e7f2a18b5c93»",
+            "targetgroup/web/«73e2d6bc24d8a067»/v2",
+            "https://example.com/web/«Xc8rTe3Jn5Kv/q7»/web",
+            "arn:aws:iam::123456789012:role/web,«Xc8rTe3Jn5Kv»",
             "use «aB3$xY7!kP2#mQ9z» now",
             "https://chat.example.com/hooks/«k3xw9d8fjq7r5t1m2zb6»",
             "https://example.com/webhook/«5f0c2a9e-71bd-4c3e-9a55-0d6e8b1f2c47»/test",
@@ -295,6 +339,8 @@ mod tests {
         for text in [
             &digest,
             "--image=ghcr.io/acme/web:main-k3xw9d8fjq7r5t1m",
+            "ghcr.io/acme/web:9b1f04c27de85a36 image: acme/web:Xc8rTe3Jn5Kv",
+            "--group=arn:aws:elasticloadbalancing:eu-west-1:123456789012:targetgroup/web/73e2d6bc24d8a067",
             "3f786850e387550fdab836ed7e6dc881de23001b 3f786850e387",
             "web-7d9f8b6c5d-x2k4q settings-7f9k2m5tb4 subnet-0a1b2c3d4e5f67890",
             "202a201e-017f-4f00-ad50-a998aaf59072 {\"uid\": \"P1809F7CD0C75ACF3\"}",
