@@ -1,20 +1,30 @@
-//! What a check and the tools agree on: what a source is given, and what it hands back.
+//! Loading, which names no tool: what a source is given, what it hands back, and how all that the
+//! sources say becomes one list of objects.
 
+mod base;
 mod checkout;
+mod default_branch;
+mod git;
+mod load;
 pub(crate) mod merge;
+mod pair;
 mod rights;
 pub(crate) mod sops;
+mod tree;
 mod trust;
+mod work_list;
 
+use std::any::Any;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anyhow::Result;
 use jiff::Timestamp;
 
 use crate::cluster::{Access, Clusters, ReadOnly};
 use crate::kubernetes::ObjectId;
-use crate::model::{Declared, Outcome, Provider};
+use crate::model::{Declared, KeepMark, Outcome, Provider};
 use crate::progress::Progress;
 use crate::runtime::Runtime;
 use crate::scratch::Scratch;
@@ -22,8 +32,48 @@ use crate::sift::Deployer;
 use crate::value::{Secrets, Text, Value, WithSecrets};
 
 pub(crate) use checkout::Checkout;
+pub(crate) use load::{Base, Roots, load};
+pub(crate) use pair::{Key, key_of};
 pub(crate) use rights::{Rights, Verbs};
+pub(crate) use tree::Tree;
 pub(crate) use trust::{Rules, Trust};
+
+/// Something that declares objects, or leads to something that does.
+pub(crate) trait Source: Send + Sync {
+    /// It notes the secrets that it marks. The data of Kubernetes' own Secrets is noted later, when
+    /// they are compared.
+    fn read(
+        &self,
+        tree: &Tree,
+        context: &SourceContext<'_>,
+        secrets: &Secrets,
+    ) -> Result<Declarations>;
+
+    /// What it is known by, if there can be several ways to it. It is then read once.
+    fn identity(&self) -> Option<String> {
+        None
+    }
+}
+
+/// A source that is files with no record of their own. It declares each object as if it were
+/// deployed. Given a base, it is read from that tree too, and the two are paired.
+pub(crate) trait FileSource: Source {
+    /// Where it starts in the checkout.
+    fn path(&self) -> &Path;
+
+    fn conventions(&self) -> &'static Conventions;
+}
+
+/// What loading has to know about one kind of `FileSource`.
+pub(crate) struct Conventions {
+    /// What to say of a path that declares nothing, after its name.
+    pub if_empty: &'static str,
+    /// Whether a body asks to be recreated where the server refuses to update it.
+    pub replaces_if_refused: fn(&Value) -> bool,
+    pub keep_mark: KeepMark,
+    /// Who deletes an object that has left the files.
+    pub pruner: fn() -> Box<dyn Deployer>,
+}
 
 /// What reading a source needs besides its name.
 pub(crate) struct SourceContext<'a> {
@@ -55,7 +105,13 @@ pub(crate) struct Declarations {
     /// Every file that was read, so that no report is written over one.
     pub files: Vec<PathBuf>,
     pub objects: Vec<ManagedObject>,
+    /// The sources that it leads to, which are read from the same tree.
+    pub more: Vec<Box<dyn Source>>,
     pub deferred: Vec<Box<dyn Deferred>>,
+    /// How many documents a `FileSource` has understood, with those that cannot be checked.
+    pub documents: usize,
+    /// Whether, in another commit, it may well need files outside its own path.
+    pub may_reach_any_file: bool,
     /// The content of the stack output that `SourceContext` names.
     pub kubeconfig: Option<Text>,
     /// What the report has to say about the sources themselves.
@@ -68,7 +124,10 @@ impl Declarations {
         Self {
             files,
             objects: Vec::new(),
+            more: Vec::new(),
             deferred: Vec::new(),
+            documents: 0,
+            may_reach_any_file: false,
             kubeconfig: None,
             outcome: Outcome::default(),
         }
@@ -78,13 +137,19 @@ impl Declarations {
         let Self {
             files,
             objects,
+            more,
             deferred,
+            documents,
+            may_reach_any_file,
             kubeconfig,
             outcome,
         } = other;
         self.files.extend(files);
         self.objects.extend(objects);
+        self.more.extend(more);
         self.deferred.extend(deferred);
+        self.documents += documents;
+        self.may_reach_any_file |= may_reach_any_file;
         self.kubeconfig = self.kubeconfig.take().or(kubeconfig);
         self.outcome.add(outcome);
     }
@@ -92,7 +157,17 @@ impl Declarations {
 
 /// Declarations whose objects are known only once the cluster can be asked, such as a release,
 /// whose record is kept there.
-pub(crate) trait Deferred: Send {
+pub(crate) trait Deferred: Any + Send {
+    /// Takes on the work of another, if that is of its own type and they do it better as one.
+    fn take_over(&mut self, _other: &mut dyn Any) -> bool {
+        false
+    }
+
+    /// Has its say once every source is read. An error ends the run before it reads a cluster.
+    fn settle(&mut self, _context: &SourceContext<'_>) -> Result<Outcome> {
+        Ok(Outcome::default())
+    }
+
     /// The provider of each cluster that it needs; `None` stands for the run's own.
     fn providers(&self) -> Vec<Option<Arc<Provider>>>;
 

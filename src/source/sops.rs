@@ -30,7 +30,7 @@ fn is_ciphertext(text: &str) -> bool {
 }
 
 /// Seals each ciphertext, and tells each plan which of them change.
-pub(crate) fn seal_all(objects: &mut [ManagedObject], outcome: &mut Outcome) {
+pub(super) fn seal_all(objects: &mut [ManagedObject], outcome: &mut Outcome) {
     let sealed = objects.iter_mut().map(|object| seal(&mut object.declared));
     outcome.pass_over(
         "objects with encrypted values, which are judged only by who wrote them",

@@ -22,17 +22,16 @@ use crate::cluster::{Clusters, StateSecret};
 use crate::input::name_of;
 use crate::model::Problem;
 use crate::sift::About;
-use crate::source::{Declarations, Expansion, SourceContext};
+use crate::source::{self, Base, Declarations, Expansion, Roots, SourceContext};
 use crate::value::{Secrets, WithSecrets};
 
-use helm::Release;
 pub(crate) use manifests::mark_like;
 pub(crate) use selection::Selection;
 use state_files::{StateFile, StateFiles};
 
-/// Pulumi takes the stacks and previews that no tool before it has claimed. Helm comes last, since
-/// it checks the releases that the others declare.
+/// No tool depends on its place in this list.
 const TOOLS: &[&dyn Tool] = &[
+    &StateFiles,
     &terraform::Terraform,
     &pulumi::Pulumi,
     &manifests::Manifests,
@@ -66,17 +65,8 @@ trait Tool {
         false
     }
 
-    /// Reads them, and notes the secrets that they mark. The data of Kubernetes' own Secrets is
-    /// noted later, when they are compared.
-    fn load(
-        &self,
-        _selection: &Selection,
-        _context: &SourceContext<'_>,
-        _shared: &mut Shared,
-        _secrets: &Secrets,
-    ) -> Result<Declarations> {
-        Ok(Declarations::from_files(Vec::new()))
-    }
+    /// Adds them to those that loading starts from.
+    fn select(&self, _selection: &Selection, _roots: &mut Roots) {}
 
     /// Has its say in what all the sources declare, once that is known.
     fn amend(&self, _expansion: &mut Expansion, _clusters: &Clusters, _secrets: &Secrets) {}
@@ -87,29 +77,20 @@ trait Tool {
     }
 }
 
-/// What passes from one tool to the next while the sources are read.
-struct Shared {
-    /// Each tool takes those that are its own.
-    state_files: StateFiles,
-    /// A tool that embeds or runs Helm adds its releases.
-    releases: Vec<Release>,
-}
-
 /// Reads every selected source.
 pub(crate) fn load(
     selection: &Selection,
     context: &SourceContext<'_>,
 ) -> WithSecrets<Result<Declarations>> {
     WithSecrets::gather(|secrets| {
-        let mut found =
-            Declarations::from_files([&*selection.stacks, &selection.previews].concat());
-        let mut shared = Shared {
-            state_files: StateFiles::read(selection)?,
-            releases: Vec::new(),
+        let mut roots = Roots {
+            base: committed_base(selection),
+            ..Roots::default()
         };
         for tool in TOOLS {
-            found.add(tool.load(selection, context, &mut shared, secrets)?);
+            tool.select(selection, &mut roots);
         }
+        let mut found = source::load(roots, context, secrets)?;
         found.outcome.sources = selection.descriptions();
         let outcome = &mut found.outcome;
         outcome.has_plan |= selection.has_plan();
@@ -122,6 +103,14 @@ pub(crate) fn load(
             outcome.could_not_foresee(problem, None);
         }
         Ok(found)
+    })
+}
+
+fn committed_base(selection: &Selection) -> Base {
+    let reference = (selection.base_ref.clone()).or_else(|| selection.default_base_ref.clone());
+    reference.map_or(Base::None, |reference| Base::Commit {
+        reference,
+        is_default: selection.base_ref.is_none(),
     })
 }
 

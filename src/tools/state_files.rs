@@ -1,5 +1,5 @@
 //! `--stack` and `--preview`, which take the files of more than one tool. They are read here, once,
-//! since one of them may be a pipe, and each tool then tells its own by their content.
+//! since one of them may be a pipe, and their content tells which tool's source they lead to.
 
 use std::fs::File;
 use std::io::Read;
@@ -7,28 +7,43 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::Selection;
+use super::{Selection, Tool, pulumi, terraform};
 use crate::input::{self, name_of};
+use crate::source::{Declarations, Roots, Source, SourceContext, Tree};
+use crate::value::Secrets;
 
 pub(super) struct StateFile {
     pub name: String,
     pub text: String,
 }
 
-#[derive(Default)]
-pub(super) struct StateFiles {
-    pub stacks: Vec<StateFile>,
-    pub previews: Vec<StateFile>,
+pub(super) struct StateFiles;
+
+impl Tool for StateFiles {
+    fn select(&self, selection: &Selection, roots: &mut Roots) {
+        roots.recorded.push(Box::new(States(selection.clone())));
+    }
 }
 
-impl StateFiles {
-    pub(super) fn read(selection: &Selection) -> Result<Self> {
-        let read_all =
-            |paths: &[PathBuf]| paths.iter().map(|path| read(path)).collect::<Result<_>>();
-        Ok(Self {
-            stacks: read_all(&selection.stacks)?,
-            previews: read_all(&selection.previews)?,
-        })
+/// Every state and plan, with those that a program prints, since a plan may belong to any of them.
+struct States(Selection);
+
+impl Source for States {
+    fn read(&self, _: &Tree, _: &SourceContext<'_>, _: &Secrets) -> Result<Declarations> {
+        let Self(selection) = self;
+        let read_all = |paths: &[PathBuf]| -> Result<Vec<StateFile>> {
+            paths.iter().map(|path| read(path)).collect()
+        };
+        let (mut stacks, mut previews) =
+            (read_all(&selection.stacks)?, read_all(&selection.previews)?);
+        let mut found =
+            Declarations::from_files([&*selection.stacks, &selection.previews].concat());
+        let of_terraform = terraform::States::take(selection, &mut stacks, &mut previews)?;
+        found.more.push(Box::new(of_terraform));
+        // Pulumi has the words for a file that is neither tool's.
+        let of_pulumi = pulumi::Stacks::new(selection, stacks, previews);
+        found.more.push(Box::new(of_pulumi));
+        Ok(found)
     }
 }
 

@@ -21,12 +21,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Selection, Shared, Tool};
+use super::{Selection, Tool};
 use crate::cluster::{Cluster, Clusters};
 use crate::kubernetes::ObjectId;
 use crate::model::Provider;
 use crate::sift::About;
-use crate::source::{Declarations, Deferred, Expansion, Rights, SourceContext};
+use crate::source::{
+    Declarations, Deferred, Expansion, Rights, Roots, Source, SourceContext, Tree,
+};
 use crate::value::{Secrets, Text, WithSecrets};
 
 pub(super) const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
@@ -47,19 +49,11 @@ impl Tool for ArgoCd {
         )
     }
 
-    fn load(
-        &self,
-        selection: &Selection,
-        _: &SourceContext<'_>,
-        _: &mut Shared,
-        _: &Secrets,
-    ) -> Result<Declarations> {
-        let mut found = Declarations::from_files(Vec::new());
+    fn select(&self, selection: &Selection, roots: &mut Roots) {
         if selection.argocd {
             let namespace = selection.namespace.as_deref().map(Text::from);
-            found.deferred.push(Box::new(Applications { namespace }));
+            roots.recorded.push(Box::new(Applications { namespace }));
         }
-        Ok(found)
     }
 
     /// An Application that a source declares is one object. What it deploys is not that source's.
@@ -94,9 +88,18 @@ impl Tool for ArgoCd {
 }
 
 /// The Applications in the run's own cluster.
+#[derive(Clone)]
 struct Applications {
     /// Limits them to those that are in this namespace, or deploy to it.
     namespace: Option<Text>,
+}
+
+impl Source for Applications {
+    fn read(&self, _: &Tree, _: &SourceContext<'_>, _: &Secrets) -> Result<Declarations> {
+        let mut found = Declarations::from_files(Vec::new());
+        found.deferred.push(Box::new(self.clone()));
+        Ok(found)
+    }
 }
 
 impl Deferred for Applications {

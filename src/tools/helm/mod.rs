@@ -18,26 +18,24 @@ mod storage;
 pub(crate) mod values;
 mod version;
 
-use std::path::PathBuf;
+use anyhow::{Result, ensure};
 
-use anyhow::{Result, bail, ensure};
-
-use super::{Selection, Shared, Tool, describe_files};
+use super::{Selection, Tool, describe_files};
 use crate::input;
 use crate::input::{in_file, name_of};
-use crate::model::Problem;
 use crate::sift::{About, describe};
-use crate::source::{Declarations, SourceContext};
+use crate::source::{Declarations, Roots, Source, SourceContext, Tree};
 use crate::value::{Secrets, Text};
 
 pub(crate) use inputs::ReleaseInputs;
 pub(crate) use manifest::{ChartObject, parse_manifest};
 pub(crate) use names::{ReleaseName, Rendering};
 pub(crate) use record::Record;
-use release::Releases;
 pub(crate) use release::{
-    ChartIntent, Intent, PreviewPlanner, Release, SpecPlanner, StackRelease, WriteOnly,
+    ChartIntent, Intent, PreviewPlanner, Release, SpecPlanner, StackRelease, Voice, WriteOnly,
+    declare,
 };
+use release::{Everything, Releases};
 use render::Renderer;
 pub(crate) use storage::{Driver, RECORD_SECRET};
 pub(crate) use version::VersionRange;
@@ -76,15 +74,8 @@ impl Tool for Helm {
         !selection.specs.is_empty() || !selection.rendered.is_empty()
     }
 
-    fn load(
-        &self,
-        selection: &Selection,
-        context: &SourceContext<'_>,
-        shared: &mut Shared,
-        secrets: &Secrets,
-    ) -> Result<Declarations> {
-        let releases = std::mem::take(&mut shared.releases);
-        load(selection, context, releases, secrets)
+    fn select(&self, selection: &Selection, roots: &mut Roots) {
+        roots.recorded.push(Box::new(Named(selection.clone())));
     }
 
     fn rules(&self) -> Vec<&'static About> {
@@ -96,77 +87,39 @@ impl Tool for Helm {
     }
 }
 
-fn load(
-    selection: &Selection,
-    context: &SourceContext<'_>,
-    mut releases: Vec<Release>,
-    secrets: &Secrets,
-) -> Result<Declarations> {
-    let renderer = Renderer::new(context.runtime.clone(), context.trust.clone());
-    releases.extend(selection.releases.iter().map(|name| Release {
-        must_exist: true,
-        ..name.release()
-    }));
-    for path in &selection.specs {
-        releases.extend(spec::read(path, context, &renderer, secrets)?);
-    }
-    for rendering in &selection.rendered {
-        let text = input::read_printed(&rendering.file)?;
-        releases.push(read_rendering(rendering, &text)?);
-    }
-    let places = releases.iter().flat_map(|release| &release.origin.places);
-    let files: Vec<PathBuf> = places
-        .map(|place| place.file.to_path_buf())
-        .chain(
-            selection
-                .rendered
-                .iter()
-                .map(|rendering| rendering.file.clone()),
-        )
-        .chain(releases.iter().flat_map(local_chart_files))
-        .collect();
-    let mut found = Declarations::from_files(files);
-    let named = merge(releases, &context.namespace)?;
-    for Release { name, .. } in named
-        .iter()
-        .filter(|it| it.must_exist && it.intent.is_none() && it.stack.is_none())
-    {
-        let problem = Problem::new(
-            format!("no source says what an upgrade of the release {name} would do"),
-            "Add it to a spec, which `driftsift adopt` writes, or pass its render.",
-        );
-        found.outcome.could_not_foresee(problem, None);
-    }
-    found.deferred.push(Box::new(Releases {
-        named,
-        wants_all: selection.all_releases,
-        namespace: selection.namespace.as_deref().map(Text::from),
-        renderer,
-    }));
-    Ok(found)
-}
+/// The releases that the user names: by themselves, in specs, or with their renders.
+struct Named(Selection);
 
-/// A packaged chart, or the parts of a chart's folder. The rest of that folder may be anything.
-fn local_chart_files(release: &Release) -> Vec<PathBuf> {
-    const PARTS: [&str; 6] = [
-        "Chart.yaml",
-        "values.yaml",
-        "values.schema.json",
-        "templates",
-        "charts",
-        "crds",
-    ];
-    let Some(Intent::Chart(intent)) = &release.intent else {
-        return Vec::new();
-    };
-    match intent
-        .inputs
-        .chart
-        .get()
-        .map(|chart| intent.folder.join(chart))
-    {
-        Some(folder) if folder.is_dir() => PARTS.map(|part| folder.join(part)).into(),
-        chart => Vec::from_iter(chart),
+impl Source for Named {
+    fn read(
+        &self,
+        _: &Tree,
+        context: &SourceContext<'_>,
+        secrets: &Secrets,
+    ) -> Result<Declarations> {
+        let Self(selection) = self;
+        let renderer = Renderer::new(context.runtime.clone(), context.trust.clone());
+        let mut releases = Vec::from_iter(selection.releases.iter().map(|name| Release {
+            must_exist: true,
+            ..name.release()
+        }));
+        for path in &selection.specs {
+            releases.extend(spec::read(path, context, &renderer, secrets)?);
+        }
+        let mut found = Declarations::from_files(Vec::new());
+        for rendering in &selection.rendered {
+            let text = input::read_printed(&rendering.file)?;
+            releases.push(read_rendering(rendering, &text)?);
+            found.files.push(rendering.file.clone());
+        }
+        let namespace = selection.namespace.as_deref().map(Text::from);
+        let releases = Releases {
+            all: selection.all_releases.then_some(Everything { namespace }),
+            renderer: Some(renderer),
+            ..Releases::new(releases, Voice::User)
+        };
+        found.add(releases.into());
+        Ok(found)
     }
 }
 
@@ -182,42 +135,4 @@ fn read_rendering(rendering: &Rendering, text: &str) -> Result<Release> {
         intent: Some(Intent::Rendered(vec![objects])),
         ..rendering.release.release()
     })
-}
-
-/// Makes one release of all that several sources say about it.
-fn merge(mut releases: Vec<Release>, namespace: &str) -> Result<Vec<Release>> {
-    let key = |release: &Release| {
-        (
-            release
-                .namespace
-                .clone()
-                .unwrap_or_else(|| namespace.into()),
-            release.name.clone(),
-        )
-    };
-    releases.sort_by_key(key);
-    let mut merged: Vec<Release> = Vec::new();
-    for release in releases {
-        // Two providers may each have a release of one name, in two clusters.
-        let is_same =
-            |other: &&mut Release| key(other) == key(&release) && release.origin.provider.is_none();
-        let Some(earlier) = merged.last_mut().filter(is_same) else {
-            merged.push(release);
-            continue;
-        };
-        earlier.must_exist |= release.must_exist;
-        earlier.origin.ignored.extend(release.origin.ignored);
-        earlier.origin.places.splice(0..0, release.origin.places);
-        match (&mut earlier.intent, release.intent) {
-            (_, None) => {}
-            (Some(Intent::Rendered(renders)), Some(Intent::Rendered(more))) => renders.extend(more),
-            (None, intent) => earlier.intent = intent,
-            _ => bail!(
-                "two sources say what the release {} should become; keep one spec, preview or \
-                 --rendered for it",
-                release.name
-            ),
-        }
-    }
-    Ok(merged)
 }

@@ -15,16 +15,16 @@ mod stand_in;
 mod upgrade;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Selection, Shared, Tool};
+use super::{Selection, Tool};
 use crate::input::name_of;
 use crate::model::{Address, Outcome, Problem, Provider, Subject};
-use crate::source::{Declarations, SourceContext};
-use crate::tools::helm::{Intent, Release, parse_manifest};
+use crate::source::{Declarations, Roots, Source, SourceContext, Tree};
+use crate::tools::helm::{self, Intent, Release, Voice, parse_manifest};
 use crate::value::{Doubt, Secrets, Value};
 
 use call::Call;
@@ -49,20 +49,35 @@ impl Tool for Helmfile {
         selection.helmfile.is_some()
     }
 
-    fn load(
+    fn select(&self, selection: &Selection, roots: &mut Roots) {
+        if let Some(file) = selection.helmfile.clone() {
+            let environment = selection.environment.clone();
+            roots
+                .recorded
+                .push(Box::new(Environment { file, environment }));
+        }
+    }
+}
+
+/// A helmfile in one of its environments.
+struct Environment {
+    file: PathBuf,
+    environment: Option<String>,
+}
+
+impl Source for Environment {
+    fn read(
         &self,
-        selection: &Selection,
+        tree: &Tree,
         context: &SourceContext<'_>,
-        shared: &mut Shared,
         secrets: &Secrets,
     ) -> Result<Declarations> {
-        let mut found = Declarations::from_files(Vec::from_iter(selection.helmfile.clone()));
-        if let Some(file) = &selection.helmfile {
-            context.trust.require("a helmfile, which is code,")?;
-            let cli = Cli::new(file, selection.environment.as_deref(), context, secrets)?;
-            let releases = read(file, &cli, secrets, &mut found.outcome)?;
-            shared.releases.extend(releases);
-        }
+        tree.trust.require("a helmfile, which is code,")?;
+        let file = tree.locate(&self.file)?;
+        let cli = Cli::new(&file, self.environment.as_deref(), context, secrets)?;
+        let mut found = Declarations::from_files(vec![file.clone()]);
+        let releases = read(&file, &cli, secrets, &mut found.outcome)?;
+        found.add(helm::declare(releases, Voice::Deployer));
         Ok(found)
     }
 }

@@ -9,7 +9,7 @@ use super::not_objects::configures_another_tool;
 use crate::input;
 use crate::kubernetes::{Kind, ObjectId, body};
 use crate::model::{Place, Route};
-use crate::value::{FieldPath, Step, Text, Value};
+use crate::value::{FieldPath, Step, Value};
 
 /// An object in a text, and where it stands.
 pub(crate) struct Manifest {
@@ -150,21 +150,4 @@ impl Parsed {
         }
         Ok(())
     }
-}
-
-/// The same for one object in two sets of manifests, however each spells its namespace.
-pub(crate) type Key = (Text, Text, Option<Text>, Text);
-
-pub(crate) fn key_of(id: &ObjectId, default_namespace: &str) -> Key {
-    let namespace = id.kind.seems_namespaced().then(|| {
-        id.namespace
-            .clone()
-            .unwrap_or_else(|| default_namespace.into())
-    });
-    (
-        id.kind.group().into(),
-        id.kind.name.clone(),
-        namespace,
-        id.name.clone(),
-    )
 }

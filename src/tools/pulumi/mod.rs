@@ -23,10 +23,11 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, bail, ensure};
 use rayon::prelude::*;
 
-use super::{Selection, Shared, StateFile, Tool, describe_files};
+use super::{Selection, StateFile, Tool, describe_files};
 use crate::model::{Outcome, Problem};
 use crate::sift::About;
-use crate::source::{Declarations, SourceContext};
+use crate::source::{Declarations, Source, SourceContext, Tree};
+use crate::tools::helm::{self, Voice};
 use crate::value::{Secrets, Text, Value};
 use cli::Cli;
 use declare::{Declaration, Declarer};
@@ -38,6 +39,7 @@ use resource::{Resource, Urn};
 pub(crate) use deployer::{Outputs, StackResource};
 
 /// The text of an export or a preview. Resources borrow from it, and their outputs stay in it.
+#[derive(Clone)]
 struct File {
     name: String,
     text: Arc<String>,
@@ -66,35 +68,50 @@ impl Tool for Pulumi {
         selection.pulumi_preview || !selection.previews.is_empty()
     }
 
-    fn load(
-        &self,
-        selection: &Selection,
-        context: &SourceContext<'_>,
-        shared: &mut Shared,
-        secrets: &Secrets,
-    ) -> Result<Declarations> {
-        load(selection, context, shared, secrets)
-    }
-
     fn rules(&self) -> Vec<&'static About> {
         rules::all()
     }
 }
 
-fn load(
-    selection: &Selection,
-    context: &SourceContext<'_>,
-    shared: &mut Shared,
-    secrets: &Secrets,
-) -> Result<Declarations> {
-    let mut found = Declarations::from_files(Vec::new());
-    let share = |StateFile { name, text }| File {
-        name,
-        text: Arc::new(text),
-    };
-    let files = std::mem::take(&mut shared.state_files);
-    let mut export_files: Vec<File> = files.stacks.into_iter().map(share).collect();
-    let mut preview_files: Vec<File> = files.previews.into_iter().map(share).collect();
+/// The exports of a run, and their previews.
+pub(super) struct Stacks {
+    selection: Selection,
+    exports: Vec<File>,
+    previews: Vec<File>,
+}
+
+impl Stacks {
+    pub(super) fn new(
+        selection: &Selection,
+        exports: Vec<StateFile>,
+        previews: Vec<StateFile>,
+    ) -> Self {
+        let share = |StateFile { name, text }| File {
+            name,
+            text: Arc::new(text),
+        };
+        Self {
+            selection: selection.clone(),
+            exports: exports.into_iter().map(share).collect(),
+            previews: previews.into_iter().map(share).collect(),
+        }
+    }
+}
+
+impl Source for Stacks {
+    fn read(
+        &self,
+        _: &Tree,
+        context: &SourceContext<'_>,
+        secrets: &Secrets,
+    ) -> Result<Declarations> {
+        load(self, context, secrets)
+    }
+}
+
+fn load(stacks: &Stacks, context: &SourceContext<'_>, secrets: &Secrets) -> Result<Declarations> {
+    let (selection, mut found) = (&stacks.selection, Declarations::from_files(Vec::new()));
+    let (mut export_files, mut preview_files) = (stacks.exports.clone(), stacks.previews.clone());
     let mut with_known_secrets = HashSet::new();
     // A preview that hangs must leave the time to check for drift.
     let preview_time = context.runtime.leaving_a_third();
@@ -157,6 +174,7 @@ fn load(
         let doubt = unmarked::doubt_about(entry, &known_stacks, secrets)?;
         Ok((declarer.declare(entry)?, doubt))
     };
+    let mut releases = Vec::new();
     for (declaration, doubt) in entries
         .par_iter()
         .map(declare)
@@ -167,12 +185,13 @@ fn load(
                 (objects.iter_mut()).for_each(|object| object.declared.origin.doubt = doubt);
                 found.objects.extend(objects);
             }
-            Declaration::Releases(more) => shared.releases.extend(more),
+            Declaration::Releases(more) => releases.extend(more),
             Declaration::PassedOver(what) => found.outcome.pass_over(what, 1),
             Declaration::Nothing => {}
         }
     }
     renames::fold(&mut found.objects);
+    found.add(helm::declare(releases, Voice::State));
     Ok(found)
 }
 

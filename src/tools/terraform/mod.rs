@@ -19,16 +19,17 @@ mod sensitive;
 mod state;
 mod values;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, ensure};
 use rayon::prelude::*;
 
-use super::{Selection, Shared, Tool, describe_files};
+use super::{Selection, StateFile, Tool, describe_files};
 use crate::model::{Address, Origin, Outcome, Problem, Provider};
 use crate::sift::About;
-use crate::source::{Declarations, ManagedObject, SourceContext};
-use crate::tools::helm::Release;
+use crate::source::{Declarations, ManagedObject, Source, SourceContext, Tree};
+use crate::tools::helm::{self, Release, Voice};
 use crate::value::Secrets;
 use blocks::Blocks;
 use entry::Entry;
@@ -50,32 +51,65 @@ impl Tool for Terraform {
         !selection.previews.is_empty()
     }
 
-    fn load(
-        &self,
+    fn rules(&self) -> Vec<&'static About> {
+        rules::all()
+    }
+}
+
+/// The states of a run, and their plans.
+pub(super) struct States {
+    states: Vec<(StateFile, Format)>,
+    plans: Vec<(StateFile, Format)>,
+    /// The folders whose states are pulled.
+    folders: Vec<PathBuf>,
+    /// The folder of the code that the files are from.
+    root: PathBuf,
+}
+
+impl States {
+    /// Leaves the files that are another tool's.
+    pub(super) fn take(
         selection: &Selection,
+        stacks: &mut Vec<StateFile>,
+        previews: &mut Vec<StateFile>,
+    ) -> Result<Self> {
+        Ok(Self {
+            states: format::take_own(stacks)?,
+            plans: format::take_own(previews)?,
+            folders: selection.terraform.clone(),
+            // A plan does not say where it was made. Beside one folder, it is that folder's.
+            root: match &*selection.terraform {
+                [only] => only.clone(),
+                _ => selection.project().to_owned(),
+            },
+        })
+    }
+}
+
+impl Source for States {
+    fn read(
+        &self,
+        _: &Tree,
         context: &SourceContext<'_>,
-        shared: &mut Shared,
         secrets: &Secrets,
     ) -> Result<Declarations> {
-        // A plan does not say where it was made. Beside one folder, it is that folder's.
-        let root = match &*selection.terraform {
-            [only] => only,
-            _ => selection.project(),
-        };
         let mut states = Vec::new();
-        for (file, format) in format::take_own(&mut shared.state_files.stacks)? {
-            states.push(State::parse(&file, format, root, secrets).context(file.name)?);
+        for (file, format) in &self.states {
+            let state = State::parse(file, *format, &self.root, secrets);
+            states.push(state.context(file.name.clone())?);
         }
-        let pulled = selection.terraform.par_iter().map(|folder| {
+        let pulled = self.folders.par_iter().map(|folder| {
             let file = cli::pull_state(folder, context)?;
             State::parse(&file, Format::Pulled, folder, secrets).context(file.name)
         });
         states.extend(pulled.collect::<Result<Vec<_>>>()?);
         let mut plans = Vec::new();
-        for (file, format) in format::take_own(&mut shared.state_files.previews)? {
-            plans.push(Plan::parse(&file, format, root, secrets).context(file.name)?);
+        for (file, format) in &self.plans {
+            let plan = Plan::parse(file, *format, &self.root, secrets);
+            plans.push(plan.context(file.name.clone())?);
         }
 
+        let mut releases = Vec::new();
         let mut found = Declarations::from_files(Vec::new());
         found.outcome = remarks(&states, &plans)?;
         let (entries, blocks) = (entry::entries(&states, &plans), Blocks::new(context.trust));
@@ -87,15 +121,12 @@ impl Tool for Terraform {
         for declaration in declarations.collect::<Result<Vec<_>>>()? {
             match declaration {
                 Declaration::Objects(objects) => found.objects.extend(objects),
-                Declaration::Releases(releases) => shared.releases.extend(releases),
+                Declaration::Releases(more) => releases.extend(more),
                 Declaration::PassedOver(what) => found.outcome.pass_over(what, 1),
             }
         }
+        found.add(helm::declare(releases, Voice::State));
         Ok(found)
-    }
-
-    fn rules(&self) -> Vec<&'static About> {
-        rules::all()
     }
 }
 
@@ -210,7 +241,7 @@ pub(crate) fn fuzz(text: &str) {
         text.to_owned(),
         std::path::Path::new("/nowhere"),
     );
-    let file = super::StateFile { name, text };
+    let file = StateFile { name, text };
     let states = Vec::from_iter(State::parse(&file, format, root, &secrets));
     let plans = Vec::from_iter(Plan::parse(&file, format, root, &secrets));
     for entry in entry::entries(&states, &plans) {

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::WriteOnly;
 use super::plan::Planner;
+use super::{Voice, WriteOnly};
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::{Action, DeclaredBy, Hints, Origin};
 use crate::tools::helm::{ChartObject, Driver, ReleaseInputs, VersionRange};
@@ -18,6 +18,8 @@ pub(crate) struct Release {
     pub driver: Option<Driver>,
     /// Whether its absence is drift. One that is known only from a spec is a change instead.
     pub must_exist: bool,
+    /// None until its source hands it over.
+    pub voice: Option<Voice>,
     pub stack: Option<StackRelease>,
     pub intent: Option<Intent>,
     /// How it is upgraded, where the intent is a render and so cannot say.

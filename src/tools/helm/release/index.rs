@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use crate::kubernetes::Kind;
+use crate::source::{Key, key_of};
 use crate::tools::helm::ChartObject;
-use crate::tools::manifests::{Key, key_of};
 use crate::value::Value;
 
 /// The objects of one manifest by identity. Of two with the same, Helm applies the last.

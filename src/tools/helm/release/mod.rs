@@ -26,11 +26,14 @@ mod plan;
 mod reinstall;
 pub(super) mod secrecy;
 mod stored;
+mod wanted;
 mod write_only;
 
+use std::any::Any;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use anyhow::Result;
 use rayon::prelude::*;
 
 use super::deployer::Revision;
@@ -51,25 +54,40 @@ pub(super) use lookup::{find_every, find_one};
 use moved::Revisited;
 pub(crate) use plan::{PreviewPlanner, SpecPlanner};
 use stored::Stored;
+pub(crate) use wanted::{Voice, declare};
 pub(crate) use write_only::WriteOnly;
 
 /// All the releases of a run. They are looked up together, since one list finds many.
+#[derive(Default)]
 pub(super) struct Releases {
     pub named: Vec<Release>,
-    /// Whether every other release in the run's own cluster is wanted too.
-    pub wants_all: bool,
+    pub all: Option<Everything>,
+    /// One that a source has used, and that need not ask Helm for its version again.
+    pub renderer: Option<Renderer>,
+}
+
+/// Every other release in the run's own cluster.
+pub(super) struct Everything {
     /// The namespace that this is limited to.
     pub namespace: Option<Text>,
-    pub renderer: Renderer,
 }
 
 impl Deferred for Releases {
+    fn take_over(&mut self, other: &mut dyn Any) -> bool {
+        let other = other.downcast_mut::<Self>().map(std::mem::take);
+        other.map(|other| self.add(other)).is_some()
+    }
+
+    fn settle(&mut self, context: &SourceContext<'_>) -> Result<Outcome> {
+        self.reconcile(&context.namespace)
+    }
+
     fn providers(&self) -> Vec<Option<Arc<Provider>>> {
         let named = self
             .named
             .iter()
             .map(|release| release.origin.provider.clone());
-        named.chain(self.wants_all.then_some(None)).collect()
+        named.chain(self.all.as_ref().map(|_| None)).collect()
     }
 
     fn traces(&self) -> Vec<Trace> {
@@ -91,19 +109,27 @@ impl Deferred for Releases {
     }
 
     fn expand(
-        mut self: Box<Self>,
+        self: Box<Self>,
         clusters: &Clusters,
         context: &SourceContext<'_>,
     ) -> WithSecrets<Expansion> {
         WithSecrets::gather(|secrets| {
+            let Self {
+                named,
+                all,
+                renderer,
+            } = *self;
+            let renderer = renderer
+                .unwrap_or_else(|| Renderer::new(context.runtime.clone(), context.trust.clone()));
             let mut expansion = Expansion::default();
             // New releases may appear anywhere, so the roles for all of them span the cluster.
-            expansion.rights.span_cluster = self.wants_all && self.namespace.is_none();
-            let named = std::mem::take(&mut self.named);
+            expansion.rights.span_cluster = all.as_ref().is_some_and(|it| it.namespace.is_none());
             for (handle, named) in clusters.group(named, |release| &release.origin) {
-                let wants_all = self.wants_all && Arc::ptr_eq(&handle, &clusters.main);
-                if wants_all || !named.is_empty() {
-                    expansion.add(self.expand_in(handle, named, wants_all, context, secrets));
+                let all = all
+                    .as_ref()
+                    .filter(|_| Arc::ptr_eq(&handle, &clusters.main));
+                if all.is_some() || !named.is_empty() {
+                    expansion.add(expand_in(handle, named, all, &renderer, context, secrets));
                 }
             }
             expansion
@@ -111,74 +137,72 @@ impl Deferred for Releases {
     }
 }
 
-impl Releases {
-    fn expand_in(
-        &self,
-        handle: Arc<ClusterHandle>,
-        named: Vec<Release>,
-        wants_all: bool,
-        context: &SourceContext<'_>,
-        secrets: &Secrets,
-    ) -> Expansion {
-        context.progress.begin("reading Helm's records", 0);
-        let may_render = named.iter().any(|release| {
-            matches!(release.intent, Some(Intent::Chart(_))) && release.declared_by().is_none()
-        });
-        let ((mut found, mut outcome), _) = rayon::join(
-            || lookup::find_named(&handle, named),
-            || may_render.then(|| self.renderer.warm_up()),
-        );
-        if wants_all {
-            let (mut others, remarks) = lookup::find_every(&handle, self.namespace.as_deref());
-            let named: HashSet<&ObjectId> = found.iter().map(|named| &named.seen.id).collect();
-            others.retain(|other| !named.contains(&other.seen.id));
-            found.extend(others);
-            outcome.add(remarks);
-        }
-        found.par_iter_mut().for_each(|found| {
-            write_only::restore(found, &handle.cluster, secrets);
-            helm_version::follow(found, &self.renderer);
-        });
-        let mut expansion = Expansion {
-            outcome,
-            rights: rights(&handle, &found),
-            ..Expansion::default()
-        };
-
-        context.progress.begin("checking releases", found.len());
-        let check = |found: &Found| {
-            let stored = found.parse();
-            let check = ReleaseCheck {
-                context,
-                handle: &handle,
-                renderer: &self.renderer,
-                secrets,
-                release: &found.release,
-                namespace: &found.seen.namespace,
-                stored,
-            };
-            let has_subcharts = check.stored().is_some_and(secrecy::has_subcharts);
-            let checked = check.run();
-            context.progress.advance();
-            (checked, has_subcharts)
-        };
-        let checked: Vec<_> = found.par_iter().with_max_len(1).map(check).collect();
-        let mut with_subcharts = secrecy::WithSubcharts {
-            handle: handle.clone(),
-            releases: HashSet::new(),
-        };
-        for ((checked, has_subcharts), Found { seen, .. }) in checked.into_iter().zip(&found) {
-            expansion.add(checked);
-            let release = has_subcharts.then(|| (seen.namespace.clone(), seen.name.clone()));
-            with_subcharts.releases.extend(release);
-        }
-        expansion.rechecks.push(Box::new(with_subcharts));
-        let releases = found.into_iter().map(|found| found.seen).collect();
-        expansion
-            .rechecks
-            .push(Box::new(Revisited { handle, releases }));
-        expansion
+fn expand_in(
+    handle: Arc<ClusterHandle>,
+    named: Vec<Release>,
+    all: Option<&Everything>,
+    renderer: &Renderer,
+    context: &SourceContext<'_>,
+    secrets: &Secrets,
+) -> Expansion {
+    context.progress.begin("reading Helm's records", 0);
+    let may_render = named.iter().any(|release| {
+        matches!(release.intent, Some(Intent::Chart(_))) && release.declared_by().is_none()
+    });
+    let ((mut found, mut outcome), _) = rayon::join(
+        || lookup::find_named(&handle, named),
+        || may_render.then(|| renderer.warm_up()),
+    );
+    if let Some(all) = all {
+        let (mut others, remarks) = lookup::find_every(&handle, all.namespace.as_deref());
+        let named: HashSet<&ObjectId> = found.iter().map(|named| &named.seen.id).collect();
+        others.retain(|other| !named.contains(&other.seen.id));
+        found.extend(others);
+        outcome.add(remarks);
     }
+    found.par_iter_mut().for_each(|found| {
+        write_only::restore(found, &handle.cluster, secrets);
+        helm_version::follow(found, renderer);
+    });
+    let mut expansion = Expansion {
+        outcome,
+        rights: rights(&handle, &found),
+        ..Expansion::default()
+    };
+
+    context.progress.begin("checking releases", found.len());
+    let check = |found: &Found| {
+        let stored = found.parse();
+        let check = ReleaseCheck {
+            context,
+            handle: &handle,
+            renderer,
+            secrets,
+            release: &found.release,
+            namespace: &found.seen.namespace,
+            stored,
+        };
+        let has_subcharts = check.stored().is_some_and(secrecy::has_subcharts);
+        let checked = check.run();
+        context.progress.advance();
+        (checked, has_subcharts)
+    };
+    let checked: Vec<_> = found.par_iter().with_max_len(1).map(check).collect();
+    let mut with_subcharts = secrecy::WithSubcharts {
+        handle: handle.clone(),
+        releases: HashSet::new(),
+    };
+    for ((checked, has_subcharts), Found { seen, .. }) in checked.into_iter().zip(&found) {
+        expansion.add(checked);
+        let release = has_subcharts.then(|| (seen.namespace.clone(), seen.name.clone()));
+        with_subcharts.releases.extend(release);
+    }
+    expansion.rechecks.push(Box::new(with_subcharts));
+    let releases = found.into_iter().map(|found| found.seen).collect();
+    expansion
+        .rechecks
+        .push(Box::new(Revisited { handle, releases }));
+    expansion
 }
 
 /// The right to list the records, wherever these releases keep them.

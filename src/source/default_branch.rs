@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::base::GitBase;
 use super::git::Repository;
-use super::key_of;
-use super::read::Reading;
+use super::{Declarations, FileSource, SourceContext, key_of};
 use crate::model::{Departure, OnDefaultBranch, Provenance};
-use crate::source::SourceContext;
+use crate::value::Secrets;
 
 /// The remote's come first, as a clone may be behind it.
 const NAMES: [&str; 9] = [
@@ -26,8 +25,9 @@ const NAMES: [&str; 9] = [
 
 pub(super) struct DefaultBranches<'a> {
     /// All the manifests of the run.
-    paths: &'a [PathBuf],
+    paths: &'a [&'a Path],
     context: &'a SourceContext<'a>,
+    secrets: &'a Secrets,
     /// By the folder that holds each repository's `.git`.
     known: HashMap<PathBuf, Option<DefaultBranch<'a>>>,
 }
@@ -47,34 +47,44 @@ struct DefaultBranch<'a> {
 }
 
 impl<'a> DefaultBranches<'a> {
-    pub(super) fn new(paths: &'a [PathBuf], context: &'a SourceContext<'a>) -> Self {
+    pub(super) fn new(
+        paths: &'a [&'a Path],
+        context: &'a SourceContext<'a>,
+        secrets: &'a Secrets,
+    ) -> Self {
         Self {
             paths,
             context,
+            secrets,
             known: HashMap::new(),
         }
     }
 
-    /// Notes on each object that was read from `path` how the default branch differs, if it does.
-    pub(super) fn note(&mut self, path: &Path, head: &mut Reading) {
+    /// Notes on each object that was read from `source` how the default branch differs, if it does.
+    pub(super) fn note(&mut self, source: &dyn FileSource, head: &mut Declarations) {
         let root_of = |path: &Path| {
             let real = path.canonicalize().ok()?;
             let root = real.ancestors().find(|it| it.join(".git").exists())?;
             Some(root.to_owned())
         };
         // What comes from a pipe or a temporary file was most likely made from the working folder.
-        let Some(root) = root_of(path).or_else(|| root_of(Path::new("."))) else {
+        let Some(root) = root_of(source.path()).or_else(|| root_of(Path::new("."))) else {
             return;
         };
-        let open = |root: &PathBuf| DefaultBranch::of(root, self.paths, self.context);
+        let open = |root: &PathBuf| DefaultBranch::of(root, self.paths, self.context, self.secrets);
         if let Some(branch) = self.known.entry(root).or_insert_with_key(open) {
-            branch.note(path, head, &self.context.namespace);
+            branch.note(source, head, &self.context.namespace);
         }
     }
 }
 
 impl<'a> DefaultBranch<'a> {
-    fn of(root: &Path, paths: &[PathBuf], context: &'a SourceContext<'a>) -> Option<Self> {
+    fn of(
+        root: &Path,
+        paths: &[&Path],
+        context: &'a SourceContext<'a>,
+        secrets: &'a Secrets,
+    ) -> Option<Self> {
         let repository = Repository::open(root, "HEAD", context).ok()?;
         let branches = [
             "for-each-ref",
@@ -96,7 +106,7 @@ impl<'a> DefaultBranch<'a> {
         Some(Self {
             name,
             is_stand_in: known.is_none() && branches.len() != 1,
-            base: GitBase::new(name, false, context),
+            base: GitBase::new(name, false, context, secrets),
             has_manifests: folders.any(|it| tracked.iter().any(|file| file.starts_with(&it))),
             differing: repository.list(&differing).ok()?,
             tracked,
@@ -104,7 +114,7 @@ impl<'a> DefaultBranch<'a> {
         })
     }
 
-    fn note(&mut self, path: &Path, head: &mut Reading, namespace: &str) {
+    fn note(&mut self, source: &dyn FileSource, head: &mut Declarations, namespace: &str) {
         let files = Vec::from_iter(
             head.files
                 .iter()
@@ -114,12 +124,12 @@ impl<'a> DefaultBranch<'a> {
         // Beside manifests that git tracks, a file that it does not is someone's work in progress.
         let is_new =
             |file: &PathBuf| self.has_manifests && self.repository.ignores(file) == Ok(false);
-        let is_generated =
-            !path.exists() || !files.iter().any(is_tracked) && !files.first().is_some_and(is_new);
+        let is_generated = !source.path().exists()
+            || !files.iter().any(is_tracked) && !files.first().is_some_and(is_new);
         let differs = |file: &PathBuf| !is_tracked(file) || self.differing.contains(file);
         // What cannot be read there vouches for nothing here.
         let theirs = (!is_generated && files.iter().any(differs)).then(|| {
-            let reading = self.base.read(path, head).ok().flatten();
+            let reading = self.base.read(source, head).ok().flatten();
             let objects = reading.into_iter().flat_map(|reading| reading.objects);
             let bodies =
                 objects.map(|it| (key_of(&it.declared.id, namespace), it.declared.recorded));

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::SourceContext;
 use crate::input::{is_stdin, name_of};
 use crate::model::Problem;
 use crate::program::Program;
 use crate::scratch::Scratch;
-use crate::source::SourceContext;
 
 const SUBMODULE_MODE: &str = "160000";
 
@@ -23,13 +23,13 @@ pub(super) struct Repository<'a> {
 
 /// A copy of the base's files.
 #[derive(Clone)]
-pub(super) struct Tree {
+pub(super) struct Export {
     root: PathBuf,
     /// Each submodule that could not be written out, from the root, and why.
     gaps: Vec<(PathBuf, Problem)>,
 }
 
-impl Tree {
+impl Export {
     /// The copy's root, unless one of these paths is in a submodule that it lacks.
     pub(super) fn holding(self, paths: &[PathBuf]) -> Result<PathBuf, Problem> {
         let mut gaps = self.gaps.into_iter();
@@ -144,13 +144,13 @@ impl<'a> Repository<'a> {
     }
 
     /// Writes out what the base has at these paths, or all of it.
-    pub(super) fn export(&self, only: Option<&[PathBuf]>) -> Result<Tree, Problem> {
-        let mut tree = Tree {
+    pub(super) fn export(&self, only: Option<&[PathBuf]>) -> Result<Export, Problem> {
+        let mut export = Export {
             root: self.scratch.new_folder()?.join("tree"),
             gaps: Vec::new(),
         };
-        self.write_out(Path::new(""), &self.commit, only, &mut tree)?;
-        Ok(tree)
+        self.write_out(Path::new(""), &self.commit, only, &mut export)?;
+        Ok(export)
     }
 
     /// Does so for a commit of the repository at `folder`, and for the submodules that it records.
@@ -159,7 +159,7 @@ impl<'a> Repository<'a> {
         folder: &Path,
         commit: &str,
         only: Option<&[PathBuf]>,
-        tree: &mut Tree,
+        export: &mut Export,
     ) -> Result<(), Problem> {
         let index = self.scratch.new_folder()?.join("index");
         let with_index = |arguments: &[&str]| {
@@ -182,7 +182,7 @@ impl<'a> Repository<'a> {
         let mut write = with_index(&["checkout-index", "-z", "--stdin"]);
         write.arg(format!(
             "--prefix={}",
-            tree.root.join(folder).join("").display()
+            export.root.join(folder).join("").display()
         ));
         self.read(write, names.as_bytes())?;
 
@@ -190,7 +190,7 @@ impl<'a> Repository<'a> {
             let submodule = folder.join(name);
             if let [SUBMODULE_MODE, commit, _] = Vec::from_iter(entry.split(' '))[..]
                 && self.root.join(&submodule).join(".git").exists()
-                && self.write_out(&submodule, commit, None, tree).is_err()
+                && self.write_out(&submodule, commit, None, export).is_err()
             {
                 let name = submodule.display();
                 let problem = Problem::new(
@@ -200,7 +200,7 @@ impl<'a> Repository<'a> {
                          `git -C {name} fetch origin {commit}`."
                     ),
                 );
-                tree.gaps.push((submodule, problem));
+                export.gaps.push((submodule, problem));
             }
         }
         Ok(())
@@ -233,7 +233,7 @@ impl<'a> Repository<'a> {
 }
 
 /// Unlike `canonicalize`, this also takes a path that the branch has removed.
-fn real_path(path: &Path) -> Option<PathBuf> {
+pub(super) fn real_path(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
     let existing = path.ancestors().find(|ancestor| ancestor.exists())?;
     let rest = path.strip_prefix(existing).ok()?;

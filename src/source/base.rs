@@ -1,16 +1,15 @@
-//! The base that git has for the manifests, and what to do where it has none.
+//! The base that git has for a source, and what to do where it has none.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::git::{Repository, Tree};
-use super::read::{Reading, read_path};
+use super::git::{Export, Repository};
+use super::{Declarations, FileSource, SourceContext, Tree, work_list};
 use crate::input::name_of;
-use crate::kubernetes::ObjectId;
 use crate::model::{Outcome, Problem};
-use crate::source::SourceContext;
+use crate::value::Secrets;
 
 const PASS_THE_BASE: &str = "Make the same files from the base branch too, and name them in the \
                              input `base-manifests`.";
@@ -29,13 +28,14 @@ pub(super) struct GitBase<'a> {
     /// Whether the Action chose it, so that the cluster is still checked if it cannot be had.
     is_default: bool,
     context: &'a SourceContext<'a>,
-    exports: Vec<Export<'a>>,
+    secrets: &'a Secrets,
+    taken: Vec<Taken<'a>>,
 }
 
 /// What has been taken from one repository so far.
-struct Export<'a> {
+struct Taken<'a> {
     repository: Repository<'a>,
-    whole_tree: Option<Tree>,
+    whole_tree: Option<Export>,
     committed: Option<HashSet<PathBuf>>,
 }
 
@@ -44,19 +44,26 @@ impl<'a> GitBase<'a> {
         reference: &'a str,
         is_default: bool,
         context: &'a SourceContext<'a>,
+        secrets: &'a Secrets,
     ) -> Self {
         Self {
             reference,
             is_default,
             context,
-            exports: Vec::new(),
+            secrets,
+            taken: Vec::new(),
         }
     }
 
-    /// What the base has at the path that `head` was read from. A default base that cannot be had
-    /// is none, and leaves the path unchecked.
-    pub(super) fn read(&mut self, path: &Path, head: &mut Reading) -> Result<Option<Reading>> {
-        match self.try_read(path, head) {
+    /// What a source declares in the base; `head` is what it declares in the checkout. A default
+    /// base that cannot be had is none, and leaves the source unchecked.
+    pub(super) fn read(
+        &mut self,
+        source: &dyn FileSource,
+        head: &mut Declarations,
+    ) -> Result<Option<Declarations>> {
+        let path = source.path();
+        match self.try_read(source, head) {
             Err(error) if self.is_default => {
                 let cure = error
                     .downcast_ref::<Problem>()
@@ -72,64 +79,63 @@ impl<'a> GitBase<'a> {
         }
     }
 
-    fn try_read(&mut self, path: &Path, head: &Reading) -> Result<Reading> {
+    fn try_read(&mut self, source: &dyn FileSource, head: &Declarations) -> Result<Declarations> {
+        let path = source.path();
         let Self {
             reference,
             is_default,
             context,
+            secrets,
             ..
         } = *self;
-        let export = self.export_for(path)?;
-        let inside = export.repository.locate(path).unwrap_or_default();
+        let taken = self.taken_from(path)?;
+        let inside = taken.repository.locate(path).unwrap_or_default();
         if is_default {
-            export.require_committed(&head.files)?;
+            taken.require_committed(&head.files)?;
         }
-        // A kustomization and a link can reach any file, and a removed path may have been either.
-        let reaches_out = head.has_kustomization
+        // A link can reach any file too, and so may have a path that is now removed.
+        let reaches_out = head.may_reach_any_file
             || !path.exists()
-            || export.repository.has_submodules()
+            || taken.repository.has_submodules()
             || head.files.iter().any(|file| {
-                export
+                taken
                     .repository
                     .locate(file)
                     .is_none_or(|file| !file.starts_with(&inside))
             });
-        let tree = match &export.whole_tree {
-            Some(tree) => tree.clone(),
-            None if reaches_out => export
+        let export = match &taken.whole_tree {
+            Some(export) => export.clone(),
+            None if reaches_out => taken
                 .whole_tree
-                .insert(export.repository.export(None)?)
+                .insert(taken.repository.export(None)?)
                 .clone(),
-            None => export
+            None => taken
                 .repository
                 .export(Some(std::slice::from_ref(&inside)))?,
         };
-        let located = |file: &PathBuf| export.repository.locate(file);
+        let located = |file: &PathBuf| taken.repository.locate(file);
         let needed = Vec::from_iter(head.files.iter().filter_map(located));
-        let tree = tree.holding(&needed)?;
-        let in_base = tree.join(&inside);
-        if !in_base.exists() {
+        let copy = export.holding(&needed)?;
+        let tree = Tree::commit(reference, copy, &taken.repository.root, context.trust);
+        if !tree.locate(path)?.exists() {
             ensure!(
-                !export.repository.ignores(&inside)?,
+                !taken.repository.ignores(&inside)?,
                 "{} is generated, and so is not in git\nGenerate it from {reference} too, and pass \
                  that with --base-manifests.",
                 name_of(path)
             );
-            return Ok(Reading::default());
+            return Ok(Declarations::from_files(Vec::new()));
         }
-        let trust = context.trust.within(&tree);
-        trust.admit_path(&in_base)?;
-        let copy = BaseCopy {
-            tree: &tree,
-            reference,
-        };
-        let base = read_path(&in_base, &trust, context)
-            .map_err(|error| copy.rename_in_error(error))
+        let base = work_list::read(source, &tree, context, secrets)
+            .map_err(|error| tree.rename_in_error(error))
             .with_context(|| format!("{} cannot be read as it is in {reference}", name_of(path)))?;
         // The base's files are not the user's to mend, and most remarks repeat the branch's.
-        let known: HashSet<&ObjectId> = head.unchecked_ids().collect();
+        let unchecked = head.outcome.unchecked.iter();
+        let known: HashSet<_> = unchecked
+            .filter_map(|(_, it)| Some(&it.as_ref()?.id))
+            .collect();
         let mut outcome = Outcome::default();
-        if is_default && export.repository.is_at_base() {
+        if is_default && taken.repository.is_at_base() {
             let problem = Problem::new(
                 "the checkout is the base itself, so it has none of the pull request's files",
                 "Add `ref: refs/pull/${{ github.event.number }}/merge` to the checkout step.",
@@ -141,35 +147,35 @@ impl<'a> GitBase<'a> {
                 .as_ref()
                 .is_none_or(|subject| !known.contains(&subject.id))
             {
-                outcome.could_not_check(copy.rename_in_problem(problem), subject);
+                outcome.could_not_check(tree.rename_in_problem(problem), subject);
             }
         }
-        Ok(Reading {
+        Ok(Declarations {
             files: Vec::new(),
             outcome,
             ..base
         })
     }
 
-    fn export_for(&mut self, path: &Path) -> Result<&mut Export<'a>> {
+    fn taken_from(&mut self, path: &Path) -> Result<&mut Taken<'a>> {
         let repository = Repository::open(path, self.reference, self.context)?;
         let known = self
-            .exports
+            .taken
             .iter()
-            .position(|export| export.repository.root == repository.root);
-        let position = known.unwrap_or(self.exports.len());
+            .position(|taken| taken.repository.root == repository.root);
+        let position = known.unwrap_or(self.taken.len());
         if known.is_none() {
-            self.exports.push(Export {
+            self.taken.push(Taken {
                 repository,
                 whole_tree: None,
                 committed: None,
             });
         }
-        Ok(&mut self.exports[position])
+        Ok(&mut self.taken[position])
     }
 }
 
-impl Export<'_> {
+impl Taken<'_> {
     /// What a job has generated or filled in is not what git has for the base, either.
     fn require_committed(&mut self, files: &[PathBuf]) -> Result<()> {
         let committed = match &mut self.committed {
@@ -188,34 +194,5 @@ impl Export<'_> {
             );
         }
         Ok(())
-    }
-}
-
-/// The private folder that the base was written to, which is gone when anyone reads of it.
-struct BaseCopy<'a> {
-    tree: &'a Path,
-    reference: &'a str,
-}
-
-impl BaseCopy<'_> {
-    /// Names each of its files as git does, such as `main:deploy/api.yaml`.
-    fn rename_in(&self, text: &str) -> String {
-        let folder = self.tree.join("");
-        text.replace(&*folder.to_string_lossy(), &format!("{}:", self.reference))
-    }
-
-    fn rename_in_problem(&self, problem: Problem) -> Problem {
-        Problem {
-            cause: self.rename_in(&problem.cause),
-            quote: problem.quote.map(|quote| self.rename_in(&quote)),
-            ..problem
-        }
-    }
-
-    fn rename_in_error(&self, error: anyhow::Error) -> anyhow::Error {
-        match error.downcast() {
-            Ok(problem) => self.rename_in_problem(problem).into(),
-            Err(error) => anyhow!(self.rename_in(&format!("{error:#}"))),
-        }
     }
 }

@@ -1,0 +1,166 @@
+//! From the sources that the user names to all that they declare.
+
+use anyhow::{Result, ensure};
+
+use super::base::{self, GitBase};
+use super::default_branch::DefaultBranches;
+use super::pair::Sides;
+use super::{Declarations, Deferred, FileSource, Source, SourceContext, Tree, sops, work_list};
+use crate::input::{is_stdin, name_of};
+use crate::value::Secrets;
+
+/// Where loading starts.
+#[derive(Default)]
+pub(crate) struct Roots {
+    /// Those that have a record of their own, or find one in the cluster.
+    pub recorded: Vec<Box<dyn Source>>,
+    /// Those that are only files, whose record is the base.
+    pub files: Vec<Box<dyn FileSource>>,
+    pub base: Base,
+}
+
+/// What was last deployed of the sources that are only files.
+#[derive(Default)]
+pub(crate) enum Base {
+    /// The files themselves.
+    #[default]
+    None,
+    /// The same sources in a commit. A default gives way wherever it cannot be had.
+    Commit {
+        reference: String,
+        is_default: bool,
+    },
+    Files(Vec<Box<dyn FileSource>>),
+}
+
+pub(crate) fn load(
+    roots: Roots,
+    context: &SourceContext<'_>,
+    secrets: &Secrets,
+) -> Result<Declarations> {
+    let loader = Loader {
+        checkout: Tree::checkout(context.trust),
+        context,
+        secrets,
+    };
+    let mut found = Declarations::from_files(Vec::new());
+    for source in roots.recorded {
+        found.add(loader.read(&*source)?);
+    }
+    found.add(loader.read_with_base(&roots.files, &roots.base)?);
+    found.deferred = joined(found.deferred);
+    for deferred in &mut found.deferred {
+        found.outcome.add(deferred.settle(context)?);
+    }
+    Ok(found)
+}
+
+struct Loader<'a> {
+    checkout: Tree,
+    context: &'a SourceContext<'a>,
+    secrets: &'a Secrets,
+}
+
+impl Loader<'_> {
+    fn read(&self, source: &dyn Source) -> Result<Declarations> {
+        work_list::read(source, &self.checkout, self.context, self.secrets)
+    }
+
+    fn read_with_base(&self, sources: &[Box<dyn FileSource>], base: &Base) -> Result<Declarations> {
+        let (context, secrets) = (self.context, self.secrets);
+        let (mut git, base_files) = match base {
+            Base::None => (None, &[][..]),
+            Base::Files(files) => (None, &files[..]),
+            Base::Commit {
+                reference,
+                is_default,
+            } => (
+                Some(GitBase::new(reference, *is_default, context, secrets)),
+                &[][..],
+            ),
+        };
+        let mut found = Declarations::from_files(Vec::new());
+        let mut sides = Sides::new(&context.namespace);
+        let paths = Vec::from_iter(sources.iter().map(|source| source.path()));
+        let mut default_branches = DefaultBranches::new(&paths, context, secrets);
+        for source in sources.iter().map(|source| &**source) {
+            // A branch may remove a path, or every object in it.
+            let mut head = if git.is_some() && !exists(source) {
+                Declarations::from_files(Vec::new())
+            } else {
+                self.read(source)?
+            };
+            let from_git = match &mut git {
+                Some(git) => git.read(source, &mut head)?,
+                None => None,
+            };
+            if base_files.is_empty() && from_git.as_ref().is_none_or(|it| it.documents == 0) {
+                require_content(source, &head)?;
+            }
+            if from_git.is_some() || !base_files.is_empty() {
+                found.outcome.has_plan = true;
+                sides.add_head(source, &mut head);
+            } else {
+                if git.is_none() {
+                    found.outcome.could_not_foresee(base::missing(), None);
+                }
+                default_branches.note(source, &mut head);
+                sides.add_without_base(source, &mut head);
+            }
+            found.add(head);
+            if let Some(earlier) = from_git {
+                sides.add_committed_base(source, earlier.objects);
+                found.outcome.add(earlier.outcome);
+            }
+        }
+        for source in base_files.iter().map(|source| &**source) {
+            let mut earlier = self.read(source)?;
+            // What the branch passes over is counted already.
+            earlier.outcome.passed_over.clear();
+            if sides.lacks_head() {
+                require_content(source, &earlier)?;
+            }
+            sides.add_base(source, &mut earlier);
+            found.files.extend(earlier.files);
+            found.outcome.add(earlier.outcome);
+        }
+        if found.outcome.has_plan && sides.lacks_base() {
+            found.outcome.warn(
+                "The base holds no manifests, so every object counts as new, and none is checked \
+                 for drift.",
+            );
+        }
+        found.objects = sides.pair();
+        sops::seal_all(&mut found.objects, &mut found.outcome);
+        Ok(found)
+    }
+}
+
+fn exists(source: &dyn FileSource) -> bool {
+    source.path().exists() || is_stdin(source.path())
+}
+
+fn require_content(source: &dyn FileSource, found: &Declarations) -> Result<()> {
+    let name = name_of(source.path());
+    ensure!(
+        exists(source),
+        "cannot read {name}: there is no such file; check the path"
+    );
+    ensure!(
+        found.documents > 0,
+        "{name} {}",
+        source.conventions().if_empty
+    );
+    Ok(())
+}
+
+/// Those of one kind become one, if they ask the cluster better together.
+fn joined(all: Vec<Box<dyn Deferred>>) -> Vec<Box<dyn Deferred>> {
+    let mut joined: Vec<Box<dyn Deferred>> = Vec::new();
+    for mut next in all {
+        if !joined.iter_mut().any(|it| it.take_over(&mut *next)) {
+            joined.push(next);
+        }
+    }
+    joined
+}

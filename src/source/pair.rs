@@ -1,0 +1,156 @@
+//! Pairs base with head. The base is then the record, and the head is what a deploy would write.
+
+use std::collections::BTreeMap;
+
+use super::{Conventions, Declarations, FileSource, ManagedObject};
+use crate::input::name_of;
+use crate::kubernetes::ObjectId;
+use crate::model::{Action, Declared, Desired, Origin, Plan};
+use crate::value::Text;
+
+/// The same for one object in two sets of manifests, however each spells its namespace.
+pub(crate) type Key = (Text, Text, Option<Text>, Text);
+
+pub(crate) fn key_of(id: &ObjectId, default_namespace: &str) -> Key {
+    let namespace = id.kind.seems_namespaced().then(|| {
+        id.namespace
+            .clone()
+            .unwrap_or_else(|| default_namespace.into())
+    });
+    (
+        id.kind.group().into(),
+        id.kind.name.clone(),
+        namespace,
+        id.name.clone(),
+    )
+}
+
+type Side = BTreeMap<Key, (ManagedObject, &'static Conventions)>;
+
+/// The objects of all sources that are files, so that one which moves between them is still paired.
+pub(super) struct Sides<'a> {
+    namespace: &'a str,
+    head: Side,
+    base: Side,
+    without_base: Side,
+}
+
+impl<'a> Sides<'a> {
+    pub(super) fn new(namespace: &'a str) -> Self {
+        Self {
+            namespace,
+            head: Side::new(),
+            base: Side::new(),
+            without_base: Side::new(),
+        }
+    }
+
+    pub(super) fn add_head(&mut self, source: &dyn FileSource, found: &mut Declarations) {
+        take_objects(found, source, self.namespace, &mut self.head);
+    }
+
+    pub(super) fn add_without_base(&mut self, source: &dyn FileSource, found: &mut Declarations) {
+        take_objects(found, source, self.namespace, &mut self.without_base);
+    }
+
+    pub(super) fn add_base(&mut self, source: &dyn FileSource, found: &mut Declarations) {
+        take_objects(found, source, self.namespace, &mut self.base);
+    }
+
+    /// A commit's files are not the user's to mend, so this warns of nothing.
+    pub(super) fn add_committed_base(&mut self, source: &dyn FileSource, all: Vec<ManagedObject>) {
+        for object in all {
+            let key = key_of(&object.declared.id, self.namespace);
+            self.base.insert(key, (object, source.conventions()));
+        }
+    }
+
+    pub(super) fn lacks_head(&self) -> bool {
+        self.head.is_empty()
+    }
+
+    pub(super) fn lacks_base(&self) -> bool {
+        self.base.is_empty()
+    }
+
+    pub(super) fn pair(mut self) -> Vec<ManagedObject> {
+        let mut objects = Vec::new();
+        for (key, (mut object, conventions)) in self.head {
+            let earlier = self.base.remove(&key).map(|(it, _)| it.declared);
+            plan(&mut object.declared, earlier, conventions);
+            objects.push(object);
+        }
+        // An object is not deleted if it has moved to a path with no base.
+        self.base
+            .retain(|key, _| !self.without_base.contains_key(key));
+        let gone = self.base.into_values();
+        objects.extend(gone.map(|(object, conventions)| removed(object.declared, conventions)));
+        objects.extend(self.without_base.into_values().map(|(object, _)| object));
+        objects
+    }
+}
+
+fn take_objects(found: &mut Declarations, from: &dyn FileSource, namespace: &str, side: &mut Side) {
+    for object in found.objects.drain(..) {
+        let (declared, key) = (&object.declared, key_of(&object.declared.id, namespace));
+        if (side.get(&key)).is_some_and(|(it, _)| it.declared.recorded != declared.recorded) {
+            let place = declared.origin.places.first();
+            found.outcome.warn(format!(
+                "{} {} is declared twice. As with kubectl, the last counts, which is in {}.",
+                declared.id.kind.name,
+                declared.id.name,
+                place.map(|it| name_of(&it.file)).unwrap_or_default()
+            ));
+        }
+        side.insert(key, (object, from.conventions()));
+    }
+}
+
+fn plan(declared: &mut Declared, earlier: Option<Declared>, conventions: &Conventions) {
+    let body = declared.recorded.take().unwrap_or_default();
+    let version = declared.id.kind.api_version.clone();
+    // A hook leaves no object to update, and a mark that only the branch has hides no drift.
+    if let Some(earlier) = earlier.filter(|it| declared.is_hook || !it.is_hook) {
+        declared.is_hook = earlier.is_hook;
+        (declared.id, declared.recorded) = (earlier.id, earlier.recorded);
+    }
+    let replaces_if_refused = (conventions.replaces_if_refused)(&body);
+    let (action, desired) = match &declared.recorded {
+        None => (Action::Create, Desired::Body(body)),
+        Some(recorded) if *recorded == body => (Action::Update, Desired::Unchanged),
+        Some(_) => (Action::Update, Desired::Body(body)),
+    };
+    declared.plan = Some(Box::new(Plan {
+        action,
+        desired,
+        replaces_if_refused,
+        api_version: Some(version).filter(|version| *version != declared.id.kind.api_version),
+        ..Plan::default()
+    }));
+}
+
+/// The base's files are not in the pull request, so nothing points into them.
+fn removed(declared: Declared, conventions: &Conventions) -> ManagedObject {
+    const KEPT: &str = "It leaves the deploy, and its own annotation keeps it in the cluster.";
+    let stays = (declared.recorded.as_ref()).is_some_and(conventions.keep_mark);
+    let plan = Plan {
+        action: if stays {
+            Action::Orphan
+        } else {
+            Action::Delete
+        },
+        desired: Desired::Absent,
+        note: stays.then(|| KEPT.to_owned()),
+        // Someone may have marked the live object alone.
+        keep_mark: (!stays).then_some(conventions.keep_mark),
+        ..Plan::default()
+    };
+    ManagedObject {
+        declared: Declared {
+            plan: Some(Box::new(plan)),
+            origin: Origin::default(),
+            ..declared
+        },
+        deployer: (conventions.pruner)(),
+    }
+}
