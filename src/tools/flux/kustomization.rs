@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::ignore::IgnoreRule;
 use super::{KUSTOMIZATION, KUSTOMIZATION_LABEL};
 use crate::kubernetes::{Kind, LiveObject, ObjectId};
+use crate::model::Problem;
 use crate::sift::{Answer, Drift, Evidence, Role, Rule, need};
 use crate::value::FieldPath;
 
@@ -24,7 +25,12 @@ fn is_ignored(drift: &Drift<'_>) -> Answer {
         !is_routine,
         "What a controller adds is left to the rules by writer.",
     )?;
-    let owner = owner_of(drift.live, drift.field.evidence);
+    // An untouched cluster has additions of unknown origin too, and must pass under a narrow role.
+    let may_be_routine = drift.is_addition() && drift.roles().all(Role::may_be_controller);
+    let owner = match owner_of(drift.live, drift.field.evidence) {
+        Err(_) if may_be_routine => None,
+        owner => owner?,
+    };
     let owner = owner.ok_or("No Kustomization of the object's could be read.")?;
     need(
         ignores(&owner, drift.live, drift.field.path),
@@ -32,21 +38,30 @@ fn is_ignored(drift: &Drift<'_>) -> Answer {
     )
 }
 
-/// Whether the Kustomization is suspended, or keeps what the cluster has at this place.
+/// Whether the Kustomization is suspended, or keeps what the cluster has at this place. One that
+/// cannot be read may overwrite it.
 pub(crate) fn leaves_alone(live: &LiveObject, path: &FieldPath, evidence: &dyn Evidence) -> bool {
-    owner_of(live, evidence).is_some_and(|owner| {
-        owner.body.is_true_at(&["spec", "suspend"]) || ignores(&owner, live, path)
-    })
+    owner_of(live, evidence)
+        .ok()
+        .flatten()
+        .is_some_and(|owner| {
+            owner.body.is_true_at(&["spec", "suspend"]) || ignores(&owner, live, path)
+        })
 }
 
-/// One that cannot be read excuses nothing: the drift stays real, and is forecast to be overwritten.
-fn owner_of(live: &LiveObject, evidence: &dyn Evidence) -> Option<Arc<LiveObject>> {
-    let id = ObjectId {
-        name: live.label(KUSTOMIZATION_LABEL)?.into(),
-        namespace: Some(live.label("kustomize.toolkit.fluxcd.io/namespace")?.into()),
-        kind: Kind::new(KUSTOMIZATION.0, KUSTOMIZATION.1),
+fn owner_of(
+    live: &LiveObject,
+    evidence: &dyn Evidence,
+) -> Result<Option<Arc<LiveObject>>, Problem> {
+    let namespace = live.label("kustomize.toolkit.fluxcd.io/namespace");
+    let Some((name, namespace)) = live.label(KUSTOMIZATION_LABEL).zip(namespace) else {
+        return Ok(None);
     };
-    evidence.object(&id).ok()?
+    evidence.object(&ObjectId {
+        name: name.into(),
+        namespace: Some(namespace.into()),
+        kind: Kind::new(KUSTOMIZATION.0, KUSTOMIZATION.1),
+    })
 }
 
 fn ignores(owner: &LiveObject, live: &LiveObject, path: &FieldPath) -> bool {
