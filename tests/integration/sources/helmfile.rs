@@ -363,3 +363,29 @@ fn a_patched_release_that_is_forced_fails_once_it_is_applied_server_side() {
     report.find(&change("Release/api", "forceUpdate"));
     assert_forecast(&sandbox, "helmfile --helm-binary helm4 sync", &report);
 }
+
+#[test]
+fn a_hook_may_ask_what_stores_nothing() {
+    let sandbox = with_helmfile(
+        "releases:\n\
+         - name: api\n  namespace: $NS\n  chart: ./chart\n  \
+           hooks: [{events: [prepare], command: ./ask}]\n",
+    );
+    sandbox.write_script(
+        "ask",
+        "set -e
+         kubectl auth can-i get configmaps
+         kubectl auth can-i --list
+         kubectl auth whoami
+         kubectl create configmap new --dry-run=server
+         kubectl label configmap spare tried=yes --dry-run=server
+         kubectl delete configmap spare --dry-run=server",
+    );
+    sandbox.sh("helm install api ./chart; kubectl create configmap spare");
+    let state = || sandbox.sh("kubectl get configmap new spare --ignore-not-found -o yaml");
+    let before = state();
+    let report = sandbox.as_admin(&format!("check {SOURCE}")).report();
+    report.assert_clean();
+    assert!(!report.to_string().contains("tried to write"), "{report}");
+    assert_eq!(state(), before);
+}

@@ -4,6 +4,7 @@
 //! it gets a kubeconfig with the same contexts and no credentials, whose every server is a
 //! [`relay`] inside this process.
 
+mod passage;
 mod relay;
 
 use std::process::Command;

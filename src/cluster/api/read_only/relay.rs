@@ -1,4 +1,4 @@
-//! A server on the loopback address that passes reads on to a cluster, and refuses the rest.
+//! A server on the loopback address that passes on to a cluster only what stores nothing.
 //!
 //! Clients send no credentials over plain HTTP. What keeps this machine's other users out is a
 //! random key at the start of each path, which also says which cluster is meant.
@@ -9,30 +9,37 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use http::{HeaderMap, HeaderName, HeaderValue, Method, Request, Response, StatusCode, header};
-use http_body_util::BodyExt;
+use http::request::Parts;
+use http::{HeaderMap, HeaderName, HeaderValue, Request, Response, StatusCode, header};
+use http_body_util::{BodyExt, Limited};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
 use kube::client::{Body, Client};
-use percent_encoding::percent_decode_str;
 use ring::rand::{self, SystemRandom};
 use tokio::net::TcpListener;
 use tokio::sync::OnceCell;
 use tokio::task::{AbortHandle, JoinSet};
 
+use super::passage::{self, Passage};
 use crate::cluster::api::connect::describe;
 use crate::cluster::{Access, Credentials};
+use crate::input::MIB;
 use crate::model::Problem;
 use crate::runtime::Runtime;
 use crate::value::Secrets;
 
 /// No other header is passed on, so a program can neither impersonate nor open a stream to a pod.
-const REQUEST_HEADERS: [HeaderName; 2] = [header::ACCEPT, header::USER_AGENT];
+const REQUEST_HEADERS: [HeaderName; 3] = [header::ACCEPT, header::CONTENT_TYPE, header::USER_AGENT];
 const RESPONSE_HEADERS: [HeaderName; 2] = [header::CONTENT_TYPE, header::RETRY_AFTER];
 
 const REFUSAL: &str = "driftsift lets the programs that it runs only read the cluster";
+const DOUBTFUL_DRY_RUN: &str = "driftsift passes on a dry run of a custom kind only if it can get \
+                                its APIService, and that names no server of its own";
+
+/// The API server's own limit is 3 MiB.
+const BODY_LIMIT: usize = 4 * MIB;
 
 pub(super) struct Relay {
     address: SocketAddr,
@@ -122,32 +129,40 @@ async fn serve(listener: TcpListener, state: Arc<State>) {
 
 impl State {
     async fn answer(&self, request: Request<Incoming>) -> Response<Body> {
-        let (head, mut body) = request.into_parts();
+        let (head, body) = request.into_parts();
         let keyed = head.uri.path_and_query().map_or("", |it| it.as_str());
         let keyed = keyed.trim_start_matches('/');
         let (key, target) = keyed.split_at(keyed.find('/').unwrap_or_default());
         let Some(route) = lock(&self.routes).get(key).cloned() else {
             return failure(StatusCode::UNAUTHORIZED, "this is no address of a cluster");
         };
-        let (path, query) = target.split_once('?').unwrap_or((target, ""));
-        if !is_read(&head.method, path) || head.headers.contains_key(header::UPGRADE) {
-            if !query.split('&').any(|option| option == "dryRun=All") {
+        // A client that is cut off while it sends would never see why it is refused.
+        let Ok(body) = Limited::new(body, BODY_LIMIT).collect().await else {
+            return failure(
+                StatusCode::BAD_REQUEST,
+                "the request is too large, or was cut off",
+            );
+        };
+        let body = body.to_bytes();
+        let passage = passage::of(&head.method, target, &body);
+        let Some(passage) = passage.filter(|_| !head.headers.contains_key(header::UPGRADE)) else {
+            let (path, query) = target.split_once('?').unwrap_or((target, ""));
+            if !passage::is_dry_run(query) {
                 lock(&self.refused).insert(format!("{} {path}", head.method));
             }
-            // A client that is cut off while it sends would never see why.
-            while let Some(Ok(_)) = body.frame().await {}
             return failure(StatusCode::FORBIDDEN, REFUSAL);
-        }
-        let read = route.read(target, &head.headers, &self.runtime).await;
-        read.unwrap_or_else(|cause| failure(StatusCode::BAD_GATEWAY, &cause))
+        };
+        let answer = route.pass(passage, &head, &body, &self.runtime).await;
+        answer.unwrap_or_else(|cause| failure(StatusCode::BAD_GATEWAY, &cause))
     }
 }
 
 impl Route {
-    async fn read(
+    async fn pass(
         &self,
-        target: &str,
-        headers: &HeaderMap,
+        passage: Passage,
+        head: &Parts,
+        body: &[u8],
         runtime: &Runtime,
     ) -> Result<Response<Body>, String> {
         let client = self.client.get_or_init(|| async {
@@ -156,14 +171,31 @@ impl Route {
             connecting.await.map_err(|error| error.to_string())?
         });
         let client = client.await.as_ref().map_err(Clone::clone)?;
-        let request = Request::get(target).body(Body::from(Vec::new()));
+        if let Some(name) = &passage.api_service
+            && !is_served_locally(client, name).await
+        {
+            return Ok(failure(StatusCode::FORBIDDEN, DOUBTFUL_DRY_RUN));
+        }
+        let body = if passage.has_body { body } else { &[] };
+        let request = Request::builder().method(&head.method).uri(passage.target);
+        let request = request.body(Body::from(body.to_vec()));
         let mut request = request.map_err(|error| error.to_string())?;
-        *request.headers_mut() = only(&REQUEST_HEADERS, headers);
+        *request.headers_mut() = only(&REQUEST_HEADERS, &head.headers);
         let response = client.send(request).await;
         let mut response = response.map_err(|error| describe(&error))?;
         *response.headers_mut() = only(&RESPONSE_HEADERS, response.headers());
         Ok(response)
     }
+}
+
+/// Whether the API server itself is known to serve an APIService, as it does a definition's.
+async fn is_served_locally(client: &Client, name: &str) -> bool {
+    let path = format!("/apis/apiregistration.k8s.io/v1/apiservices/{name}");
+    let Ok(request) = Request::get(path).body(Vec::new()) else {
+        return false;
+    };
+    let found = client.request::<serde_json::Value>(request).await;
+    found.is_ok_and(|it| it["metadata"]["name"] == name && it["spec"]["service"].is_null())
 }
 
 /// The cause has no quote from a credential plugin, as the program that asked may print it.
@@ -177,17 +209,6 @@ fn connect(access: &Access, runtime: &Runtime) -> Result<Client, String> {
 fn only(names: &[HeaderName], headers: &HeaderMap) -> HeaderMap {
     let kept = headers.iter().filter(|(name, _)| names.contains(name));
     HeaderMap::from_iter(kept.map(|(name, value)| (name.clone(), value.clone())))
-}
-
-/// A GET of the `proxy` subresource reaches a workload or a kubelet, which may take it as an order.
-fn is_read(method: &Method, path: &str) -> bool {
-    let path = percent_decode_str(path).decode_utf8_lossy();
-    let parts = Vec::from_iter(path.split('/').filter(|part| !part.is_empty()));
-    let is_proxied = matches!(
-        parts[..],
-        ["api", _, "namespaces", _, _, _, "proxy", ..] | ["api", _, "nodes", _, "proxy", ..]
-    );
-    method == Method::GET && !is_proxied && !parts.iter().any(|part| matches!(*part, "." | ".."))
 }
 
 /// In the form of the API server's own, so that clients print the message.
@@ -205,29 +226,4 @@ fn failure(status: StatusCode, message: &str) -> Response<Body> {
     let json = HeaderValue::from_static("application/json");
     response.headers_mut().insert(header::CONTENT_TYPE, json);
     response
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_get_of_the_api_itself_is_a_read() {
-        for (method, path, expected) in [
-            (Method::GET, "/api/v1/namespaces/shop/services/proxy", true),
-            (Method::GET, "/api/v1/namespaces/proxy/pods/web/log", true),
-            (
-                Method::GET,
-                "/api/v1/namespaces/shop/pods/web/proxy/quit",
-                false,
-            ),
-            (Method::GET, "/api/v1/nodes/one/%70roxy", false),
-            (Method::GET, "/api/v1/x/../nodes/one/proxy", false),
-            (Method::PATCH, "/api/v1/namespaces/shop", false),
-            (Method::POST, "/api/v1/namespaces", false),
-            (Method::DELETE, "/api/v1/namespaces/shop", false),
-        ] {
-            assert_eq!(is_read(&method, path), expected, "{method} {path}");
-        }
-    }
 }
