@@ -211,17 +211,14 @@ fn programs_read_the_cluster_and_cannot_write_with_an_administrators_credentials
     );
     sandbox.sh("kubectl create configmap gate --from-literal level=warn
                 kubectl create configmap spare
-                helm install api ./chart --set level=info");
+                helm install api ./chart --set level=warn");
     let state = || sandbox.sh("kubectl get configmap gate spare -o yaml");
     let before = state();
     let report = sandbox
         .as_admin("check --helmfile helmfile.yaml.gotmpl")
         .report();
-    report.assert_only(&[
-        change("Release/api", "values.level"),
-        change("ConfigMap/api", "level"),
-    ]);
-    assert_eq!(report.find(&change("ConfigMap/api", "level")).after, "warn");
+    // The level is as deployed only if `exec` could read it.
+    report.assert_only(&[]);
     assert!(
         report.to_string().contains("was refused: DELETE"),
         "{report}"
