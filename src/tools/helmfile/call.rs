@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::arguments::{Flag, is_true};
 use super::upgrade::Upgrade;
 use crate::input;
 use crate::model::Hints;
@@ -42,8 +43,7 @@ pub(super) struct Call {
     pub folder: PathBuf,
     /// The command, the release and the chart.
     words: Vec<String>,
-    /// Each with its value, which is empty for a switch.
-    flags: Vec<(String, String)>,
+    flags: Vec<Flag>,
 }
 
 impl Call {
@@ -114,11 +114,22 @@ impl Call {
         !is_wrapped && self.flags.iter().all(|(flag, _)| is_known(flag))
     }
 
+    /// Adds the flags that only the upgrade gets, where helmfile puts them: after its options, and
+    /// before the release's namespace and values.
+    pub(super) fn add(&mut self, of_sync: impl Iterator<Item = Flag>) {
+        let comes_later = |(flag, _): &Flag| {
+            matches!(&**flag, "--namespace" | "--values") || flag.starts_with("--set")
+        };
+        let at = self.flags.iter().position(comes_later);
+        let at = at.unwrap_or(self.flags.len());
+        self.flags.splice(at..at, of_sync);
+    }
+
     /// The values are merged in Helm's order.
     pub(super) fn intent(&self, upgrade: &Upgrade) -> Result<ChartIntent> {
         let read = |file: &str| input::read_text(&self.folder.join(file));
         let (mut merged, mut integers) = (ByHelm::new(), Vec::new());
-        for file in self.all("--values") {
+        for file in self.all("--values").flat_map(|list| list.split(',')) {
             let text = read(file)?;
             let documents = input::documents(&text)?.into_iter();
             merged.merge_file(&text, documents.map(|it| it.value).collect());
@@ -154,7 +165,7 @@ impl Call {
             ("--devel", "devel"),
             ("--skip-schema-validation", "skipSchemaValidation"),
         ] {
-            if self.all(flag).next().is_some() {
+            if self.all(flag).last().is_some_and(is_true) {
                 inputs.insert(input, Value::Bool(true));
             }
         }

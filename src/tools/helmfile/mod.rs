@@ -7,6 +7,7 @@
 //!
 //! <https://helmfile.readthedocs.io/>
 
+mod arguments;
 mod call;
 mod cli;
 mod lines;
@@ -32,6 +33,9 @@ use cli::{Cli, Listed};
 use lines::Lines;
 pub(crate) use stand_in::stand_in_for_helm;
 use upgrade::Upgrade;
+
+/// Sends Helm to a server that no context names.
+const SERVER: &str = "HELM_KUBEAPISERVER";
 
 pub(super) struct Helmfile;
 
@@ -99,6 +103,8 @@ fn read(
         by_name.entry(listed.key()).or_default().push(listed);
     }
 
+    let [default_context, default_namespace] =
+        ["HELM_KUBECONTEXT", "HELM_NAMESPACE"].map(helm_default);
     let (lines, mut releases) = (Lines::new(file), Vec::new());
     for (key, namesakes) in by_name {
         let listed = namesakes[0];
@@ -112,13 +118,13 @@ fn read(
             let upgrade = upgrades
                 .as_mut()
                 .map(|left| left.take(made, call.is_some()));
-            // A release that is uninstalled, or that fails to render, has no call to name its
-            // context.
-            let context = match made {
-                Some(call) => call.context(),
-                None => upgrade.as_ref().and_then(|it| it.context.as_deref()),
+            let context = match &upgrade {
+                Some(upgrade) => upgrade.context(made),
+                None => made.and_then(Call::context),
             };
+            let context = context.or(default_context.as_deref());
             let namespace = Some(&*listed.namespace).filter(|namespace| !namespace.is_empty());
+            let namespace = namespace.or(default_namespace.as_deref());
             let mut release =
                 Release::named(namespace.map(Into::into), listed.name.as_str().into());
             release.origin.provider = context.map(|context| provider(file, Some(context)));
@@ -136,9 +142,10 @@ fn read(
             release.origin.places.extend(place);
             let intent = match (call, upgrade) {
                 (Some(Err(problem)), _) => Err(problem),
+                _ if helm_default(SERVER).is_some() => Err(unsupported(listed, SERVER)),
                 (_, None) => Err(unknown_upgrade(listed)),
                 (None, Some(_)) => Ok(Intent::Uninstall),
-                (Some(Ok(call)), Some(upgrade)) => intent_of(listed, &call, &upgrade, cli, secrets),
+                (Some(Ok(call)), Some(upgrade)) => intent_of(listed, call, &upgrade, cli, secrets),
             };
             match intent {
                 Ok(intent) => release.intent = Some(intent),
@@ -197,9 +204,25 @@ fn unknown_upgrade(listed: &Listed) -> Problem {
     )
 }
 
+/// `setting` is the name of a flag or a variable. Its value may be secret.
+fn unsupported(listed: &Listed, setting: &str) -> Problem {
+    let name = &listed.name;
+    Problem::new(
+        format!(
+            "helmfile deploys the release {name} with {setting}, which driftsift cannot follow"
+        ),
+        "Say it with the release's own keys, such as `values`, `namespace` and `kubeContext`.",
+    )
+}
+
+/// One of Helm's variables, which it takes where helmfile gives it no flag.
+fn helm_default(variable: &str) -> Option<String> {
+    std::env::var(variable).ok().filter(|text| !text.is_empty())
+}
+
 fn intent_of(
     listed: &Listed,
-    call: &Call,
+    mut call: Call,
     upgrade: &Upgrade,
     cli: &Cli<'_>,
     secrets: &Secrets,
@@ -211,6 +234,10 @@ fn intent_of(
         );
         Problem::new(cause, "Check it with `helmfile template`.").quoting(&format!("{error:#}"))
     };
+    if let Some(flag) = upgrade.arguments.unsupported(!call.is_plain()) {
+        return Err(unsupported(listed, flag));
+    }
+    call.add(upgrade.arguments.for_the_render().cloned());
     let intent = call.intent(upgrade).map_err(unreadable)?;
     if let Some(doubt) = &upgrade.doubt {
         doubt.note_values(&intent.inputs.values, secrets);
@@ -220,7 +247,7 @@ fn intent_of(
     }
     secrets.add_named(&intent.inputs.values);
     // These zones are 26 hours apart, so a date from the clock differs between the two renders.
-    let render = |zone| parse_manifest(&cli.render(listed, call, zone)?).map_err(unreadable);
+    let render = |zone| parse_manifest(&cli.render(listed, &call, zone)?).map_err(unreadable);
     Ok(Intent::Rendered(vec![
         render("Etc/GMT+12")?,
         render("Etc/GMT-14")?,

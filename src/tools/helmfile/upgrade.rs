@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::arguments::Arguments;
 use super::call::Call;
 use super::references;
 use crate::input;
 use crate::value::{Doubt, Map, Text, Value};
 
 /// Each option among a release's inputs, its key in a helmfile, and Helm's flags for it.
-const SWITCHES: [(&str, &str, &[&str]); 4] = [
-    ("reuseValues", "reuseValues", &["--reuse-values"]),
+const SWITCHES: [(&str, &str, &[&str]); 3] = [
     ("forceUpdate", "force", &["--force", "--force-replace"]),
     ("takeOwnership", "takeOwnership", &["--take-ownership"]),
     ("skipCrds", "skipCRDs", &["--skip-crds"]),
@@ -21,8 +21,9 @@ const SWITCHES: [(&str, &str, &[&str]); 4] = [
 
 #[derive(Default)]
 pub(super) struct Upgrade {
-    /// The kubeconfig's context that it is made in.
-    pub context: Option<Text>,
+    /// Its `kubeContext`.
+    context: Option<Text>,
+    pub arguments: Arguments,
     uninstalls: bool,
     pub forces_conflicts: bool,
     /// By their names among a release's inputs.
@@ -35,32 +36,28 @@ impl Upgrade {
     /// The release comes first among the layers, and then what it inherits from.
     fn of(layers: &[&Value]) -> Self {
         let setting = |key| layers.iter().find_map(|layer| layer.get(key));
-        let lists = ["args", "syncArgs"].into_iter().filter_map(setting);
-        let texts = lists
-            .flat_map(|list| list.items_at(&[]))
-            .filter_map(Value::as_str);
-        let arguments = Vec::from_iter(texts.flat_map(str::split_whitespace));
-        let argument = |flag: &str| {
-            arguments
-                .iter()
-                .rev()
-                .find_map(|word| match word.strip_prefix(flag)? {
-                    "" => Some("true"),
-                    rest => rest.strip_prefix('='),
-                })
-        };
+        let uninstalls = setting("installed") == Some(&Value::Bool(false));
+        let of_sync = setting("syncArgs").filter(|_| !uninstalls);
+        let arguments = Arguments::new(of_sync, setting("args"));
         let is_on = |key, flags: &[&str]| {
             setting(key) == Some(&Value::Bool(true))
-                || flags.iter().any(|flag| argument(flag) == Some("true"))
+                || flags.iter().any(|flag| arguments.is_on(flag))
         };
 
         let mut options = Map::default();
         for (input, ..) in SWITCHES.iter().filter(|(_, key, flags)| is_on(key, flags)) {
             options.insert(input, Value::Bool(true));
         }
+        if is_on("reuseValues", &[]) && !arguments.is_on("--reset-values") {
+            options.insert("reuseValues", Value::Bool(true));
+        }
+        if arguments.is_on("--no-hooks") {
+            options.insert("disableWebhooks", Value::Bool(true));
+        }
         let server_side = setting("serverSide").and_then(Value::scalar_text);
         // `auto` keeps the way that the release was last applied.
-        if let Some(Ok(is_on)) = argument("--server-side")
+        if let Some(Ok(is_on)) = arguments
+            .value_of("--server-side")
             .or(server_side.as_deref())
             .map(str::parse)
         {
@@ -74,11 +71,19 @@ impl Upgrade {
             .find_map(|layer| layer.str_at(&["kubeContext"]));
         Self {
             context: context.map(Text::from),
-            uninstalls: setting("installed") == Some(&Value::Bool(false)),
+            uninstalls,
             forces_conflicts: is_on("forceConflicts", &["--force-conflicts"]),
             options,
+            arguments,
             doubt: None,
         }
+    }
+
+    /// The context that the helmfile names for it. A release that is uninstalled, or that fails to
+    /// render, has no call.
+    pub(super) fn context<'a>(&'a self, call: Option<&'a Call>) -> Option<&'a str> {
+        let named = call.map_or(self.context.as_deref(), Call::context);
+        self.arguments.value_of("--kube-context").or(named)
     }
 }
 

@@ -386,3 +386,47 @@ fn a_hook_may_ask_what_stores_nothing() {
     assert!(!report.to_string().contains("tried to write"), "{report}");
     assert_eq!(state(), before);
 }
+
+#[test]
+fn the_arguments_of_the_sync_are_obeyed_or_named() {
+    let sandbox = with_helmfile(
+        "helmDefaults: {syncArgs: [--timeout 2m, --set, 'level=info,zone=south', --reuse-values]}\n\
+         releases: [{name: api, namespace: $NS, chart: ./chart, set: [{name: zone, value: north}]}]",
+    );
+    sandbox.sh("helmfile sync");
+    sandbox.check(SOURCE).report().assert_clean();
+
+    sandbox.sh("helmfile sync --set spare=1");
+    sandbox.replace("helmfile.yaml", "info", "warn");
+    let report = sandbox.check(SOURCE).report();
+    report.assert_only(&[
+        change("Release/api", "values.level"),
+        change("Release/api", "values.spare"),
+        change("ConfigMap/api", "level"),
+    ]);
+    assert_forecast(&sandbox, "helmfile sync", &report);
+    sandbox.check(SOURCE).report().assert_clean();
+
+    sandbox.replace("helmfile.yaml", "--timeout 2m", "--set-literal=a=oak-71");
+    let report = sandbox.check(SOURCE).report();
+    report.assert_unchecked("--set-literal").assert_exit(3);
+    report.outcome.assert_hides("oak-71");
+}
+
+#[test]
+fn arguments_and_variables_may_send_the_sync_elsewhere() {
+    let sandbox =
+        with_helmfile("helmDefaults: {syncArgs: []}\nreleases: [{name: api, chart: ./chart}]");
+    sandbox.sh("helmfile sync");
+    sandbox.check(SOURCE).report().assert_clean();
+    let with = |variable, value| sandbox.check(SOURCE).env(variable, value).report();
+    with("HELM_KUBECONTEXT", "test").assert_clean();
+    with("HELM_KUBECONTEXT", "other").assert_unchecked("the context other");
+    with("HELM_KUBEAPISERVER", "unused").assert_unchecked("HELM_KUBEAPISERVER");
+    let moved = with("HELM_NAMESPACE", "default");
+    assert_eq!(moved.find(&change("Release/api", "")).edit, "added");
+
+    sandbox.replace("helmfile.yaml", "[]", "[--kube-context=other]");
+    let report = with("HELM_KUBECONTEXT", "test");
+    report.assert_unchecked("the context other").assert_exit(3);
+}
