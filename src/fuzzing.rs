@@ -2,8 +2,8 @@
 
 use crate::input::{self, yaml};
 use crate::kubernetes::Quantity;
-use crate::tools::helm::perturb::{Lookups, perturb};
-use crate::tools::helm::{Record, VersionRange, parse_manifest, set};
+use crate::tools::helm::engine::perturb::{Lookups, perturb};
+use crate::tools::helm::engine::{Record, VersionRange, parse_manifest, set};
 use crate::tools::{argocd, flux, json_pointer, terraform};
 use crate::value::{FieldPath, Pattern, Secrecy, Secrets, Step, Value};
 

@@ -11,8 +11,8 @@ use crate::sift::{
     self, Catalogue, Deployer, Evidence, Judged, Judgement, Managers, Objects, Pair, Reference,
     Referrers, Roles,
 };
-use crate::tools::helm::values::merge;
-use crate::tools::helm::{ControlPurpose, ControlRender, ReleaseObject, Renders, Revision};
+use crate::tools::helm::engine::values::merge;
+use crate::tools::helm::engine::{ControlPurpose, ControlRender, ReleaseObject, Renders, Revision};
 use crate::tools::manifests::Applier;
 use crate::tools::pulumi::{Outputs, StackResource};
 use crate::value::{Text, Value};

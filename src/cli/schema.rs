@@ -8,7 +8,7 @@ use schemars::{Schema, schema_for};
 use super::output;
 use crate::config::Config;
 use crate::report::Report;
-use crate::tools::{declared_by, helm::spec::Spec};
+use crate::tools::{declared_by, helm::source::spec::Spec};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  driftsift schema config > driftsift.schema.json")]

@@ -38,10 +38,10 @@ const TOOLS: &[&dyn Tool] = &[
     &helmfile::Helmfile,
     &argocd::ArgoCd,
     &flux::Flux,
-    &helm::Helm,
+    &helm::source::Helm,
 ];
 
-pub(crate) const STATE_SECRETS: &[StateSecret] = &[helm::RECORD_SECRET];
+pub(crate) const STATE_SECRETS: &[StateSecret] = &[helm::engine::RECORD_SECRET];
 
 /// The labels and annotations by which tools say that an object is theirs.
 pub(crate) const OWNERSHIP_MARKS: &[&str] = &[

@@ -7,11 +7,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::TOOLS;
-use super::helm::Rendering;
 use crate::input::is_stdin;
 use crate::kubernetes::is_name;
 use crate::source::Trust;
-use crate::tools::helm::ReleaseName;
+use crate::tools::helm::source::{ReleaseName, Rendering};
 
 const STACKS: &str = "Sources from Pulumi, Terraform and OpenTofu";
 const HELM: &str = "Sources from Helm, helmfile and Flux";

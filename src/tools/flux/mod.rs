@@ -10,7 +10,7 @@ mod values;
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::helm::Record;
+use super::helm::engine::Record;
 use super::{Tool, json_pointer};
 use crate::cluster::{ClusterHandle, Clusters, Listing};
 use crate::kubernetes::Kind;
@@ -196,7 +196,7 @@ fn adapt(declared: &mut Declared, release: &HelmRelease) {
         };
         let labels = Value::Map(OWNER_LABELS.into_iter().filter_map(label).collect());
         let within = |key: &str, inner| Value::Map(vec![(key.into(), inner)].into());
-        super::helm::values::merge(desired, &within("metadata", within("labels", labels)));
+        super::helm::engine::values::merge(desired, &within("metadata", within("labels", labels)));
         if desired == recorded {
             plan.desired = Desired::Unchanged;
         }

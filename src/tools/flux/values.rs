@@ -2,7 +2,7 @@
 //!
 //! <https://fluxcd.io/flux/components/helm/helmreleases/#values-references>
 
-use crate::tools::helm::set;
+use crate::tools::helm::engine::set;
 use crate::value::{Doubt, Secrets, Side, Value};
 
 /// Remembers the secrets among the values of one revision. `helm_release` is none if it could not

@@ -8,8 +8,8 @@ use super::arguments::{Flag, is_true};
 use super::upgrade::Upgrade;
 use crate::input;
 use crate::model::Hints;
-use crate::tools::helm::values::ByHelm;
-use crate::tools::helm::{ChartIntent, SpecPlanner, set};
+use crate::tools::helm::engine::values::ByHelm;
+use crate::tools::helm::engine::{ChartIntent, UpgradePlanner, set};
 use crate::value::{Side, Value};
 
 /// The flags that take a value, and that a render of our own has an answer to. The last three only
@@ -175,7 +175,7 @@ impl Call {
             integers,
             folder: self.folder.clone(),
             hints: Hints::default(),
-            planner: Box::new(SpecPlanner),
+            planner: Box::new(UpgradePlanner),
         })
     }
 }

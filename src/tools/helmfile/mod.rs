@@ -25,7 +25,7 @@ use super::{Selection, Tool};
 use crate::input::name_of;
 use crate::model::{Address, Outcome, Problem, Provider, Subject};
 use crate::source::{Declarations, Roots, Source, SourceContext, Tree};
-use crate::tools::helm::{self, Intent, Release, Voice, parse_manifest};
+use crate::tools::helm::engine::{self, Intent, Release, Voice, parse_manifest};
 use crate::value::{Doubt, Secrets, Value};
 
 use call::Call;
@@ -81,7 +81,7 @@ impl Source for Environment {
         let cli = Cli::new(&file, self.environment.as_deref(), context, secrets)?;
         let mut found = Declarations::from_files(vec![file.clone()]);
         let releases = read(&file, &cli, secrets, &mut found.outcome)?;
-        found.add(helm::declare(releases, Voice::Deployer));
+        found.add(engine::declare(releases, Voice::Deployer));
         Ok(found)
     }
 }

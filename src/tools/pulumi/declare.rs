@@ -12,7 +12,7 @@ use super::provider::{PROVIDER_TYPE, Settings};
 use super::resource::{Resource, State, Urn};
 use crate::model::{Origin, Place, Provider};
 use crate::source::ManagedObject;
-use crate::tools::helm::Release;
+use crate::tools::helm::engine::Release;
 use crate::value::{FieldPath, Pattern, Secrecy, Secrets, Text, Value};
 
 pub(super) const RELEASE_TYPE: &str = "kubernetes:helm.sh/v3:Release";

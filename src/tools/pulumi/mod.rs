@@ -27,7 +27,7 @@ use super::{Selection, StateFile, Tool, describe_files};
 use crate::model::{Outcome, Problem};
 use crate::sift::About;
 use crate::source::{Declarations, Source, SourceContext, Tree};
-use crate::tools::helm::{self, Voice};
+use crate::tools::helm::engine::{self, Voice};
 use crate::value::{Secrets, Text, Value};
 use cli::Cli;
 use declare::{Declaration, Declarer};
@@ -191,7 +191,7 @@ fn load(stacks: &Stacks, context: &SourceContext<'_>, secrets: &Secrets) -> Resu
         }
     }
     renames::fold(&mut found.objects);
-    found.add(helm::declare(releases, Voice::State));
+    found.add(engine::declare(releases, Voice::State));
     Ok(found)
 }
 

@@ -4,7 +4,7 @@
 use super::resource::Urn;
 use crate::input;
 use crate::model::{Address, WhenExisting};
-use crate::tools::helm::Driver;
+use crate::tools::helm::engine::Driver;
 use crate::value::Value;
 
 pub(super) const PROVIDER_TYPE: &str = "pulumi:providers:kubernetes";

@@ -8,8 +8,8 @@ use super::entry::Entry;
 use super::preview::Operation;
 use super::resource::{Resource, State};
 use crate::model::{Action, WhenMissing};
-use crate::tools::helm::{
-    ChartIntent, Intent, PreviewPlanner, Release, ReleaseInputs, StackRelease,
+use crate::tools::helm::engine::{
+    ChartIntent, Intent, PlannerFacts, PreviewPlanner, Release, ReleaseInputs, StackRelease,
 };
 use crate::value::{Text, Value};
 
@@ -71,27 +71,26 @@ impl Declarer<'_> {
             .take_if(stays)
             .unwrap_or_else(|| named(&inputs, newest.resource));
         let (inputs, hints) = (ReleaseInputs::from(inputs), entry.hints());
+        let action = match operation {
+            Operation::Same | Operation::Import => Action::Keep,
+            // A replacement under another name leaves the old release to a declaration of its
+            // own.
+            Operation::Create | Operation::Replace if release.stack.is_none() => Action::Create,
+            Operation::Replace => Action::Replace,
+            _ => Action::Update,
+        };
+        // Without a refresh, Pulumi upgrades a release that is not there.
+        let when_missing = if hints.includes_drift {
+            WhenMissing::Recreate
+        } else {
+            WhenMissing::Fail
+        };
         let planner = PreviewPlanner {
-            declared_by: declared_by(urn),
-            action: match operation {
-                Operation::Same | Operation::Import => Action::Keep,
-                // A replacement under another name leaves the old release to a declaration of its
-                // own.
-                Operation::Create | Operation::Replace if release.stack.is_none() => Action::Create,
-                Operation::Replace => Action::Replace,
-                _ => Action::Update,
-            },
-            unnoticed_note: UNNOTICED,
+            facts: PlannerFacts::of_preview(declared_by(urn), action, when_missing, UNNOTICED),
             // Pulumi fills in the version, but lists only the inputs that the program gave.
             leaves_version_open: !hints.sources.is_empty()
                 && !hints.sources.iter().any(|(input, _)| input == "version"),
             keeps_values: keeps_values(&inputs),
-            // Without a refresh, Pulumi upgrades a release that is not there.
-            when_missing: if hints.includes_drift {
-                WhenMissing::Recreate
-            } else {
-                WhenMissing::Fail
-            },
         };
         let intent = ChartIntent {
             inputs,

@@ -29,7 +29,7 @@ use super::{Selection, StateFile, Tool, describe_files};
 use crate::model::{Address, Origin, Outcome, Problem, Provider};
 use crate::sift::About;
 use crate::source::{Declarations, ManagedObject, Source, SourceContext, Tree};
-use crate::tools::helm::{self, Release, Voice};
+use crate::tools::helm::engine::{self, Release, Voice};
 use crate::value::Secrets;
 use blocks::Blocks;
 use entry::Entry;
@@ -125,7 +125,7 @@ impl Source for States {
                 Declaration::PassedOver(what) => found.outcome.pass_over(what, 1),
             }
         }
-        found.add(helm::declare(releases, Voice::State));
+        found.add(engine::declare(releases, Voice::State));
         Ok(found)
     }
 }

@@ -6,8 +6,9 @@ use super::entry::Entry;
 use super::instance::Instance;
 use super::values::{self, Merged};
 use crate::model::{Action, Origin};
-use crate::tools::helm::{
-    ChartIntent, Intent, PreviewPlanner, Release, ReleaseInputs, StackRelease, WriteOnly,
+use crate::tools::helm::engine::{
+    ChartIntent, Intent, PlannerFacts, PreviewPlanner, Release, ReleaseInputs, StackRelease,
+    WriteOnly,
 };
 use crate::value::{FieldPath, Map, Secrets, Text, Value};
 
@@ -137,13 +138,15 @@ fn intent(
         inputs.version = stack.inputs.version.clone();
     }
     let planner = PreviewPlanner {
-        declared_by: entry.declared_by(),
-        action,
-        unnoticed_note: UNNOTICED,
+        facts: PlannerFacts::of_preview(
+            entry.declared_by(),
+            action,
+            entry.when_missing(),
+            UNNOTICED,
+        ),
         leaves_version_open: entry.block.is_some_and(|block| !block.sets("version")),
         // Helm keeps the deployed values if it is given none.
         keeps_values: inputs.reuses_values() || inputs.values.is_blank() && !inputs.resets_values(),
-        when_missing: entry.when_missing(),
     };
     ChartIntent {
         inputs,

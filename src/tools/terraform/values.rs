@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::instance::Instance;
 use crate::input::yaml;
-use crate::tools::helm::{set, values};
+use crate::tools::helm::engine::{set, values};
 use crate::value::{FieldPath, Secrets, Side, Step, Value};
 
 pub(super) struct Merged {

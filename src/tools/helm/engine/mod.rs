@@ -1,0 +1,43 @@
+//! Helm's records, its values and its renders. A source hands its releases to `declare`, and they are
+//! all checked in the same way. Nothing here reads a flag or a spec.
+
+mod definition_rules;
+mod deployer;
+mod input_rules;
+mod inputs;
+mod manifest;
+mod object_rules;
+mod record;
+mod release;
+mod render;
+pub(crate) mod set;
+mod storage;
+pub(crate) mod values;
+mod version;
+
+use crate::sift::{About, describe};
+
+pub(crate) use inputs::ReleaseInputs;
+pub(crate) use manifest::{ChartObject, parse_manifest};
+pub(crate) use record::Record;
+pub(crate) use release::{
+    ChartIntent, Intent, PlannerFacts, PreviewPlanner, Release, StackRelease, UpgradePlanner,
+    Voice, WriteOnly, declare,
+};
+pub(super) use release::{Everything, Releases, find_every, find_one, secrecy::note_record};
+pub(super) use render::Renderer;
+pub(crate) use storage::{Driver, RECORD_SECRET};
+pub(crate) use version::VersionRange;
+
+#[cfg(test)]
+pub(crate) use deployer::{ControlPurpose, ControlRender, ReleaseObject, Renders, Revision};
+#[cfg(fuzzing)]
+pub(crate) use render::perturb;
+
+pub(super) fn rules() -> Vec<&'static About> {
+    object_rules::all()
+        .chain(input_rules::all())
+        .chain(describe(definition_rules::RULES))
+        .chain([&release::PENDING])
+        .collect()
+}

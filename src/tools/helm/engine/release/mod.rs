@@ -1,0 +1,360 @@
+//! Checks each release at its own level, and turns it into the objects that it declares.
+//!
+//! Up to four things speak of one release. Helm's *record* in the cluster has what was deployed:
+//! the chart, the values and the rendered objects. A *stack* may have its own copy of the inputs. A
+//! *command* or a *preview* has the inputs that the code wants, and a *render* of those has the objects.
+//!
+//! Say that a stack deployed `replicas: 2`, someone ran `helm upgrade --set replicas=5`, and the
+//! pull request changes the image. `drift` holds the stack against the record, and finds the
+//! replicas (`tests/cases/pulumi/release-upgraded-by-hand`). `plan` holds the preview against the
+//! stack, finds the image, and renders the chart. `objects` pairs the record's objects with the
+//! render's, and from there on they are checked like any others.
+//!
+//! <https://helm.sh/docs/topics/advanced/#storage-backends>
+
+mod declared;
+mod definitions;
+mod drift;
+mod fate;
+mod helm_version;
+mod index;
+mod lookup;
+mod moved;
+mod objects;
+mod pairing;
+mod plan;
+mod reinstall;
+pub(crate) mod secrecy;
+mod stored;
+mod wanted;
+mod write_only;
+
+use std::any::Any;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::deployer::Revision;
+use super::render::Renderer;
+use super::{ChartObject, Driver, Record, storage};
+use crate::cluster::{ClusterHandle, Clusters};
+use crate::diff::Difference;
+use crate::kubernetes::ObjectId;
+use crate::model::{Comparison, Edit, Fate, Outcome, Problem, Provider, Subject};
+use crate::sift::{FindingContext, Judged, Judgement};
+use crate::source::{Deferred, Expansion, Rights, SourceContext, Trace};
+use crate::value::{FieldPath, Secrets, Text, Value, WithSecrets};
+
+pub(crate) use declared::{ChartIntent, Intent, Release, StackRelease};
+pub(super) use fate::PENDING;
+use lookup::Found;
+pub(crate) use lookup::{find_every, find_one};
+use moved::Revisited;
+pub(crate) use plan::{PlannerFacts, PreviewPlanner, UpgradePlanner};
+use stored::Stored;
+pub(crate) use wanted::{Voice, declare};
+pub(crate) use write_only::WriteOnly;
+
+/// All the releases of a run. They are looked up together, since one list finds many.
+#[derive(Default)]
+pub(crate) struct Releases {
+    pub named: Vec<Release>,
+    pub all: Option<Everything>,
+    /// One that a source has used, and that need not ask Helm for its version again.
+    pub renderer: Option<Renderer>,
+}
+
+/// Every other release in the run's own cluster.
+pub(crate) struct Everything {
+    /// The namespace that this is limited to.
+    pub namespace: Option<Text>,
+}
+
+impl Deferred for Releases {
+    fn take_over(&mut self, other: &mut dyn Any) -> bool {
+        let other = other.downcast_mut::<Self>().map(std::mem::take);
+        other.map(|other| self.add(other)).is_some()
+    }
+
+    fn settle(&mut self, context: &SourceContext<'_>) -> Result<Outcome> {
+        self.reconcile(&context.namespace)
+    }
+
+    fn providers(&self) -> Vec<Option<Arc<Provider>>> {
+        let named = self
+            .named
+            .iter()
+            .map(|release| release.origin.provider.clone());
+        named.chain(self.all.as_ref().map(|_| None)).collect()
+    }
+
+    fn traces(&self) -> Vec<Trace> {
+        let trace = |release: &Release| {
+            let driver = release.driver.or_else(Driver::from_environment);
+            let revision = release.stack.as_ref()?.revision?;
+            let record = ObjectId {
+                kind: storage::kind_of(driver.unwrap_or(Driver::Secret)).ok()?,
+                namespace: release.namespace.clone(),
+                name: storage::name_of_record(&release.name, revision),
+            };
+            Some(Trace {
+                provider: release.origin.provider.clone()?,
+                claim: release.id(),
+                object: record,
+            })
+        };
+        self.named.iter().filter_map(trace).collect()
+    }
+
+    fn expand(
+        self: Box<Self>,
+        clusters: &Clusters,
+        context: &SourceContext<'_>,
+    ) -> WithSecrets<Expansion> {
+        WithSecrets::gather(|secrets| {
+            let Self {
+                named,
+                all,
+                renderer,
+            } = *self;
+            let renderer = renderer
+                .unwrap_or_else(|| Renderer::new(context.runtime.clone(), context.trust.clone()));
+            let mut expansion = Expansion::default();
+            // New releases may appear anywhere, so the roles for all of them span the cluster.
+            expansion.rights.span_cluster = all.as_ref().is_some_and(|it| it.namespace.is_none());
+            for (handle, named) in clusters.group(named, |release| &release.origin) {
+                let all = all
+                    .as_ref()
+                    .filter(|_| Arc::ptr_eq(&handle, &clusters.main));
+                if all.is_some() || !named.is_empty() {
+                    expansion.add(expand_in(handle, named, all, &renderer, context, secrets));
+                }
+            }
+            expansion
+        })
+    }
+}
+
+fn expand_in(
+    handle: Arc<ClusterHandle>,
+    named: Vec<Release>,
+    all: Option<&Everything>,
+    renderer: &Renderer,
+    context: &SourceContext<'_>,
+    secrets: &Secrets,
+) -> Expansion {
+    context.progress.begin("reading Helm's records", 0);
+    let may_render = named.iter().any(|release| {
+        matches!(release.intent, Some(Intent::Chart(_))) && release.declared_by().is_none()
+    });
+    let ((mut found, mut outcome), _) = rayon::join(
+        || lookup::find_named(&handle, named),
+        || may_render.then(|| renderer.warm_up()),
+    );
+    if let Some(all) = all {
+        let (mut others, remarks) = lookup::find_every(&handle, all.namespace.as_deref());
+        let named: HashSet<&ObjectId> = found.iter().map(|named| &named.seen.id).collect();
+        others.retain(|other| !named.contains(&other.seen.id));
+        found.extend(others);
+        outcome.add(remarks);
+    }
+    found.par_iter_mut().for_each(|found| {
+        write_only::restore(found, &handle.cluster, secrets);
+        helm_version::follow(found, renderer);
+    });
+    let mut expansion = Expansion {
+        outcome,
+        rights: rights(&handle, &found),
+        ..Expansion::default()
+    };
+
+    context.progress.begin("checking releases", found.len());
+    let check = |found: &Found| {
+        let stored = found.parse();
+        let check = ReleaseCheck {
+            context,
+            handle: &handle,
+            renderer,
+            secrets,
+            release: &found.release,
+            namespace: &found.seen.namespace,
+            stored,
+        };
+        let has_subcharts = check.stored().is_some_and(secrecy::has_subcharts);
+        let checked = check.run();
+        context.progress.advance();
+        (checked, has_subcharts)
+    };
+    let checked: Vec<_> = found.par_iter().with_max_len(1).map(check).collect();
+    let mut with_subcharts = secrecy::WithSubcharts {
+        handle: handle.clone(),
+        releases: HashSet::new(),
+    };
+    for ((checked, has_subcharts), Found { seen, .. }) in checked.into_iter().zip(&found) {
+        expansion.add(checked);
+        let release = has_subcharts.then(|| (seen.namespace.clone(), seen.name.clone()));
+        with_subcharts.releases.extend(release);
+    }
+    expansion.rechecks.push(Box::new(with_subcharts));
+    let releases = found.into_iter().map(|found| found.seen).collect();
+    expansion
+        .rechecks
+        .push(Box::new(Revisited { handle, releases }));
+    expansion
+}
+
+/// The right to list the records, wherever these releases keep them.
+fn rights(handle: &ClusterHandle, found: &[Found]) -> Rights {
+    let mut rights = Rights::default();
+    let default_driver = Driver::from_environment().unwrap_or(Driver::Secret);
+    let stores = found
+        .iter()
+        .map(|found| (&found.seen.namespace, found.seen.driver));
+    for (namespace, driver) in stores.chain(
+        found
+            .is_empty()
+            .then_some((&handle.namespace, default_driver)),
+    ) {
+        match storage::kind_of(driver) {
+            Ok(kind) => rights.grant(Some(namespace), "", &kind.guess_plural(), &["list"]),
+            Err(problem) => drop(rights.problems.insert(problem)),
+        }
+    }
+    for Found { release, seen, .. } in found {
+        if release.must_exist && seen.head.is_none() {
+            let cause = format!(
+                "there is no record of the release {}/{}",
+                seen.namespace, seen.name
+            );
+            rights
+                .problems
+                .insert(Problem::new(cause, "Check its name with `helm list -A`."));
+        }
+    }
+    rights
+}
+
+/// One release, with what Helm has stored for it.
+struct ReleaseCheck<'a> {
+    context: &'a SourceContext<'a>,
+    handle: &'a ClusterHandle,
+    renderer: &'a Renderer,
+    secrets: &'a Secrets,
+    release: &'a Release,
+    /// Where its records are.
+    namespace: &'a Text,
+    /// None if the release is known not to be installed.
+    stored: Result<Option<Stored>, Problem>,
+}
+
+impl ReleaseCheck<'_> {
+    fn run(self) -> Expansion {
+        let mut outcome = Outcome::default();
+        match &self.stored {
+            Ok(_) => outcome.releases += 1,
+            Err(problem) => outcome.could_not_check(problem.clone(), Some(self.subject())),
+        }
+        secrecy::note_recorded(self.release, self.stored(), self.secrets);
+        outcome.add(drift::check(&self));
+        let (changes, mut next) = plan::check(&self);
+        outcome.add(changes);
+        if let Some(next) = &mut next {
+            outcome.add(reinstall::foresee(&self, next));
+        }
+        let histories = self.stored().into_iter().map(|stored| &stored.history);
+        let records = histories.flat_map(|it| it.others.iter().chain([&it.record]));
+        let values = Vec::from_iter(records.map(|record| record.config.clone()));
+        let values = [((self.namespace.clone(), self.release.name.clone()), values)].into();
+        let (revision, stored) = (self.revision(), self.stored.ok().flatten());
+        let objects = objects::declare(self.release, revision, stored, next, &self.handle.cluster);
+        Expansion {
+            objects,
+            outcome,
+            values,
+            ..Expansion::default()
+        }
+    }
+
+    fn stored(&self) -> Option<&Stored> {
+        self.stored.as_ref().ok()?.as_ref()
+    }
+
+    fn record(&self) -> Option<&Record> {
+        Some(&self.stored()?.history.record)
+    }
+
+    fn recorded_objects(&self) -> &[ChartObject] {
+        self.stored().map_or(&[], |stored| &stored.objects)
+    }
+
+    fn target_namespace(&self) -> &Text {
+        let recorded = self.record().map(|record| &record.namespace);
+        recorded
+            .filter(|namespace| !namespace.is_empty())
+            .unwrap_or(self.namespace)
+    }
+
+    fn subject(&self) -> Subject {
+        self.handle.subject(self.release.id())
+    }
+
+    fn revision(&self) -> Revision {
+        let (record, last) = (
+            self.record(),
+            self.stored().map(|stored| stored.history.last()),
+        );
+        let is_server_side = record.is_some_and(Record::is_applied_server_side);
+        Revision {
+            namespace: self.namespace.clone(),
+            target_namespace: self.target_namespace().clone(),
+            release: self.release.name.clone(),
+            number: record.and_then(Record::sound_revision),
+            is_server_side,
+            upgrades_server_side: self.release.stack.is_none()
+                && self.release.applies_server_side().unwrap_or(is_server_side),
+            last_write: record.and_then(Record::last_write),
+            is_being_deployed: last
+                .is_some_and(|last| fate::is_in_progress(last, self.context.began)),
+        }
+    }
+
+    /// The findings for differences in the release's own inputs, which `inputs` has on both sides.
+    fn findings(
+        &self,
+        comparison: Comparison,
+        inputs: Option<(&Value, &Value)>,
+        judged: Vec<Judged<'_>>,
+    ) -> Outcome {
+        let (recorded, desired) = inputs.unzip();
+        let declared_by = self.release.declared_by().cloned();
+        let context = FindingContext {
+            subject: self.subject(),
+            declared_by: declared_by.unwrap_or_else(|| self.revision().declared_by()),
+            origin: &self.release.origin,
+            recorded,
+            desired,
+            live: None,
+            action: self
+                .release
+                .action()
+                .filter(|_| comparison == Comparison::Change),
+            note: None,
+            keeps_spurious: self.context.keeps_spurious,
+        };
+        context.outcome(comparison, judged)
+    }
+
+    /// The finding that the release as a whole is added, removed or replaced.
+    fn whole_finding(&self, comparison: Comparison, edit: Edit, fate: Option<Fate>) -> Outcome {
+        let side = |lacks_it: Edit| (edit != lacks_it).then_some(&Value::Null);
+        let difference =
+            Difference::new(FieldPath::default(), side(Edit::Added), side(Edit::Removed));
+        let judged = Judged {
+            fate,
+            ..Judged::new(difference, Judgement::REAL)
+        };
+        self.findings(comparison, None, vec![judged])
+    }
+}

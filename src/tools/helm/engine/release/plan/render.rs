@@ -1,0 +1,253 @@
+//! Renders a release as the deploy would, and again only where a difference needs explaining.
+
+use rayon::prelude::*;
+
+use super::past;
+use crate::diff::diff;
+use crate::model::Problem;
+use crate::tools::helm::engine::deployer::{ControlPurpose, Past};
+use crate::tools::helm::engine::release::ReleaseCheck;
+use crate::tools::helm::engine::release::index::Index;
+use crate::tools::helm::engine::release::objects::NextObjects;
+use crate::tools::helm::engine::render::perturb::Lookups;
+use crate::tools::helm::engine::render::{Chart, Request, Target};
+use crate::tools::helm::engine::{ChartIntent, ChartObject, Record, ReleaseInputs, values};
+use crate::value::{FieldPath, Side, Value};
+
+/// Output with few possibilities, such as `randInt 0 2`, can agree in two renders by chance.
+const AGAINST_SMALL_CHANCES: usize = 4;
+
+pub(super) fn objects(
+    check: &ReleaseCheck<'_>,
+    intent: &ChartIntent,
+    chart: &Chart,
+    inputs: &ReleaseInputs,
+) -> Result<NextObjects, Problem> {
+    // Under `reuseValues` Helm keeps the deployed chart's defaults, and ignores the new chart's.
+    let reused = check.record().filter(|_| inputs.reuses_values());
+    let mut values = reused.map_or_else(Value::empty_map, Record::chart_defaults);
+    if reused.is_some_and(|record| record.helm_major() > 3) {
+        values::drop_nulls(&mut values);
+    }
+    values::merge(&mut values, &inputs.values);
+    if let Some(record) = reused.filter(|record| record.helm_major() == 3) {
+        values::drop_restated_nulls(&mut values, &intent.inputs.values, &record.config);
+    }
+    let integers = integers(intent, inputs, check.record());
+    let request = Request {
+        chart,
+        namespace: check.target_namespace(),
+        release: &check.release.name,
+        values: &values,
+        replaces_defaults: reused.is_some(),
+        integers: &integers,
+        post_renderer: inputs.post_renderer(),
+        post_renderer_arguments: inputs.post_renderer_arguments(),
+        folder: &intent.folder,
+        is_upgrade: check.stored().is_some() || check.release.stack.is_some(),
+        revision: check
+            .stored()
+            .map_or(1, |stored| stored.history.last().revision.saturating_add(1)),
+        helm_major: check.record().map(Record::helm_major),
+        with_crds: false,
+        skips_schema: inputs.skips_schema(),
+        target: check.handle.cluster.api().map(|api| Target {
+            access: &check.handle.access,
+            api,
+            read_only: check.context.read_only,
+        }),
+    };
+    check.secrets.add_named(&chart.defaults);
+    let renders = Renderings { check, request };
+
+    // A chart that is random nearly always needs the second render, so the two run side by side.
+    let expects_more = check.record().is_some() && request.traits().may_be_volatile;
+    let (objects, again) = rayon::join(
+        || {
+            check.renderer.render(Request {
+                with_crds: !inputs.skips_crds(),
+                ..request
+            })
+        },
+        || expects_more.then(|| renders.again()),
+    );
+    let mut next = NextObjects {
+        objects: objects?,
+        has_hooks: !inputs.skips_hooks(),
+        has_crds: true,
+        may_have_other_subcharts: check
+            .record()
+            .is_some_and(|record| chart.may_have_other_subcharts_than(record)),
+        past: Past::Rendered,
+        chart_folder: chart.folder.clone(),
+        ..NextObjects::default()
+    };
+    if let Some(record) = check.record().filter(|_| renders.has_unexplained(&next)) {
+        next.rerenders
+            .push(again.unwrap_or_else(|| renders.again())?);
+        renders.explain(record, &mut next)?;
+        past::explain(check, record, request, &mut next);
+    }
+    Ok(next)
+}
+
+/// The places of the values that `--set` gives. One that only stands in for what the deploy will
+/// give, such as an ignored build number, is given as it was last time.
+fn integers(
+    intent: &ChartIntent,
+    inputs: &ReleaseInputs,
+    record: Option<&Record>,
+) -> Vec<FieldPath> {
+    let stated = intent.inputs.with_reused_values(record).values;
+    let stands_in = |place: &FieldPath| {
+        place.follow(&stated, Side::After) != place.follow(&inputs.values, Side::After)
+    };
+    let deployed = record.into_iter().flat_map(Record::integers);
+    let integers = intent.integers.iter().cloned();
+    integers.chain(deployed.filter(stands_in)).collect()
+}
+
+struct Renderings<'a> {
+    check: &'a ReleaseCheck<'a>,
+    request: Request<'a>,
+}
+
+impl Renderings<'_> {
+    /// A chart that cannot be rewritten still shows what is random in it.
+    fn again(&self) -> Result<Vec<ChartObject>, Problem> {
+        let renderer = self.check.renderer;
+        renderer
+            .render_perturbed(self.request, Lookups::Kept)
+            .or_else(|_| renderer.render(self.request))
+    }
+
+    /// Adds the renders that could show some more of the differences to be no change.
+    fn explain(&self, record: &Record, next: &mut NextObjects) -> Result<(), Problem> {
+        let (renderer, traits) = (self.check.renderer, self.request.traits());
+        let is_unexplained = self.has_unexplained(next);
+        let more = if is_unexplained && traits.has_small_chances {
+            AGAINST_SMALL_CHANCES
+        } else {
+            0
+        };
+        let wants_first_install =
+            is_unexplained && traits.looks_up && self.request.target.is_some();
+        // Some charts refuse an upgrade whose lookup finds nothing.
+        let as_install = Request {
+            is_upgrade: false,
+            ..self.request
+        };
+        let render_more = || {
+            let renders = (0..more)
+                .into_par_iter()
+                .map(|_| renderer.render(self.request));
+            renders.collect::<Result<Vec<_>, _>>()
+        };
+        let render_first_install = || {
+            let render = || renderer.render_perturbed(as_install, Lookups::Emptied);
+            let (first, second) = wants_first_install.then(|| rayon::join(render, render))?;
+            Some([first.ok()?, second.ok()?])
+        };
+        let ((more, first_install), control) = rayon::join(
+            || rayon::join(render_more, render_first_install),
+            || self.control(record, next, wants_first_install),
+        );
+        next.rerenders.extend(more?);
+        // A chart may treat one revision unlike all the others, and that is usually the first.
+        if is_unexplained && traits.reads_revision {
+            let as_deployed = Request {
+                revision: record.revision,
+                ..self.request
+            };
+            next.rerenders.extend(renderer.render(as_deployed).ok());
+        }
+        (next.without_lookups, next.control) = (first_install, control);
+        next.may_differ_by_helm = renderer.has_another_helm(self.request)
+            && self
+                .request
+                .chart
+                .defaults
+                .any(&mut |value| matches!(value, Value::Null));
+        Ok(())
+    }
+
+    /// Whether the deploy's render differs from the record at a place where the others agree
+    /// with it.
+    fn has_unexplained(&self, next: &NextObjects) -> bool {
+        let index = |objects| Index::new(objects, self.request.namespace);
+        let (old, new) = (index(self.check.recorded_objects()), index(&next.objects));
+        let others: Vec<Index<'_>> = next
+            .rerenders
+            .iter()
+            .map(|objects| index(objects))
+            .collect();
+        let is_deployed = |object: &&ChartObject| object.is_managed() || object.runs_on("upgrade");
+        let is_unexplained = |object: &ChartObject| {
+            let Some(recorded) = old.get(object) else {
+                return true;
+            };
+            diff(&recorded.body, &object.body, &|_| Vec::new())
+                .iter()
+                .any(|found| {
+                    // A longer text may hold an edit beside a random part. Only the rules can tell.
+                    let is_one_word = found
+                        .after
+                        .and_then(Value::as_str)
+                        .is_some_and(|text| !text.contains(char::is_whitespace));
+                    let varies = |other: &Index<'_>| {
+                        other.get(object).is_some_and(|again| {
+                            found.path.follow(&again.body, Side::After) != found.after
+                        })
+                    };
+                    !(is_one_word && others.iter().any(varies))
+                })
+        };
+        new.objects.iter().filter(is_deployed).any(is_unexplained)
+            || old
+                .objects
+                .iter()
+                .filter(is_deployed)
+                .any(|object| new.get(object).is_none())
+    }
+
+    /// Today's chart with the deployed values, which shows what the chart alone changes.
+    fn control(
+        &self,
+        record: &Record,
+        next: &NextObjects,
+        has_lookups: bool,
+    ) -> Option<(ControlPurpose, Vec<ChartObject>)> {
+        let (check, request) = (self.check, self.request);
+        let purpose = if check.release.ignores_chart_edits() {
+            ControlPurpose::IgnoreChartEdits
+        } else if check.renderer.is_blind(request) {
+            ControlPurpose::DoubtOfflineRender
+        } else if has_lookups {
+            ControlPurpose::TellVolatility
+        } else {
+            return None;
+        };
+        // A new version is no silent edit, and may take other values.
+        if request.chart.version != record.version() {
+            return None;
+        }
+        let objects = if *request.values == record.config {
+            next.objects
+                .iter()
+                .filter(|object| !object.is_from_crds())
+                .cloned()
+                .collect()
+        } else {
+            check
+                .renderer
+                .render(Request {
+                    values: &record.config,
+                    replaces_defaults: false,
+                    integers: &[request.integers, &record.integers()].concat(),
+                    ..request
+                })
+                .ok()?
+        };
+        Some((purpose, objects))
+    }
+}
