@@ -2,7 +2,7 @@
 //!
 //! Up to four things speak of one release. Helm's *record* in the cluster has what was deployed:
 //! the chart, the values and the rendered objects. A *stack* may have its own copy of the inputs. A
-//! *command* or a *preview* has the inputs that the code wants, and a *render* of those has the objects.
+//! source's *intent* has the inputs that the code wants, and a *render* of those has the objects.
 //!
 //! Say that a stack deployed `replicas: 2`, someone ran `helm upgrade --set replicas=5`, and the
 //! pull request changes the image. `drift` holds the stack against the record, and finds the
