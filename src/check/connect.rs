@@ -257,7 +257,7 @@ fn mapped_cluster(run: &Run<'_>, provider: &str) -> ClusterHandle {
             format!("cannot use the cluster of the provider {provider}"),
             "Correct `clusters` in the configuration.",
         );
-        Err(problem.quoting(&format!("{error:#}")))
+        Err(problem.quoting_plainly(&format!("{error:#}")))
     });
     let label = Some(choice.context.as_deref().unwrap_or(provider).into());
     ClusterHandle {

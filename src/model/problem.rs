@@ -8,6 +8,8 @@ pub(crate) struct Problem {
     pub cause: String,
     /// Another program's own words, which may quote a value.
     pub quote: Option<String>,
+    /// Whether the quote is about a connection, and so holds no value that we have not seen.
+    pub is_quote_plain: bool,
     pub cure: String,
 }
 
@@ -16,6 +18,7 @@ impl Problem {
         Self {
             cause: cause.into(),
             quote: None,
+            is_quote_plain: false,
             cure: cure.into(),
         }
     }
@@ -24,6 +27,14 @@ impl Problem {
         Self {
             quote: Some(words.trim().to_owned()).filter(|words| !words.is_empty()),
             ..self
+        }
+    }
+
+    /// Quotes what we or a library of ours say of a connection or its credentials.
+    pub(crate) fn quoting_plainly(self, words: &str) -> Self {
+        Self {
+            is_quote_plain: true,
+            ..self.quoting(words)
         }
     }
 }

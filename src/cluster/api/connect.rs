@@ -145,6 +145,7 @@ impl Credentials {
                 "Check them with `kubectl version`.",
             ),
         };
+        let has_plugin = plugin.is_some();
         // Building the client runs the plugin, and blocks. A person may be logging in meanwhile.
         let patience = if plugin::is_attended() {
             10 * PLUGIN_PATIENCE
@@ -161,7 +162,8 @@ impl Credentials {
         match runtime.wait(build)? {
             Ok(Ok(built)) => built.map_err(|error| match error.downcast_ref::<kube::Error>() {
                 Some(error) => failure.quoting(&describe(error)),
-                None => failure.quoting(&format!("{error:#}")),
+                None if has_plugin => failure.quoting(&format!("{error:#}")),
+                None => failure.quoting_plainly(&format!("{error:#}")),
             }),
             _ => Err(failure.quoting("it did not finish in time")),
         }

@@ -107,7 +107,7 @@ impl Fault {
     pub(super) fn into_failure(self, action: &str) -> Failure {
         let unreachable = |how: &str| {
             let cure = "Check the network, and that the API server is up.";
-            Failure::from(Problem::new("cannot reach the cluster", cure).quoting(how))
+            Failure::from(Problem::new("cannot reach the cluster", cure).quoting_plainly(how))
         };
         let answered = |status: StatusCode, cause: String, cure: &str| Failure {
             status: Some(status.as_u16()),

@@ -120,6 +120,10 @@ impl Redactor {
         let cause = self.name(&problem.cause);
         match (&problem.quote, &self.showing) {
             (None, _) => cause,
+            (Some(words), Showing::All) if problem.is_quote_plain => {
+                let masked = self.masked(Label::default(), words, Reach::Values);
+                format!("{cause}: {}", masked.show())
+            }
             (Some(words), Showing::All) => format!("{cause}: {}", self.message(words)),
             (Some(_), _) => format!("{cause} (only --show-values all shows the message)"),
         }
