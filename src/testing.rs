@@ -88,7 +88,7 @@ impl Scene {
         };
         Self {
             live_kind: id.kind.clone(),
-            declared: Declared::new(id, Some(recorded), Origin::default()),
+            declared: Declared::new(id, Some(recorded), Origin::default(), Applier::facts(None)),
             in_release: None,
             in_stack: None,
             other,
@@ -165,7 +165,9 @@ impl Scene {
             target_namespace: "shop".into(),
             last_write: None,
             is_being_deployed,
+            forces_conflicts: false,
         };
+        self.declared.facts = Arc::new(revision.facts());
         self.in_release = Some(ReleaseObject::of(&Arc::new(revision)));
         self
     }
@@ -190,18 +192,15 @@ impl Scene {
             field_manager: None,
         };
         self.in_stack = Some(StackResource {
-            urn: String::new(),
             outputs: LazyLock::new(Box::new(|| Some(Box::new(outputs)))),
             created: None,
             modified: None,
-            is_patch: false,
             is_imported: false,
-            is_being_deployed: false,
             has_failed: false,
             refreshes_outputs_only: false,
             is_new: false,
             applies_server_side: true,
-            forces_conflicts: false,
+            keeps_live: Vec::new(),
         });
         self
     }
@@ -293,7 +292,7 @@ impl Scene {
         match (&self.in_release, &self.in_stack) {
             (Some(helm), _) => helm,
             (_, Some(pulumi)) => pulumi,
-            _ => &Applier::PLAIN,
+            _ => &Applier,
         }
     }
 
@@ -344,7 +343,7 @@ impl Scene {
     }
 
     pub(crate) fn absence(&self) -> &'static str {
-        name(&sift::absence::judge(&self.declared, self.deployer()))
+        name(&sift::absence::judge(&self.declared))
     }
 }
 

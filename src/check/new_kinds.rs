@@ -19,7 +19,7 @@ struct Definer {
 impl NewKinds {
     pub(super) fn of<'a>(objects: impl Iterator<Item = &'a ManagedObject>) -> Self {
         let mut groups: HashMap<Text, Vec<Definer>> = HashMap::new();
-        for ManagedObject { declared, deployer } in objects {
+        for ManagedObject { declared, .. } in objects {
             let is_written = matches!(
                 declared.action(None),
                 Some(Action::Create | Action::Update | Action::Replace)
@@ -36,7 +36,7 @@ impl NewKinds {
                     .as_ref()
                     .is_some_and(|plan| !plan.resolves_kinds_first);
                 groups.entry(group.into()).or_default().push(Definer {
-                    declared_by: deployer.declared_by(),
+                    declared_by: declared.facts.declared_by.clone(),
                     is_early,
                 });
             }

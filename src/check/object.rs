@@ -72,9 +72,7 @@ impl<'a> ObjectCheck<'a> {
         let evidence = ObjectEvidence::new(&cluster.shared, declared, self.served, live, &patches);
         let roles = live.map(Roles::of).unwrap_or_default();
         let adopted = live
-            .filter(|live| {
-                declared.recorded.is_none() && forecast::adopts(declared, deployer, live)
-            })
+            .filter(|live| declared.recorded.is_none() && forecast::adopts(declared, live))
             .map(|live| &live.body);
         let mut sifted = Sifted {
             changes: change::sift(declared, adopted, deployer, &evidence),
@@ -204,7 +202,7 @@ impl<'a> ObjectCheck<'a> {
                 && !self
                     .cluster
                     .new_kinds
-                    .may_bring(kind, &self.deployer.declared_by())
+                    .may_bring(kind, &self.declared.facts.declared_by)
             {
                 forecast::of_unserved_kind(
                     kind,
@@ -252,7 +250,7 @@ impl<'a> ObjectCheck<'a> {
         };
         let context = FindingContext {
             subject: self.subject(),
-            declared_by: self.deployer.declared_by(),
+            declared_by: self.declared.facts.declared_by.clone(),
             origin: &declared.origin,
             recorded: declared.recorded.as_ref(),
             desired: declared.desired(),
@@ -269,7 +267,7 @@ impl<'a> ObjectCheck<'a> {
             Difference::new(FieldPath::default(), self.declared.recorded.as_ref(), None);
         Judged {
             fate,
-            ..Judged::new(difference, absence::judge(self.declared, self.deployer))
+            ..Judged::new(difference, absence::judge(self.declared))
         }
     }
 

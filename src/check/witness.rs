@@ -21,7 +21,7 @@ impl<'a> Deploy<'a> {
         Self {
             cluster: declaration.cluster().label.as_ref(),
             source: provider.map_or_else(
-                || declaration.deployer().declared_by().tool,
+                || declaration.declared().facts.declared_by.tool,
                 |provider| provider.stack.as_str(),
             ),
         }
@@ -45,7 +45,7 @@ impl<'a> Place<'a> {
             // A state says where each object went.
             (Provenance::Checkout(_) | Provenance::State, _) => Self::Cluster,
             (Provenance::Cluster | Provenance::Owners, _) => {
-                let details = declaration.deployer().declared_by().details;
+                let details = &declared.facts.declared_by.details;
                 let details = details.iter().map(|(_, value)| value.expose());
                 Self::Record(serde_json::Value::from_iter(details).to_string())
             }

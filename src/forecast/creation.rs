@@ -5,20 +5,20 @@ use super::fail;
 use crate::diff::Difference;
 use crate::kubernetes::{Kind, LiveObject};
 use crate::model::{Action, Declared, Mark, Problem, WhenExisting};
-use crate::sift::{Deployer, Judged, Judgement, Pair, Role};
+use crate::sift::{Judged, Judgement, Pair, Role};
 use crate::value::{FieldPath, Value};
 
 /// Whether the deploy that creates an object takes over this one, which has its name.
-pub(crate) fn adopts(declared: &Declared, deployer: &dyn Deployer, live: &LiveObject) -> bool {
+pub(crate) fn adopts(declared: &Declared, live: &LiveObject) -> bool {
     let has =
-        |mark: &Mark<'_>| live.body.str_at(&["metadata", mark.map, mark.key]) == Some(mark.value);
+        |mark: &Mark| live.body.str_at(&["metadata", mark.map, mark.key]) == Some(&mark.value);
     declared
         .plan
         .as_ref()
         .is_some_and(|plan| match plan.when_existing {
             _ if plan.action != Action::Create => false,
             WhenExisting::Adopt => true,
-            WhenExisting::AdoptIfMarked => deployer.marks().iter().all(has),
+            WhenExisting::AdoptIfMarked => declared.facts.marks.iter().all(has),
             WhenExisting::Fail => false,
         })
 }

@@ -1,6 +1,8 @@
 //! The one shape that every source is read into.
 
-use super::{Action, Desired, Origin, Plan, Provenance};
+use std::sync::Arc;
+
+use super::{Action, DeployerFacts, Desired, Origin, Plan, Provenance};
 use crate::kubernetes::{LiveObject, ObjectId};
 use crate::value::Value;
 
@@ -21,10 +23,17 @@ pub(crate) struct Declared {
     /// What a reader should know about each way in which it has drifted.
     pub drift_note: Option<&'static str>,
     pub origin: Origin,
+    /// The objects of one deploy share these where they can.
+    pub facts: Arc<DeployerFacts>,
 }
 
 impl Declared {
-    pub(crate) fn new(id: ObjectId, recorded: Option<Value>, origin: Origin) -> Self {
+    pub(crate) fn new(
+        id: ObjectId,
+        recorded: Option<Value>,
+        origin: Origin,
+        facts: impl Into<Arc<DeployerFacts>>,
+    ) -> Self {
         Self {
             id,
             recorded,
@@ -35,6 +44,7 @@ impl Declared {
             unreadable_as: None,
             drift_note: None,
             origin,
+            facts: facts.into(),
         }
     }
 
@@ -56,12 +66,4 @@ impl Declared {
             None => plan.action,
         })
     }
-}
-
-/// A label or an annotation that a deployer puts on its objects, and that its record lacks.
-pub(crate) struct Mark<'a> {
-    /// `labels` or `annotations`.
-    pub map: &'static str,
-    pub key: &'static str,
-    pub value: &'a str,
 }

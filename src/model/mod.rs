@@ -3,6 +3,7 @@
 
 mod concealment;
 mod declared;
+mod deployer_facts;
 mod finding;
 mod origin;
 mod outcome;
@@ -16,7 +17,8 @@ mod surroundings;
 mod writer;
 
 pub(crate) use concealment::Concealment;
-pub(crate) use declared::{Declared, Mark};
+pub(crate) use declared::Declared;
+pub(crate) use deployer_facts::{DeployerFacts, Mark};
 pub(crate) use finding::{
     Author, Comparison, DeclaredBy, Edit, Effects, Fate, Finding, Location, OwnedDifference,
     Ruling, Subject, Verdict,

@@ -13,14 +13,12 @@ pub(crate) struct Origin {
     /// The files that may hold the declaration of a field, the likeliest first.
     pub places: Vec<Place>,
     pub provider: Option<Arc<Provider>>,
-    /// The places that the source tells its deployer to ignore.
-    pub ignored: Vec<Pattern>,
-    /// The places where its deployer tolerates drift, and deploys a change all the same.
+    /// The places where an edit to the code is not deployed.
+    pub skipped_changes: Vec<Pattern>,
+    /// The places where its deployer tolerates drift.
     pub tolerated_drift: Vec<Pattern>,
     /// Why those places could not be read.
     pub unread_tolerances: Option<Problem>,
-    /// Whether whatever runs the deployer always has it force server-side conflicts.
-    pub forces_conflicts: bool,
     /// The places whose whole content is secret.
     pub secret_paths: Vec<FieldPath>,
     /// Why any other free text may be secret too, if it may.
@@ -30,8 +28,8 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    pub(crate) fn ignores(&self, path: &FieldPath) -> bool {
-        self.ignored.iter().any(|pattern| pattern.covers(path))
+    pub(crate) fn skips_changes_at(&self, path: &FieldPath) -> bool {
+        self.skipped_changes.iter().any(|place| place.covers(path))
     }
 
     pub(crate) fn tolerates_drift_at(&self, path: &FieldPath) -> bool {

@@ -45,7 +45,7 @@ impl<'a> Habits<'a> {
             shown_by(*witness, live)
         };
         let (writer, keeps_last_applied) = own.or_else(of_neighbour).unwrap_or_else(|| {
-            let creator = declaration.deployer().creator();
+            let creator = declaration.declared().facts.creator.clone();
             let is_client_side = creator.name == CLIENT_SIDE_APPLY;
             // An object with no copy was not applied client-side.
             match live.filter(|live| is_client_side && live.last_applied().is_none()) {
@@ -88,8 +88,11 @@ impl<'a> Habits<'a> {
         const LARGEST_ANNOTATION: usize = 200_000;
         let declared = self.declaration.declared();
         let mut recorded = declared.recorded.clone().unwrap_or_default();
-        for mark in self.declaration.deployer().marks() {
-            recorded.set_at(&["metadata", mark.map, mark.key], mark.value.into());
+        for mark in &declared.facts.marks {
+            recorded.set_at(
+                &["metadata", mark.map, mark.key],
+                mark.value.as_str().into(),
+            );
         }
         if (self.neighbour.as_ref()).is_some_and(|(one, _)| are_close(*one, self.declaration)) {
             self.add_neighbours_marks(&mut recorded);
@@ -107,7 +110,7 @@ impl<'a> Habits<'a> {
 /// Whether one kustomization or one folder holds both.
 fn are_close(left: Declaration<'_>, right: Declaration<'_>) -> bool {
     let [left, right] = [left, right].map(|one| {
-        let declared_by = one.deployer().declared_by();
+        let declared_by = &one.declared().facts.declared_by;
         let place = one.declared().origin.places.first();
         let place = place.filter(|_| declared_by.details.is_empty());
         (place.and_then(|place| place.file.parent()), declared_by)

@@ -74,7 +74,10 @@ impl<'a> Job<'a> {
             None => target.create(&habits.object_to_create()),
         };
         let patch_of = |one: Declaration<'a>| {
-            Some((one.deployer().creator(), one.declared().recorded.as_ref()?))
+            Some((
+                one.declared().facts.creator.clone(),
+                one.declared().recorded.as_ref()?,
+            ))
         };
         let heirs = Heirs {
             of_patches: all

@@ -27,12 +27,12 @@ pub(super) fn of(
     declaration: Declaration<'_>,
     pair: Option<Pair<'_>>,
 ) -> Option<&'static str> {
-    let (declared, deployer) = (declaration.declared(), declaration.deployer());
-    let sealed = deployer.advice_for_sealed().unwrap_or(SEALED);
+    let declared = declaration.declared();
+    let sealed = declared.facts.advice_for_sealed.unwrap_or(SEALED);
     // The deployer never wrote a body that has such a note, so it is no record to go back to.
     (declared.drift_note)
-        .or(deployer.is_deploying().then_some(DEPLOYING))
-        .or(deployer.has_failed().then_some(FAILED))
+        .or(declared.facts.is_deploying.then_some(DEPLOYING))
+        .or(declared.facts.has_failed.then_some(FAILED))
         .or_else(|| match pair {
             Some(pair) => of_field(finding, pair, sealed),
             None => of_creation(declaration, sealed),

@@ -1,16 +1,15 @@
 //! What the general stages may ask about the tool that deploys an object. They never name one.
+//! An answer that takes no live object to give is among the `DeployerFacts` instead.
 
 use super::{About, Drift, Field, Judged, LastWrite, Pair, Trial};
 use crate::diff::Difference;
 use crate::kubernetes::{LiveObject, Manager, Owner};
-use crate::model::{Declared, DeclaredBy, Mark, WriteStrategy, Writer};
+use crate::model::{Declared, WriteStrategy};
 use crate::value::FieldPath;
 
 /// The tool that put one object in the cluster, with what it remembers of doing so. The methods
 /// that have a body are for tools that keep a record or a state of their own.
 pub(crate) trait Deployer: Send + Sync {
-    fn declared_by(&self) -> DeclaredBy;
-
     /// Whether this entry has a name that the tool is known to write under.
     fn is_named(&self, manager: &Manager) -> bool;
 
@@ -33,30 +32,6 @@ pub(crate) trait Deployer: Send + Sync {
     /// Why an update fails on this drift, if the tool has a reason of its own.
     fn objection(&self, _declared: &Declared, _drift: &Difference<'_>) -> Option<&'static str> {
         None
-    }
-
-    fn marks(&self) -> Vec<Mark<'_>> {
-        Vec::new()
-    }
-
-    /// Who creates the object. A repair leaves its fields to this writer where the live object has
-    /// no entry of the deployer's.
-    fn creator(&self) -> Writer;
-
-    /// Whether the tool's last deploy failed, so that the record may not be what anybody wants.
-    fn has_failed(&self) -> bool {
-        false
-    }
-
-    /// What to do in place of a repair where the recorded value is sealed, if no state would open
-    /// it.
-    fn advice_for_sealed(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// Whether a deploy is running now, or was killed halfway.
-    fn is_deploying(&self) -> bool {
-        false
     }
 
     /// The live object as the tool last saw it.

@@ -104,8 +104,10 @@ impl FindingContext<'_> {
                 },
                 lacked: judgement.lacked,
                 is_ignored_by_source: stays
-                    && (self.origin.ignores(&path)
-                        || is_drift && self.origin.tolerates_drift_at(&path)),
+                    && match comparison {
+                        Comparison::Drift => self.origin.tolerates_drift_at(&path),
+                        Comparison::Change => self.origin.skips_changes_at(&path),
+                    },
                 is_accepted: false,
             },
             author: author.map(|author| Author {

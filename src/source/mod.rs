@@ -24,7 +24,7 @@ use jiff::Timestamp;
 
 use crate::cluster::{Access, Clusters, ReadOnly};
 use crate::kubernetes::ObjectId;
-use crate::model::{Declared, KeepMark, Outcome, Provider};
+use crate::model::{Declared, DeployerFacts, KeepMark, Outcome, Provider};
 use crate::progress::Progress;
 use crate::runtime::Runtime;
 use crate::scratch::Scratch;
@@ -72,7 +72,7 @@ pub(crate) struct Conventions {
     pub replaces_if_refused: fn(&Value) -> bool,
     pub keep_mark: KeepMark,
     /// Who deletes an object that has left the files.
-    pub pruner: fn() -> Box<dyn Deployer>,
+    pub pruner: fn() -> (Arc<DeployerFacts>, Box<dyn Deployer>),
 }
 
 /// What reading a source needs besides its name.

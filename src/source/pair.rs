@@ -145,12 +145,14 @@ fn removed(declared: Declared, conventions: &Conventions) -> ManagedObject {
         keep_mark: (!stays).then_some(conventions.keep_mark),
         ..Plan::default()
     };
+    let (facts, deployer) = (conventions.pruner)();
     ManagedObject {
         declared: Declared {
             plan: Some(Box::new(plan)),
             origin: Origin::default(),
+            facts,
             ..declared
         },
-        deployer: (conventions.pruner)(),
+        deployer,
     }
 }

@@ -1,7 +1,7 @@
 //! Objects that a deploy may be deleting or replacing at this moment.
 
 use crate::model::Declared;
-use crate::sift::{Answer, Deployer, Rule, need};
+use crate::sift::{Answer, Rule, need};
 
 pub(super) const RULE: Rule<super::Test> = Rule::unknown(
     "missing-during-deploy",
@@ -10,8 +10,8 @@ pub(super) const RULE: Rule<super::Test> = Rule::unknown(
     applies,
 );
 
-fn applies(_: &Declared, deployer: &dyn Deployer) -> Answer {
-    need(deployer.is_deploying(), "No deploy is running.")
+fn applies(declared: &Declared) -> Answer {
+    need(declared.facts.is_deploying, "No deploy is running.")
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! <https://kubernetes.io/docs/concepts/workloads/controllers/ttlafterfinished/>
 
 use crate::model::Declared;
-use crate::sift::{Answer, Deployer, Rule, need};
+use crate::sift::{Answer, Rule, need};
 use crate::value::Value;
 
 pub(super) const RULE: Rule<super::Test> = Rule::spurious(
@@ -11,7 +11,7 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
     applies,
 );
 
-fn applies(declared: &Declared, _: &dyn Deployer) -> Answer {
+fn applies(declared: &Declared) -> Answer {
     need(declared.id.kind.is("Job"), "It is no Job.")?;
     let job = declared.recorded.as_ref().unwrap_or(&Value::Null);
     let ttl = job.at(&["spec", "ttlSecondsAfterFinished"]);

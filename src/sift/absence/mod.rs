@@ -3,15 +3,15 @@
 mod deploy_interrupted;
 mod job_ttl;
 
-use super::{Answer, Deployer, Judgement, Rule, Trial};
+use super::{Answer, Judgement, Rule, Trial};
 use crate::model::Declared;
 
-type Test = fn(&Declared, &dyn Deployer) -> Answer;
+type Test = fn(&Declared) -> Answer;
 
 pub(super) const RULES: &[Rule<Test>] = &[job_ttl::RULE, deploy_interrupted::RULE];
 
-pub(crate) fn judge(declared: &Declared, deployer: &dyn Deployer) -> Judgement {
+pub(crate) fn judge(declared: &Declared) -> Judgement {
     Trial::default()
-        .by(RULES, |test| test(declared, deployer))
+        .by(RULES, |test| test(declared))
         .judgement()
 }

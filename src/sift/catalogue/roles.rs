@@ -217,7 +217,7 @@ fn role(manager: &Manager, pair: Pair<'_>) -> Reasoned {
     let may_deploy = match by_name.0 {
         Role::Person => {
             any_matches(&NAMES.libraries, manager.program())
-                && deployer.marks().is_empty()
+                && declared.facts.marks.is_empty()
                 && live.last_applied().is_none()
         }
         Role::Restorer => false,

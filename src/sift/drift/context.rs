@@ -102,12 +102,9 @@ impl<'a> Drift<'a> {
     }
 
     /// The mark that the deployer itself puts at this place, if it puts one.
-    pub(super) fn own_mark(&self) -> Option<Mark<'a>> {
+    pub(super) fn own_mark(&self) -> Option<&'a Mark> {
         let path = Some(self.field.path).filter(|path| path.is(&["metadata", "*", "*"]))?;
-        self.deployer
-            .marks()
-            .into_iter()
-            .find(|mark| path.is(&["metadata", mark.map, mark.key]))
+        (self.declared.facts.marks.iter()).find(|mark| path.is(&["metadata", mark.map, mark.key]))
     }
 
     /// Whether the cluster has something where nothing, or only a blank, is declared.

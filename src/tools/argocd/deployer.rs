@@ -8,7 +8,7 @@ use super::application::Application;
 use super::rules;
 use crate::diff::Difference;
 use crate::kubernetes::{Extent, LiveObject, Manager, Owner, defaults};
-use crate::model::{DeclaredBy, Force, ServerSide, WriteStrategy, Writer};
+use crate::model::{DeclaredBy, DeployerFacts, Force, ServerSide, WriteStrategy, Writer};
 use crate::sift::{Deployer, Drift, Judged, LastWrite, Pair, Role, Trial};
 use crate::tools::manifests::last_write_by_annotation;
 use crate::value::{FieldPath, Text, Value};
@@ -38,14 +38,22 @@ pub(super) fn is_recreated(live: &LiveObject) -> bool {
     !live.managers.iter().any(is_argo_cd)
 }
 
-impl Deployer for SyncedObject {
-    fn declared_by(&self) -> DeclaredBy {
-        DeclaredBy {
-            tool: "argocd",
-            details: vec![("application", self.application.name.as_str().into())],
-        }
+pub(super) fn facts(application: &Application) -> DeployerFacts {
+    let declared_by = DeclaredBy {
+        tool: "argocd",
+        details: vec![("application", application.name.as_str().into())],
+    };
+    DeployerFacts {
+        is_deploying: application.is_syncing,
+        advice_for_sealed: Some(
+            "Nothing in the cluster records what Argo CD deployed here. Sync the Application, and \
+             remove by hand what the sync leaves.",
+        ),
+        ..DeployerFacts::new(declared_by, Writer::updating("argocd-controller"))
     }
+}
 
+impl Deployer for SyncedObject {
     fn is_named(&self, manager: &Manager) -> bool {
         is_argo_cd(manager)
     }
@@ -68,21 +76,6 @@ impl Deployer for SyncedObject {
         } else {
             WriteStrategy::ThreeWayFromLastApplied
         }
-    }
-
-    fn creator(&self) -> Writer {
-        Writer::updating("argocd-controller")
-    }
-
-    fn advice_for_sealed(&self) -> Option<&'static str> {
-        Some(
-            "Nothing in the cluster records what Argo CD deployed here. Sync the Application, and \
-             remove by hand what the sync leaves.",
-        )
-    }
-
-    fn is_deploying(&self) -> bool {
-        self.application.is_syncing
     }
 
     fn try_drift_rules(&self, trial: Trial, drift: &Drift<'_>) -> Trial {

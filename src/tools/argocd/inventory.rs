@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::application::Application;
-use super::deployer::SyncedObject;
+use super::deployer::{SyncedObject, facts};
 use super::record::{Basis, Record};
 use super::status::{NOT_MANAGED, Resource, Standing};
 use crate::cluster::{Cluster, ClusterHandle, Reading};
@@ -172,7 +172,7 @@ fn managed(application: &Arc<Application>, resource: &Resource, record: Record) 
                 (Basis::LastApplied, _) | (_, Standing::Same) => Provenance::Cluster,
                 _ => Provenance::Owners,
             },
-            ..Declared::new(id.clone(), Some(record.body), origin)
+            ..Declared::new(id.clone(), Some(record.body), origin, facts(application))
         },
     }
 }

@@ -68,7 +68,7 @@ impl Tool for ArgoCd {
         let deployers = expansion
             .objects
             .iter()
-            .map(|object| object.deployer.declared_by());
+            .map(|object| object.declared.facts.declared_by.clone());
         let checked: HashSet<Text> = deployers
             .filter_map(|by| by.detail("application").map(Text::from))
             .collect();

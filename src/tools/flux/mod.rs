@@ -9,6 +9,7 @@ pub(crate) mod selector;
 mod values;
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use super::helm::engine::Record;
 use super::{Tool, json_pointer};
@@ -65,7 +66,7 @@ impl Tool for Flux {
                 .recorded
                 .as_ref()
                 .and_then(owner_of)
-                .filter(|_| object.deployer.declared_by().tool == "helm");
+                .filter(|_| object.declared.facts.declared_by.tool == "helm");
             let Some([namespace, name]) = owner else {
                 continue;
             };
@@ -82,7 +83,7 @@ impl Tool for Flux {
                 release.unwrap_or(&HelmRelease::default()),
             );
             object.declared.origin.unread_tolerances = releases.as_ref().err().cloned();
-            let declared_by = object.deployer.declared_by();
+            let declared_by = object.declared.facts.declared_by.clone();
             let detail = |key| Text::from(declared_by.detail(key).unwrap_or_default());
             let helms = (detail("namespace"), detail("release"));
             if noted.insert((handle.label.clone(), helms.clone())) {
@@ -156,13 +157,14 @@ fn adapt(declared: &mut Declared, release: &HelmRelease) {
         id,
         recorded: Some(recorded),
         origin,
+        facts,
         plan,
         ..
     } = declared
     else {
         return;
     };
-    origin.forces_conflicts = true;
+    Arc::make_mut(facts).forces_conflicts = true;
     let selected = release
         .rules
         .iter()

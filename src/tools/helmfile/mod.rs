@@ -128,8 +128,7 @@ fn read(
             let mut release =
                 Release::named(namespace.map(Into::into), listed.name.as_str().into());
             release.origin.provider = context.map(|context| provider(file, Some(context)));
-            release.origin.forces_conflicts =
-                upgrade.as_ref().is_some_and(|it| it.forces_conflicts);
+            release.forces_conflicts = upgrade.as_ref().is_some_and(|it| it.forces_conflicts);
             release.doubt = match &upgrade {
                 Some(upgrade) => upgrade.doubt.clone(),
                 None => Some(Arc::new(Doubt::total(references::REASON))),

@@ -2,15 +2,16 @@
 //! GitOps controller.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{encrypted, requests};
 use crate::diff::Difference;
 use crate::kubernetes::body::CLIENT_SIDE_APPLY;
 use crate::kubernetes::{LiveObject, Manager, Owner};
-use crate::model::{Declared, DeclaredBy, Force, ServerSide, WriteStrategy, Writer};
+use crate::model::{Declared, DeclaredBy, DeployerFacts, Force, ServerSide, WriteStrategy, Writer};
 use crate::sift::{Deployer, Drift, Judged, LastWrite, Pair, Role, Trial};
 use crate::tools::flux::kustomization;
-use crate::value::{FieldPath, Side, Text, Value};
+use crate::value::{FieldPath, Side, Value};
 
 const FLUX: &str = "kustomize-controller";
 
@@ -28,38 +29,28 @@ const APPLIERS: &[&str] = &[
     "Terraform",
 ];
 
-#[derive(Clone)]
-pub(crate) struct Applier {
-    /// The folder of the kustomization that the object was built from, if it was.
-    kustomization: Option<Text>,
-}
+pub(crate) struct Applier;
 
 impl Applier {
-    pub(crate) const PLAIN: Self = Self {
-        kustomization: None,
-    };
-
-    pub(super) fn of_kustomization(folder: &Path) -> Self {
-        Self {
-            kustomization: Some(folder.to_string_lossy().into()),
-        }
+    /// `kustomization` is the folder that the objects were built from, if they were.
+    pub(crate) fn facts(kustomization: Option<&Path>) -> Arc<DeployerFacts> {
+        let folder = kustomization.map(|folder| Value::from(&*folder.to_string_lossy()));
+        let (tool, details) = match folder {
+            Some(folder) => ("kustomize", vec![("kustomization", folder)]),
+            None => ("manifests", Vec::new()),
+        };
+        // Where no other object shows how they are applied, the usual way is assumed.
+        let creator = Writer::updating(CLIENT_SIDE_APPLY);
+        Arc::new(DeployerFacts {
+            advice_for_sealed: Some(
+                "SOPS encrypts the declared value. Deploy again, or pass the decrypted manifests.",
+            ),
+            ..DeployerFacts::new(DeclaredBy { tool, details }, creator)
+        })
     }
 }
 
 impl Deployer for Applier {
-    fn declared_by(&self) -> DeclaredBy {
-        let (tool, details) = match &self.kustomization {
-            Some(folder) => ("kustomize", vec![("kustomization", folder.as_str().into())]),
-            None => ("manifests", Vec::new()),
-        };
-        DeclaredBy { tool, details }
-    }
-
-    /// Where no other object shows how they are applied, the usual way is assumed.
-    fn creator(&self) -> Writer {
-        Writer::updating(CLIENT_SIDE_APPLY)
-    }
-
     fn is_named(&self, manager: &Manager) -> bool {
         match manager.program() {
             // Plain `kubectl` is a server-side apply, or else a scale or an undo.
@@ -119,10 +110,6 @@ impl Deployer for Applier {
 
     fn try_drift_rules(&self, trial: Trial, drift: &Drift<'_>) -> Trial {
         trial.by(kustomization::RULES, |test| test(drift))
-    }
-
-    fn advice_for_sealed(&self) -> Option<&'static str> {
-        Some("SOPS encrypts the declared value. Deploy again, or pass the decrypted manifests.")
     }
 
     fn sift_sealed<'a>(&self, pair: Pair<'a>, difference: Difference<'a>) -> Vec<Judged<'a>> {

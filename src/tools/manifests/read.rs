@@ -13,7 +13,7 @@ use super::kustomize::{self, Sources};
 use super::parse::{Manifest, Parsed};
 use super::{not_objects, requests};
 use crate::input::name_of;
-use crate::model::{Declared, Origin, Place, Problem, Provenance, Subject};
+use crate::model::{Declared, DeployerFacts, Origin, Place, Problem, Provenance, Subject};
 use crate::source::{
     Conventions, Declarations, FileSource, ManagedObject, Source, SourceContext, Tree, sops,
 };
@@ -24,7 +24,7 @@ const CONVENTIONS: Conventions = Conventions {
                kustomization. Render a chart first. A `releases:` list goes with --spec.",
     replaces_if_refused: requests::is_forced,
     keep_mark: requests::is_never_pruned,
-    pruner: || Box::new(Applier::PLAIN),
+    pruner: || (Applier::facts(None), Box::new(Applier)),
 };
 
 /// Reads the plain files there, and yields each kustomization that has to be built.
@@ -70,11 +70,12 @@ impl Source for ManifestsAt {
             }
         }
 
+        let facts = Applier::facts(None);
         let parsed = files.par_iter().map(|file| read_file(file, file != path));
         for (file, parsed) in files.iter().zip(parsed.collect::<Vec<_>>()) {
             let file: Arc<Path> = file.as_path().into();
             let places_of = |manifest: &Manifest| vec![manifest.place_in(&file)];
-            declare(parsed?, &Applier::PLAIN, places_of, &mut found);
+            declare(parsed?, &facts, places_of, &mut found);
         }
         found.files.extend(files);
         Ok(found)
@@ -84,10 +85,10 @@ impl Source for ManifestsAt {
 impl Source for Kustomization {
     fn read(&self, tree: &Tree, context: &SourceContext<'_>, _: &Secrets) -> Result<Declarations> {
         let parsed = kustomize::build(self, context.runtime, &tree.trust)?;
-        let (applier, sources) = (Applier::of_kustomization(&self.folder), Sources::of(self));
+        let (facts, sources) = (Applier::facts(Some(&self.folder)), Sources::of(self));
         // Whoever found the kustomization has named its files.
         let mut found = Declarations::from_files(Vec::new());
-        declare(parsed, &applier, |it| sources.places_of(&it.id), &mut found);
+        declare(parsed, &facts, |it| sources.places_of(&it.id), &mut found);
         Ok(found)
     }
 
@@ -98,7 +99,7 @@ impl Source for Kustomization {
 
 fn declare(
     parsed: Parsed,
-    applier: &Applier,
+    facts: &Arc<DeployerFacts>,
     places_of: impl Fn(&Manifest) -> Vec<Place>,
     found: &mut Declarations,
 ) {
@@ -126,9 +127,9 @@ fn declare(
                 declared: Declared {
                     provenance: Provenance::Checkout(None),
                     is_hook: not_objects::is_hook(&body),
-                    ..Declared::new(id, Some(body), origin)
+                    ..Declared::new(id, Some(body), origin, Arc::clone(facts))
                 },
-                deployer: Box::new(applier.clone()),
+                deployer: Box::new(Applier),
             });
         }
     }

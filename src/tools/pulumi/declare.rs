@@ -178,10 +178,10 @@ impl<'a> Declarer<'a> {
             );
             // Events carry neither of these, so the export's stand unless the preview has its own.
             if resource.has_options() {
-                (origin.places, origin.ignored) =
+                (origin.places, origin.skipped_changes) =
                     (Vec::from_iter(self.place(resource)), Vec::new());
             }
-            origin.ignored.extend(
+            origin.skipped_changes.extend(
                 resource
                     .ignore_changes
                     .iter()
@@ -189,6 +189,7 @@ impl<'a> Declarer<'a> {
                     .filter_map(|path| Pattern::parse_plain(path)),
             );
         }
+        origin.tolerated_drift.clone_from(&origin.skipped_changes);
         let [recorded, desired] = inputs;
         Ok((recorded, desired, origin))
     }

@@ -15,14 +15,11 @@ use crate::value::{FieldPath, Pattern, Side, Step, Text, Value};
 pub(super) type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
 
 pub(crate) struct StackResource {
-    pub urn: String,
     /// Parsed only when a difference needs them, because they are most of a stack's bytes.
     pub outputs: Lazy<Option<Box<Outputs>>>,
     pub created: Option<Timestamp>,
     pub modified: Option<Timestamp>,
-    pub is_patch: bool,
     pub is_imported: bool,
-    pub is_being_deployed: bool,
     /// Whether the last update failed, so that the inputs may never have been sent.
     pub has_failed: bool,
     /// Whether a refresh copies hand edits to the outputs alone, as version 3 of the provider does.
@@ -30,7 +27,8 @@ pub(crate) struct StackResource {
     /// Whether the next deploy creates the resource, so that there are no outputs to go by.
     pub is_new: bool,
     pub applies_server_side: bool,
-    pub forces_conflicts: bool,
+    /// The paths in `ignoreChanges`, for which the provider is asked to send the live value.
+    pub keeps_live: Vec<Pattern>,
 }
 
 pub(crate) struct Outputs {
@@ -56,6 +54,12 @@ impl StackResource {
         }
     }
 
+    /// A server-side update takes the first writer's fields over, but a Patch takes nobody's.
+    pub(super) fn creator(&self, is_patch: bool) -> Writer {
+        let of_patch = is_patch.then(|| self.server_side_manager()).flatten();
+        of_patch.map_or_else(|| Writer::updating("pulumi-kubernetes"), Writer::applying)
+    }
+
     /// The manager that server-side updates are made as; none under client-side apply.
     fn server_side_manager(&self) -> Option<&str> {
         let name = self.outputs.as_ref()?.field_manager.as_deref();
@@ -64,20 +68,6 @@ impl StackResource {
 }
 
 impl Deployer for StackResource {
-    fn declared_by(&self) -> DeclaredBy {
-        declared_by(&self.urn)
-    }
-
-    /// A server-side update takes the first writer's fields over, but a Patch takes nobody's.
-    fn creator(&self) -> Writer {
-        let of_patch = self.server_side_manager().filter(|_| self.is_patch);
-        of_patch.map_or_else(|| Writer::updating("pulumi-kubernetes"), Writer::applying)
-    }
-
-    fn has_failed(&self) -> bool {
-        self.has_failed
-    }
-
     fn is_named(&self, manager: &Manager) -> bool {
         let name = manager.program();
         matches!(name, "pulumi-kubernetes" | "pulumi-resource-kubernetes")
@@ -125,7 +115,7 @@ impl Deployer for StackResource {
         } else {
             Force::Named("kubectl")
         };
-        let is_forced = self.forces_conflicts
+        let is_forced = declared.facts.forces_conflicts
             || declared.desired().is_some_and(|desired| {
                 desired.is_true_at(&["metadata", "annotations", "pulumi.com/patchForce"])
             });
@@ -157,21 +147,12 @@ impl Deployer for StackResource {
             place.steps().iter().all(is_bare)
                 && place.follow(&pair.live.body, Side::After).is_some()
         };
-        let mut ignored = pair
-            .declared
-            .origin
-            .ignored
-            .iter()
-            .filter_map(Pattern::to_path);
+        let mut ignored = self.keeps_live.iter().filter_map(Pattern::to_path);
         ignored.any(|place| place.contains(path) && is_found(&place))
     }
 
     fn try_change_rules(&self, trial: Trial, field: &Field<'_>) -> Trial {
         trial.by(rules::CHANGE_RULES, |test| test(self, field))
-    }
-
-    fn is_deploying(&self) -> bool {
-        self.is_being_deployed
     }
 
     fn last_seen(&self) -> Option<&LiveObject> {
@@ -181,7 +162,8 @@ impl Deployer for StackResource {
     /// The outputs show what the server kept, even where there is no schema to read.
     fn saw_discarded(&self, drift: &Drift<'_>) -> bool {
         let path = drift.field.path;
-        if self.has_failed || self.refreshes_outputs_only || drift.declared.origin.ignores(path) {
+        let is_kept = self.keeps_live.iter().any(|place| place.covers(path));
+        if self.has_failed || self.refreshes_outputs_only || is_kept {
             return false;
         }
         self.last_seen().is_some_and(|outputs| {

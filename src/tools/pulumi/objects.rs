@@ -4,11 +4,14 @@ use anyhow::{Context, Result};
 
 use super::declare::{Declarer, identity_of};
 use super::deployer::StackResource;
+use super::deployer::declared_by;
 use super::entry::Entry;
 use super::preview::Operation;
 use super::resource::{Resource, State};
 use crate::kubernetes::{Kind, ObjectId, body};
-use crate::model::{Action, Declared, Desired, Plan, WhenExisting, WhenMissing};
+use crate::model::{
+    Action, Declared, DeployerFacts, Desired, Origin, Plan, WhenExisting, WhenMissing,
+};
 use crate::source::ManagedObject;
 use crate::value::{Map, Value};
 
@@ -76,6 +79,13 @@ impl Declarer<'_> {
                     ..plan
                 },
             });
+            let state = self.state(entry, oldest, newest.resource, &origin);
+            let facts = DeployerFacts {
+                has_failed: state.has_failed,
+                is_deploying: entry.is_being_deployed,
+                forces_conflicts: next_settings.forces_conflicts(),
+                ..DeployerFacts::new(declared_by(&newest.resource.urn), state.creator(is_partial))
+            };
             let declared = Declared {
                 is_partial,
                 plan: plan.map(Box::new),
@@ -83,14 +93,12 @@ impl Declarer<'_> {
                     id.clone(),
                     recorded.map(|inputs| body::of(&id.kind, inputs)),
                     origin.clone(),
+                    facts,
                 )
             };
             ManagedObject {
                 declared,
-                deployer: Box::new(StackResource {
-                    is_patch: is_partial,
-                    ..self.state(entry, oldest, newest.resource)
-                }),
+                deployer: Box::new(state),
             }
         };
         Ok(match (old_id, new_id) {
@@ -109,16 +117,19 @@ impl Declarer<'_> {
         })
     }
 
-    fn state(&self, entry: &Entry<'_>, state: State<'_>, newest: &Resource<'_>) -> StackResource {
+    fn state(
+        &self,
+        entry: &Entry<'_>,
+        state: State<'_>,
+        newest: &Resource<'_>,
+        origin: &Origin,
+    ) -> StackResource {
         let (resource, next_settings) = (state.resource, self.next_settings(entry, newest));
         StackResource {
-            urn: newest.urn.clone(),
             outputs: state.live_outputs(),
             created: resource.created,
             modified: resource.modified,
-            is_patch: false,
             is_imported: !resource.import_id.is_empty(),
-            is_being_deployed: entry.is_being_deployed,
             has_failed: resource
                 .init_errors
                 .as_ref()
@@ -126,7 +137,7 @@ impl Declarer<'_> {
             refreshes_outputs_only: self.settings(resource).refreshes_outputs_only(),
             is_new: entry.recorded.is_none(),
             applies_server_side: next_settings.applies_server_side(),
-            forces_conflicts: next_settings.forces_conflicts(),
+            keeps_live: origin.skipped_changes.clone(),
         }
     }
 }

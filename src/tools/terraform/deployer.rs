@@ -5,7 +5,7 @@ use super::instance::{Instance, ResourceType};
 use super::rules;
 use crate::diff::Difference;
 use crate::kubernetes::{Manager, Owner, fields};
-use crate::model::{Declared, DeclaredBy, Force, ServerSide, WriteStrategy, Writer};
+use crate::model::{Declared, Force, ServerSide, WriteStrategy, Writer};
 use crate::sift::{Deployer, Drift, Field, LastWrite, Pair, Trial};
 use crate::tools::manifests::last_write_by_annotation;
 use crate::value::{FieldPath, Pattern, Side, Text, Value};
@@ -14,7 +14,6 @@ use crate::value::{FieldPath, Pattern, Side, Text, Value};
 const CLIENT_SIDE_MANAGER: &str = "HashiCorp";
 
 pub(super) struct StateObject {
-    declared_by: DeclaredBy,
     /// How the last apply wrote it.
     last: Method,
     next: Method,
@@ -59,11 +58,17 @@ fn computed_fields(instance: &Instance) -> Vec<Pattern> {
 impl StateObject {
     pub(super) fn of(entry: &Entry<'_>) -> Self {
         Self {
-            declared_by: entry.declared_by(),
             last: Method::of(entry.recorded.unwrap_or(entry.newest)),
             next: Method::of(entry.newest),
             computed: (entry.newest.resource_type == ResourceType::Manifest)
                 .then(|| computed_fields(entry.newest)),
+        }
+    }
+
+    pub(super) fn creator(&self) -> Writer {
+        match &self.last {
+            Method::ClientSide => Writer::updating(CLIENT_SIDE_MANAGER),
+            Method::ServerSide { manager, .. } => Writer::applying(manager),
         }
     }
 
@@ -78,26 +83,12 @@ impl StateObject {
 }
 
 impl Deployer for StateObject {
-    fn declared_by(&self) -> DeclaredBy {
-        self.declared_by.clone()
-    }
-
     fn is_named(&self, writer: &Manager) -> bool {
         match &self.last {
             Method::ClientSide => writer.name == CLIENT_SIDE_MANAGER,
             Method::ServerSide { manager, .. } => {
                 writer.applies_server_side() && writer.name == manager
             }
-        }
-    }
-
-    fn creator(&self) -> Writer {
-        match &self.last {
-            Method::ClientSide => Writer::updating(CLIENT_SIDE_MANAGER),
-            Method::ServerSide { manager, .. } => Writer {
-                name: manager.clone(),
-                applies_server_side: true,
-            },
         }
     }
 

@@ -6,10 +6,9 @@ use super::Declaration;
 use super::deployer::StateObject;
 use super::entry::Entry;
 use super::instance::{Instance, ResourceType};
-use crate::diff::diff;
 use crate::input;
 use crate::kubernetes::{Kind, ObjectId, body, fields};
-use crate::model::{Action, Declared, Desired, Origin, Plan, WhenExisting};
+use crate::model::{Action, Declared, DeployerFacts, Desired, Origin, Plan, WhenExisting};
 use crate::source::ManagedObject;
 use crate::value::{FieldPath, Pattern, Secrets, Side, Step, Text, Value};
 
@@ -45,7 +44,10 @@ pub(super) fn declare(
     if entry.is_imported() {
         recorded = desired.clone();
     }
-    origin.ignored = ignored(entry.newest, recorded.as_ref(), desired.as_ref());
+    origin
+        .tolerated_drift
+        .extend(tolerated_drift(entry.newest, recorded.as_ref()));
+    let facts = DeployerFacts::new(entry.declared_by(), StateObject::of(entry).creator());
 
     let managed = |id: &ObjectId,
                    recorded: Option<Value>,
@@ -53,7 +55,7 @@ pub(super) fn declare(
                    action: Option<Action>| ManagedObject {
         declared: Declared {
             plan: action.map(|action| Box::new(plan(entry, action, recorded.as_ref(), desired))),
-            ..Declared::new(id.clone(), recorded, origin.clone())
+            ..Declared::new(id.clone(), recorded, origin.clone(), facts.clone())
         },
         deployer: Box::new(StateObject::of(entry)),
     };
@@ -217,27 +219,17 @@ fn texts<'a>(instance: &'a Instance, attribute: &str) -> impl Iterator<Item = &'
 }
 
 /// The providers ignore what the cluster does to these places, and not what the code does.
-fn ignored(
-    instance: &Instance,
-    recorded: Option<&Object>,
-    desired: Option<&Object>,
-) -> Vec<Pattern> {
+fn tolerated_drift(instance: &Instance, recorded: Option<&Object>) -> Vec<Pattern> {
     let Some(Object { body, .. }) = recorded else {
         return Vec::new();
     };
     let dotted =
         texts(instance, "ignore_fields").map(|field| dotted_path(field, body).spell(str::to_owned));
     let computed = texts(instance, "computed_fields").map(str::to_owned);
-    let mut patterns = Vec::from_iter(
-        dotted
-            .chain(computed)
-            .filter_map(|path| Pattern::parse_plain(&path)),
-    );
-    if let Some(desired) = desired.filter(|_| !patterns.is_empty()) {
-        let changes = diff(body, &desired.body, &|_| Vec::new());
-        patterns.retain(|pattern| !changes.iter().any(|change| pattern.covers(&change.path)));
-    }
-    patterns
+    let paths = dotted.chain(computed);
+    paths
+        .filter_map(|path| Pattern::parse_plain(&path))
+        .collect()
 }
 
 /// The place that `spec.containers.0.image` names. A key may hold dots, so the object has to tell.

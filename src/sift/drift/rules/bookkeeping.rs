@@ -19,7 +19,7 @@ fn applies(drift: &Drift<'_>) -> Answer {
     let field = &drift.field;
     match drift.own_mark() {
         Some(mark) => need(
-            field.after.and_then(Value::as_str) == Some(mark.value),
+            field.after.and_then(Value::as_str) == Some(&mark.value),
             "The deployer gives its mark another value.",
         ),
         None => need(

@@ -10,7 +10,7 @@ pub(super) const RULE: Rule<super::Test> = Rule::unknown(
 );
 
 fn applies(drift: &Drift<'_>) -> Answer {
-    need(drift.deployer.is_deploying(), "No deploy is running.")?;
+    need(drift.declared.facts.is_deploying, "No deploy is running.")?;
     need(
         drift.roles().all(|role| role == Role::Deployer)
             && !(drift.is_addition() && drift.owners().is_empty()),

@@ -7,7 +7,9 @@ use jiff::Timestamp;
 use super::definition_rules;
 use super::object_rules::{self, Change, VOLATILE_NAME};
 use crate::kubernetes::{LiveObject, Manager, Owner};
-use crate::model::{Declared, DeclaredBy, Force, Mark, ServerSide, WriteStrategy, Writer};
+use crate::model::{
+    Declared, DeclaredBy, DeployerFacts, Force, Mark, ServerSide, WriteStrategy, Writer,
+};
 use crate::sift::{About, Deployer, Drift, Field, LastWrite, Pair, Trial};
 use crate::value::{FieldPath, Text, Value};
 
@@ -28,9 +30,36 @@ pub(crate) struct Revision {
     /// The time after which no write can be part of it.
     pub last_write: Option<Timestamp>,
     pub is_being_deployed: bool,
+    pub forces_conflicts: bool,
 }
 
 impl Revision {
+    pub(crate) fn facts(&self) -> DeployerFacts {
+        let mark = |map, key, value: &str| Mark {
+            map,
+            key,
+            value: value.into(),
+        };
+        let creator = Writer {
+            name: "helm".into(),
+            applies_server_side: self.is_server_side,
+        };
+        DeployerFacts {
+            marks: vec![
+                mark("annotations", RELEASE_NAME, &self.release),
+                mark(
+                    "annotations",
+                    "meta.helm.sh/release-namespace",
+                    &self.target_namespace,
+                ),
+                mark("labels", "app.kubernetes.io/managed-by", "Helm"),
+            ],
+            is_deploying: self.is_being_deployed,
+            forces_conflicts: self.forces_conflicts,
+            ..DeployerFacts::new(self.declared_by(), creator)
+        }
+    }
+
     pub(super) fn declared_by(&self) -> DeclaredBy {
         let number = self.number.map(|number| Value::Int(number.into()));
         DeclaredBy {
@@ -130,21 +159,6 @@ pub(crate) enum ControlPurpose {
 }
 
 impl Deployer for ReleaseObject {
-    fn declared_by(&self) -> DeclaredBy {
-        self.revision.declared_by()
-    }
-
-    fn creator(&self) -> Writer {
-        Writer {
-            name: "helm".into(),
-            applies_server_side: self.revision.is_server_side && !self.is_from_crds,
-        }
-    }
-
-    fn has_failed(&self) -> bool {
-        !self.later.is_empty()
-    }
-
     fn is_named(&self, manager: &Manager) -> bool {
         matches!(
             without_version(manager),
@@ -206,7 +220,7 @@ impl Deployer for ReleaseObject {
             WriteStrategy::Whole
         } else if self.revision.upgrades_server_side {
             WriteStrategy::ServerSide(ServerSide {
-                forces: if pair.declared.origin.forces_conflicts {
+                forces: if pair.declared.facts.forces_conflicts {
                     Force::Everybody
                 } else {
                     Force::Nobody
@@ -219,23 +233,6 @@ impl Deployer for ReleaseObject {
         } else {
             WriteStrategy::TwoWay
         }
-    }
-
-    fn marks(&self) -> Vec<Mark<'_>> {
-        let mark = |map, key, value| Mark { map, key, value };
-        vec![
-            mark("annotations", RELEASE_NAME, &self.revision.release),
-            mark(
-                "annotations",
-                "meta.helm.sh/release-namespace",
-                &self.revision.target_namespace,
-            ),
-            mark("labels", "app.kubernetes.io/managed-by", "Helm"),
-        ]
-    }
-
-    fn is_deploying(&self) -> bool {
-        self.revision.is_being_deployed
     }
 
     fn try_drift_rules(&self, trial: Trial, drift: &Drift<'_>) -> Trial {

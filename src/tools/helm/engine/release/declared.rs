@@ -24,6 +24,8 @@ pub(crate) struct Release {
     pub intent: Option<Intent>,
     /// How it is upgraded, where the intent is a render and so cannot say.
     pub options: Option<ReleaseInputs>,
+    /// Whether whatever runs Helm has it force server-side conflicts.
+    pub forces_conflicts: bool,
     pub origin: Origin,
     /// What may be secret among its values, if its source fetches some and does not mark them.
     pub doubt: Option<Arc<Doubt>>,
@@ -97,7 +99,7 @@ impl Release {
     /// A stack keeps a hash of a local chart in the input `checksum`, so ignoring that input is how
     /// users ask to ignore edits to the chart.
     pub(super) fn ignores_chart_edits(&self) -> bool {
-        self.origin.ignores(&FieldPath::of(&["checksum"]))
+        self.origin.skips_changes_at(&FieldPath::of(&["checksum"]))
     }
 
     pub(crate) fn id(&self) -> ObjectId {

@@ -10,7 +10,7 @@ use super::index::Index;
 use super::objects::{NextObjects, origin_of};
 use crate::cluster::Cluster;
 use crate::kubernetes::ObjectId;
-use crate::model::{Action, Declared, Desired, Plan, Provenance};
+use crate::model::{Action, Declared, DeployerFacts, Desired, Plan, Provenance, Writer};
 use crate::source::ManagedObject;
 use crate::tools::helm::engine::deployer::{ReleaseObject, Revision};
 use crate::tools::helm::engine::{ChartObject, Release};
@@ -118,6 +118,10 @@ impl Definitions<'_> {
         chart_folder: Option<&Path>,
     ) -> ManagedObject {
         let origin = origin_of(definition, self.release, chart_folder);
+        let facts = DeployerFacts {
+            creator: Writer::updating("helm"),
+            ..self.revision.facts()
+        };
         let declared = Declared {
             plan: plan.map(Box::new),
             // Other charts may share it, and a newer one serves this chart as well.
@@ -125,7 +129,7 @@ impl Definitions<'_> {
             unreadable_as: Some("definitions from crds/ that could not be read"),
             drift_note: Some(NOT_MENDED),
             provenance: Provenance::Cluster,
-            ..Declared::new(self.id_of(definition), recorded, origin)
+            ..Declared::new(self.id_of(definition), recorded, origin, facts)
         };
         ManagedObject {
             declared,

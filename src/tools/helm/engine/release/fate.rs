@@ -82,8 +82,8 @@ pub(crate) fn of_input(drift: &Difference<'_>, release: &Release) -> Option<Fate
     let wanted = drift.path.follow(&inputs, Side::After);
     let keeps_values = intent.planner.keeps_values(&intent.inputs);
     // A spec that ignores a path deploys what is there. A stack deploys what its own state has.
-    let is_left =
-        intent.planner.facts().declared_by.is_none() && release.origin.ignores(&drift.path);
+    let is_left = intent.planner.facts().declared_by.is_none()
+        && release.origin.skips_changes_at(&drift.path);
     let is_kept = is_left
         || wanted == drift.after
         || wanted.is_none() && drift.path.starts_with(&["values"]) && keeps_values;

@@ -315,6 +315,7 @@ impl ReleaseCheck<'_> {
             upgrades_server_side: self.release.stack.is_none()
                 && self.release.applies_server_side().unwrap_or(is_server_side),
             last_write: record.and_then(Record::last_write),
+            forces_conflicts: self.release.forces_conflicts,
             is_being_deployed: last
                 .is_some_and(|last| fate::is_in_progress(last, self.context.began)),
         }

@@ -59,7 +59,7 @@ pub(super) fn declare(
     mut next: Option<NextObjects>,
     cluster: &Cluster,
 ) -> Vec<ManagedObject> {
-    let revision = Arc::new(revision);
+    let (facts, revision) = (Arc::new(revision.facts()), Arc::new(revision));
     let namespace = &revision.target_namespace;
     let is_install = stored.is_none();
     let earlier_count = stored
@@ -100,6 +100,10 @@ pub(super) fn declare(
             is_forced: release.forces_replacement(),
             ..ReleaseObject::of(&revision)
         };
+        let mut facts = Arc::clone(&facts);
+        if !deployer.later.is_empty() {
+            Arc::make_mut(&mut facts).has_failed = true;
+        }
         let (is_hook, origin) = (object.is_hook(), origin_of(&object, release, folder));
         let ChartObject { mut id, body, .. } = object;
         id.namespace.get_or_insert_with(|| namespace.clone());
@@ -107,7 +111,7 @@ pub(super) fn declare(
             plan: plan.map(Box::new),
             is_hook,
             provenance: Provenance::Cluster,
-            ..Declared::new(id, is_recorded.then_some(body), origin)
+            ..Declared::new(id, is_recorded.then_some(body), origin, facts)
         };
         ManagedObject {
             declared,
@@ -177,7 +181,6 @@ pub(super) fn origin_of(
     Origin {
         places: Vec::from_iter(place),
         provider: release.origin.provider.clone(),
-        forces_conflicts: release.origin.forces_conflicts,
         ..Origin::default()
     }
 }

@@ -115,7 +115,14 @@ fn merge(mut releases: Vec<Release>, namespace: &str) -> Result<Vec<Release>> {
             continue;
         };
         earlier.must_exist |= release.must_exist;
-        earlier.origin.ignored.extend(release.origin.ignored);
+        earlier
+            .origin
+            .skipped_changes
+            .extend(release.origin.skipped_changes);
+        earlier
+            .origin
+            .tolerated_drift
+            .extend(release.origin.tolerated_drift);
         earlier.origin.places.splice(0..0, release.origin.places);
         match (&mut earlier.intent, release.intent) {
             (_, None) => {}

@@ -147,11 +147,12 @@ impl Reader<'_> {
         inputs.values = merged;
 
         for path in spec.ignore_changes.unwrap_or_default() {
-            origin.ignored.push(
+            origin.skipped_changes.push(
                 path.parse()
                     .map_err(|error| anyhow::anyhow!("in ignoreChanges, `{path}`: {error}"))?,
             );
         }
+        origin.tolerated_drift.clone_from(&origin.skipped_changes);
         let intent = ChartIntent {
             inputs,
             values_of_helm_3,

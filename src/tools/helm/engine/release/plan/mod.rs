@@ -160,7 +160,7 @@ fn check_chart(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> (Outcome, Opti
     check.secrets.add_named(&intent.inputs.to_value());
 
     // The stack has in the clear what a preview hides, such as the password of a repository.
-    let to_render = inputs_to_render(intent, last, &check.release.origin.ignored)
+    let to_render = inputs_to_render(intent, last, &check.release.origin.skipped_changes)
         .with_login_of(last.stack.map(|stack| &stack.inputs));
     let need = chart_need(intent, last, &to_render);
     if need == ChartNeed::PassOver {

@@ -1,0 +1,45 @@
+//! What is known of the tool that deploys an object, as far as no live object has a say in it.
+
+use super::{DeclaredBy, Writer};
+use crate::value::Text;
+
+#[derive(Clone)]
+pub(crate) struct DeployerFacts {
+    pub declared_by: DeclaredBy,
+    /// Who creates the object. A repair leaves its fields to this writer where the live object has
+    /// no entry of the deployer's.
+    pub creator: Writer,
+    pub marks: Vec<Mark>,
+    /// Whether the tool's last deploy failed, so that the record may not be what anybody wants.
+    pub has_failed: bool,
+    /// Whether a deploy is running now, or was killed halfway.
+    pub is_deploying: bool,
+    /// Whether the tool is always told to force server-side conflicts.
+    pub forces_conflicts: bool,
+    /// What to do in place of a repair where the recorded value is sealed, if no state would open
+    /// it.
+    pub advice_for_sealed: Option<&'static str>,
+}
+
+impl DeployerFacts {
+    pub(crate) fn new(declared_by: DeclaredBy, creator: Writer) -> Self {
+        Self {
+            declared_by,
+            creator,
+            marks: Vec::new(),
+            has_failed: false,
+            is_deploying: false,
+            forces_conflicts: false,
+            advice_for_sealed: None,
+        }
+    }
+}
+
+/// A label or an annotation that a deployer puts on its objects, and that its record lacks.
+#[derive(Clone)]
+pub(crate) struct Mark {
+    /// `labels` or `annotations`.
+    pub map: &'static str,
+    pub key: &'static str,
+    pub value: Text,
+}
