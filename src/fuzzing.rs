@@ -2,10 +2,11 @@
 
 use crate::input::{self, yaml};
 use crate::kubernetes::Quantity;
+use crate::secrets::{Secrecy, Secrets};
 use crate::tools::helm::engine::perturb::{Lookups, perturb};
 use crate::tools::helm::engine::{Record, VersionRange, parse_manifest, set};
 use crate::tools::{argocd, flux, json_pointer, terraform};
-use crate::value::{FieldPath, Pattern, Secrecy, Secrets, Step, Value};
+use crate::value::{FieldPath, Pattern, Step, Value};
 
 /// Gives the bytes to the parser of that name.
 pub fn parse(parser: &str, bytes: &[u8]) {

@@ -22,6 +22,7 @@ mod repair;
 mod report;
 mod runtime;
 mod scratch;
+mod secrets;
 mod sift;
 mod source;
 #[cfg(test)]

@@ -34,10 +34,10 @@ use crate::model::Outcome;
 use crate::progress::Progress;
 use crate::runtime::Runtime;
 use crate::scratch::Scratch;
+use crate::secrets::Secrets;
 use crate::source::{Declarations, Expansion, SourceContext, Trust, merge};
 use crate::tools;
 use crate::tools::Selection;
-use crate::value::Secrets;
 use connect::PendingCluster;
 
 pub(crate) use survey::{Declaration, Survey};

@@ -9,10 +9,10 @@ use super::{PendingCluster, Run, Settings, expand};
 use crate::cluster::{Cluster, Served};
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::Declared;
+use crate::secrets::Secrets;
 use crate::sift;
 use crate::source::{Expansion, ManagedObject, Rights};
 use crate::tools;
-use crate::value::Secrets;
 
 pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -> Result<Rights> {
     Run::start(settings, secrets, |run| {

@@ -4,7 +4,8 @@ use crate::kubernetes::places::is_covered;
 use crate::kubernetes::{LiveObject, body};
 use crate::model::{Declared, Outcome, Subject};
 use crate::report::note_replacements;
-use crate::value::{Doubt, FieldPath, Label, Pattern, Secrecy, Secrets, Side, Value};
+use crate::secrets::{Doubt, Label, Secrecy, Secrets};
+use crate::value::{FieldPath, Pattern, Side, Value};
 
 use super::Run;
 

@@ -10,7 +10,7 @@ use super::{UNCHECKED, output};
 use crate::check;
 use crate::report::roles::{self, RoleSubject};
 use crate::report::{Redactor, Showing};
-use crate::value::Secrets;
+use crate::secrets::Secrets;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -11,8 +11,8 @@ use super::output;
 use crate::check::{Checked, Settings};
 use crate::input;
 use crate::report::{Code, Redactor, Showing};
+use crate::secrets::{Secrecy, Secrets};
 use crate::source::Checkout;
-use crate::value::{Secrecy, Secrets};
 
 /// An error can quote a file or another program, so it goes through the redactor like a report.
 pub(super) fn redacting<T>(secrets: &Secrets, showing: Showing, result: Result<T>) -> Result<T> {

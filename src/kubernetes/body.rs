@@ -4,7 +4,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{Kind, ObjectId};
-use crate::value::{Map, Secrecy, Secrets, Value};
+use crate::secrets::{Secrecy, Secrets};
+use crate::value::{Map, Value};
 
 pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// The field manager that keeps that annotation.

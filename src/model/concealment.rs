@@ -1,9 +1,8 @@
 //! What the surroundings of a finding say about its values, kept for the redactor.
 
 use super::Origin;
-use crate::value::{
-    FieldPath, Label, MarkedPlace, Naming, Pattern, Side, Text, Value, may_overlap,
-};
+use crate::secrets::{Label, MarkedPlace, Naming, may_overlap};
+use crate::value::{FieldPath, Pattern, Side, Text, Value};
 
 #[derive(Default)]
 pub(crate) struct Concealment {

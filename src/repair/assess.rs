@@ -12,8 +12,8 @@ use crate::check::{self, Declaration, Deploy, Survey, Witnesses};
 use crate::forecast;
 use crate::model::{Finding, Outcome, Provenance, Remedy, Verdict};
 use crate::report::{Redactor, Showing};
+use crate::secrets::Secrets;
 use crate::sift::{NOT_DEPLOYED, Pair, Role};
-use crate::value::Secrets;
 
 const DISPROVED: &str = "In other places the cluster shows that this source is not what was \
                          deployed. Check its branch, overlay and placeholders, and --context.";

@@ -29,7 +29,7 @@ use crate::check::Survey;
 use crate::model::Outcome;
 use crate::report::repair::Setback;
 use crate::report::{self, Redactor, Report, Showing};
-use crate::value::Secrets;
+use crate::secrets::Secrets;
 use plan::Plan;
 
 pub(crate) use accepted::Accepted;

@@ -9,7 +9,7 @@ use super::git::{Export, Repository};
 use super::{Declarations, FileSource, SourceContext, Tree, work_list};
 use crate::input::name_of;
 use crate::model::{Outcome, Problem};
-use crate::value::Secrets;
+use crate::secrets::Secrets;
 
 const PASS_THE_BASE: &str = "Make the same files from the base branch too, and name them in the \
                              input `base-manifests`.";

@@ -8,7 +8,7 @@ use super::base::GitBase;
 use super::git::Repository;
 use super::{Declarations, FileSource, SourceContext, key_of};
 use crate::model::{Departure, OnDefaultBranch, Provenance};
-use crate::value::Secrets;
+use crate::secrets::Secrets;
 
 /// The remote's come first, as a clone may be behind it.
 const NAMES: [&str; 9] = [

@@ -7,7 +7,7 @@ use super::default_branch::DefaultBranches;
 use super::pair::Sides;
 use super::{Declarations, Deferred, FileSource, Source, SourceContext, Tree, sops, work_list};
 use crate::input::{is_stdin, name_of};
-use crate::value::Secrets;
+use crate::secrets::Secrets;
 
 /// Where loading starts.
 #[derive(Default)]

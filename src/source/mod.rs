@@ -28,8 +28,9 @@ use crate::model::{Declared, DeployerFacts, KeepMark, Outcome, Provider};
 use crate::progress::Progress;
 use crate::runtime::Runtime;
 use crate::scratch::Scratch;
+use crate::secrets::{Secrets, WithSecrets};
 use crate::sift::Deployer;
-use crate::value::{Secrets, Text, Value, WithSecrets};
+use crate::value::{Text, Value};
 
 pub(crate) use checkout::Checkout;
 pub(crate) use load::{Base, Roots, load};

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{Declarations, Source, SourceContext, Tree};
-use crate::value::Secrets;
+use crate::secrets::Secrets;
 
 /// All that a source declares in a tree. The result has no further sources.
 pub(super) fn read(

@@ -21,9 +21,9 @@ use anyhow::Result;
 use crate::cluster::{Clusters, StateSecret};
 use crate::input::name_of;
 use crate::model::Problem;
+use crate::secrets::{Secrets, WithSecrets};
 use crate::sift::About;
 use crate::source::{self, Base, Declarations, Expansion, Roots, SourceContext};
-use crate::value::{Secrets, WithSecrets};
 
 pub(crate) use manifests::mark_like;
 pub(crate) use selection::Selection;

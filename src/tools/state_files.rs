@@ -9,8 +9,8 @@ use anyhow::{Result, ensure};
 
 use super::{Selection, Tool, pulumi, terraform};
 use crate::input::{self, name_of};
+use crate::secrets::Secrets;
 use crate::source::{Declarations, Roots, Source, SourceContext, Tree};
-use crate::value::Secrets;
 
 pub(super) struct StateFile {
     pub name: String,

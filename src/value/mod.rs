@@ -7,17 +7,12 @@ mod deserialize;
 mod map;
 mod path;
 mod pattern;
-pub(crate) mod secrets;
 
 use compact_str::{CompactString, ToCompactString};
 
 pub(crate) use map::Map;
 pub(crate) use path::{FieldPath, Item, KeyField, KeyPart, Side, Step};
 pub(crate) use pattern::Pattern;
-pub(crate) use secrets::{
-    Doubt, Label, MarkedPlace, Naming, Secrecy, Secrets, Vocabulary, WithSecrets, may_overlap,
-    names_a_credential, ordinary,
-};
 
 /// Most keys and scalars are short enough to need no allocation.
 pub(crate) type Text = CompactString;

@@ -14,10 +14,10 @@ use super::settings::ClusterArgs;
 use crate::check;
 use crate::cluster::ClusterHandle;
 use crate::report::{Redactor, Showing};
+use crate::secrets::Secrets;
 use crate::tools::helm::source::ReleaseName;
 use crate::tools::helm::source::adopt::{self, Adopted};
 use crate::tools::{Selection, flux};
-use crate::value::Secrets;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

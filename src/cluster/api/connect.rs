@@ -12,7 +12,8 @@ use serde::Deserialize;
 use super::{context, kubeconfig, plugin, proxy, tls};
 use crate::model::Problem;
 use crate::runtime::Runtime;
-use crate::value::{Secrecy, Secrets, Value};
+use crate::secrets::{Secrecy, Secrets};
+use crate::value::Value;
 
 /// Where to find the credentials for a cluster.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]

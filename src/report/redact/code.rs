@@ -8,7 +8,7 @@ use super::masked::NEW_MASK;
 use super::reason::{self, Reason};
 use super::{MASK, UNKNOWN};
 use crate::model::{Comparison, Edit, Finding};
-use crate::value::Vocabulary;
+use crate::secrets::Vocabulary;
 
 pub(super) const UNSAID: &str = "[not in the code]";
 /// Differs from the mask of the old text, so that a reader sees which line changed.

@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 
-use crate::value::secrets::text::{self, runs};
-use crate::value::secrets::{
-    Learned, Needles, SHORTEST_IN_TEXT, SHORTEST_IN_WORD, is_worth_following,
-};
-use crate::value::{Label, Secrecy, Secrets, Text, Value, ordinary};
+use crate::secrets::text::{self, runs};
+use crate::secrets::{Label, Secrecy, Secrets, ordinary};
+use crate::secrets::{Learned, Needles, SHORTEST_IN_TEXT, SHORTEST_IN_WORD, is_worth_following};
+use crate::value::{Text, Value};
 
 /// Which secrets to look for.
 #[derive(Clone, Copy, PartialEq, Eq)]

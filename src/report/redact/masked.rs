@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::MASK;
 use super::reason::{self, Reason};
-use crate::value::secrets::text::{offset_of, span_of};
+use crate::secrets::text::{offset_of, span_of};
 
 /// Stands for a secret that the old text did not have, so that a reader sees which one changed.
 pub(super) const NEW_MASK: &str = "[new secret]";

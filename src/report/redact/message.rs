@@ -7,8 +7,8 @@
 use std::collections::HashSet;
 
 use super::MASK;
-use crate::value::ordinary;
-use crate::value::secrets::text::{runs, span_of};
+use crate::secrets::ordinary;
+use crate::secrets::text::{runs, span_of};
 
 const OMITTED: &str = "[…]";
 

@@ -17,8 +17,9 @@ use serde_json::Value as Json;
 
 use crate::input;
 use crate::model::{Concealment, Edit, Finding, Problem};
-use crate::value::secrets::text;
-use crate::value::{FieldPath, Label, Naming, Secrecy, Secrets, Side, Value};
+use crate::secrets::text;
+use crate::secrets::{Label, Naming, Secrecy, Secrets};
+use crate::value::{FieldPath, Side, Value};
 use known::{Known, Reach};
 use masked::{Masked, Span};
 use reason::Reason;

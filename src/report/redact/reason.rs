@@ -1,6 +1,6 @@
 //! Why a value is hidden, in words that end the sentence "It is hidden because …".
 
-use crate::value::{Naming, Secrecy};
+use crate::secrets::{Naming, Secrecy};
 
 pub(super) type Reason = &'static str;
 

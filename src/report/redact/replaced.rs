@@ -5,7 +5,8 @@ use super::masked::Masked;
 use super::reason::REPLACES;
 use super::{Redactor, Showing};
 use crate::model::Finding;
-use crate::value::{Secrecy, Secrets, Value};
+use crate::secrets::{Secrecy, Secrets};
+use crate::value::Value;
 
 /// Remembers each such value, so that it is hidden in every finding and not only in its own. A
 /// source knows a rotated secret only as it is now, and drift may show it as it was.

@@ -9,8 +9,9 @@ use super::{MASK, Redactor, UNKNOWN};
 use crate::kubernetes::body::{LAST_APPLIED, decode_base64};
 use crate::kubernetes::places::is_covered;
 use crate::model::Concealment;
-use crate::value::secrets::text;
-use crate::value::{FieldPath, Label, Naming, Pattern, Step, Value};
+use crate::secrets::text;
+use crate::secrets::{Label, Naming};
+use crate::value::{FieldPath, Pattern, Step, Value};
 
 /// One walk through one value.
 pub(super) struct Scrub<'a> {

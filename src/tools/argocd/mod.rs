@@ -25,11 +25,12 @@ use super::{Selection, Tool};
 use crate::cluster::{Cluster, Clusters};
 use crate::kubernetes::ObjectId;
 use crate::model::Provider;
+use crate::secrets::{Secrets, WithSecrets};
 use crate::sift::About;
 use crate::source::{
     Declarations, Deferred, Expansion, Rights, Roots, Source, SourceContext, Tree,
 };
-use crate::value::{Secrets, Text, WithSecrets};
+use crate::value::Text;
 
 pub(super) const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 const GROUP: &str = "argoproj.io";

@@ -16,9 +16,10 @@ use super::{Tool, json_pointer};
 use crate::cluster::{ClusterHandle, Clusters, Listing};
 use crate::kubernetes::Kind;
 use crate::model::{Action, Declared, Desired, Outcome, Problem};
+use crate::secrets::Secrets;
 use crate::sift::{About, describe};
 use crate::source::Expansion;
-use crate::value::{Secrets, Text, Value};
+use crate::value::{Text, Value};
 use ignore::IgnoreRule;
 
 const HELM_GROUP: &str = "helm.toolkit.fluxcd.io";

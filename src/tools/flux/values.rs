@@ -2,8 +2,9 @@
 //!
 //! <https://fluxcd.io/flux/components/helm/helmreleases/#values-references>
 
+use crate::secrets::{Doubt, Secrets};
 use crate::tools::helm::engine::set;
-use crate::value::{Doubt, Secrets, Side, Value};
+use crate::value::{Side, Value};
 
 /// Remembers the secrets among the values of one revision. `helm_release` is none if it could not
 /// be read, and any value may then be one.

@@ -13,8 +13,8 @@ use super::upgrade::{self, Upgrades};
 use crate::input;
 use crate::model::Problem;
 use crate::program::{Program, message_of};
+use crate::secrets::Secrets;
 use crate::source::SourceContext;
-use crate::value::Secrets;
 
 pub(super) struct Cli<'a> {
     program: Program<'a>,

@@ -24,9 +24,10 @@ use anyhow::Result;
 use super::{Selection, Tool};
 use crate::input::name_of;
 use crate::model::{Address, Outcome, Problem, Provider, Subject};
+use crate::secrets::{Doubt, Secrets};
 use crate::source::{Declarations, Roots, Source, SourceContext, Tree};
 use crate::tools::helm::engine::{self, Intent, Release, Voice, parse_manifest};
-use crate::value::{Doubt, Secrets, Value};
+use crate::value::Value;
 
 use call::Call;
 use cli::{Cli, Listed};

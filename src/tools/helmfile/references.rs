@@ -10,7 +10,8 @@ use walkdir::WalkDir;
 use wildmatch::WildMatch;
 
 use crate::input;
-use crate::value::{Doubt, Value};
+use crate::secrets::Doubt;
+use crate::value::Value;
 
 pub(super) const REASON: &str = "helmfile may have fetched it from a secret store";
 const REFERENCE: &str = "ref+";

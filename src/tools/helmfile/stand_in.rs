@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::call::Call;
 use crate::input;
-use crate::value::Secrets;
+use crate::secrets::Secrets;
 
 /// Holds the private folder that the stand-in writes to, and so makes a process the stand-in.
 const LOG_VARIABLE: &str = "DRIFTSIFT_HELM_LOG";

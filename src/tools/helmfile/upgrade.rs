@@ -10,7 +10,8 @@ use super::arguments::Arguments;
 use super::call::Call;
 use super::references;
 use crate::input;
-use crate::value::{Doubt, Map, Text, Value};
+use crate::secrets::Doubt;
+use crate::value::{Map, Text, Value};
 
 /// Each option among a release's inputs, its key in a helmfile, and Helm's flags for it.
 const SWITCHES: [(&str, &str, &[&str]); 3] = [

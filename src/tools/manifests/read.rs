@@ -14,10 +14,10 @@ use super::parse::{Manifest, Parsed};
 use super::{not_objects, requests};
 use crate::input::name_of;
 use crate::model::{Declared, DeployerFacts, Origin, Place, Problem, Provenance, Subject};
+use crate::secrets::Secrets;
 use crate::source::{
     Conventions, Declarations, FileSource, ManagedObject, Source, SourceContext, Tree, sops,
 };
-use crate::value::Secrets;
 
 const CONVENTIONS: Conventions = Conventions {
     if_empty: "holds no manifests\nName YAML or JSON files of Kubernetes objects, or a \

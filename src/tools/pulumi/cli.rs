@@ -13,8 +13,9 @@ use crate::input;
 use crate::model::Problem;
 use crate::program::{Program, message_of};
 use crate::runtime::Runtime;
+use crate::secrets::Secrets;
 use crate::source::SourceContext;
-use crate::value::{Secrets, Value};
+use crate::value::Value;
 
 pub(super) struct Cli<'a> {
     stack: &'a str,

@@ -11,9 +11,10 @@ use super::project::program_folder;
 use super::provider::{PROVIDER_TYPE, Settings};
 use super::resource::{Resource, State, Urn};
 use crate::model::{Origin, Place, Provider};
+use crate::secrets::{Secrecy, Secrets};
 use crate::source::ManagedObject;
 use crate::tools::helm::engine::Release;
-use crate::value::{FieldPath, Pattern, Secrecy, Secrets, Text, Value};
+use crate::value::{FieldPath, Pattern, Text, Value};
 
 pub(super) const RELEASE_TYPE: &str = "kubernetes:helm.sh/v3:Release";
 

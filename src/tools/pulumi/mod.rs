@@ -25,10 +25,11 @@ use rayon::prelude::*;
 
 use super::{Selection, StateFile, Tool, describe_files};
 use crate::model::{Outcome, Problem};
+use crate::secrets::Secrets;
 use crate::sift::About;
 use crate::source::{Declarations, Source, SourceContext, Tree};
 use crate::tools::helm::engine::{self, Voice};
-use crate::value::{Secrets, Text, Value};
+use crate::value::{Text, Value};
 use cli::Cli;
 use declare::{Declaration, Declarer};
 use export::Export;

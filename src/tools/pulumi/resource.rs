@@ -17,7 +17,8 @@ use super::deployer::{Lazy, Outputs};
 use super::tagged::{MASK, SECRET_TAG, Untagger};
 use crate::kubernetes::{Kind, LiveObject};
 use crate::model::Place;
-use crate::value::{FieldPath, Secrets, Text, Value};
+use crate::secrets::Secrets;
+use crate::value::{FieldPath, Text, Value};
 
 /// Lenient enough for every version of the format.
 #[derive(Clone, Default, Deserialize)]

@@ -3,7 +3,8 @@
 use anyhow::{Result, anyhow};
 
 use super::cipher::Cipher;
-use crate::value::{FieldPath, Secrets, Step, Value};
+use crate::secrets::Secrets;
+use crate::value::{FieldPath, Step, Value};
 
 const TAG: &str = "4dabf18193072939515e22adb298388d";
 pub(super) const SECRET_TAG: &str = "1b47061264138c4ac30d75fd1eb44270";

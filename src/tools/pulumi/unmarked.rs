@@ -10,7 +10,8 @@ use anyhow::Result;
 
 use super::entry::Entry;
 use super::resource::{Resource, Urn};
-use crate::value::{Doubt, FieldPath, Label, Secrecy, Secrets, Value};
+use crate::secrets::{Doubt, Label, Secrecy, Secrets};
+use crate::value::{FieldPath, Value};
 
 const REASON: &str = "it may come from the stack's secret configuration, which only --pulumi reads";
 

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::blocks::names_in;
-use crate::value::{Secrets, Text, Value};
+use crate::secrets::Secrets;
+use crate::value::{Text, Value};
 
 #[derive(Default)]
 pub(super) struct Configuration {

@@ -4,7 +4,8 @@ use anyhow::Result;
 use serde_json::value::RawValue;
 
 use crate::input::json;
-use crate::value::{FieldPath, Secrets, Side, Step, Value};
+use crate::secrets::Secrets;
+use crate::value::{FieldPath, Side, Step, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ResourceType {

@@ -27,10 +27,10 @@ use rayon::prelude::*;
 
 use super::{Selection, StateFile, Tool, describe_files};
 use crate::model::{Address, Origin, Outcome, Problem, Provider};
+use crate::secrets::Secrets;
 use crate::sift::About;
 use crate::source::{Declarations, ManagedObject, Source, SourceContext, Tree};
 use crate::tools::helm::engine::{self, Release, Voice};
-use crate::value::Secrets;
 use blocks::Blocks;
 use entry::Entry;
 use format::Format;

@@ -9,8 +9,9 @@ use super::instance::{Instance, ResourceType};
 use crate::input;
 use crate::kubernetes::{Kind, ObjectId, body, fields};
 use crate::model::{Action, Declared, DeployerFacts, Desired, Origin, Plan, WhenExisting};
+use crate::secrets::Secrets;
 use crate::source::ManagedObject;
-use crate::value::{FieldPath, Pattern, Secrets, Side, Step, Text, Value};
+use crate::value::{FieldPath, Pattern, Side, Step, Text, Value};
 
 /// What one side of an entry declares.
 #[derive(Clone)]

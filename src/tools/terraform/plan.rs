@@ -15,8 +15,9 @@ use super::instance::{Instance, Marks, RawInstance, places_of_true, provider_nam
 use super::state::Shown;
 use crate::input::json;
 use crate::model::Action;
+use crate::secrets::Secrets;
 use crate::tools::StateFile;
-use crate::value::{FieldPath, Secrets, Step, Value};
+use crate::value::{FieldPath, Step, Value};
 
 pub(super) struct Plan<'a> {
     pub name: String,

@@ -6,11 +6,12 @@ use super::entry::Entry;
 use super::instance::Instance;
 use super::values::{self, Merged};
 use crate::model::{Action, Origin};
+use crate::secrets::Secrets;
 use crate::tools::helm::engine::{
     ChartIntent, Intent, PlannerFacts, PreviewPlanner, Release, ReleaseInputs, StackRelease,
     WriteOnly,
 };
-use crate::value::{FieldPath, Map, Secrets, Text, Value};
+use crate::value::{FieldPath, Map, Text, Value};
 
 const UNNOTICED: &str = "The plan has no change for this release, so this is not deployed until \
                          the chart's version or a value changes.";

@@ -11,8 +11,9 @@ use crate::diff::diff;
 use crate::input;
 use crate::memo::Memo;
 use crate::model::Declared;
+use crate::secrets::{Doubt, Label, Secrets, Vocabulary};
 use crate::source::Trust;
-use crate::value::{Doubt, Label, Secrets, Side, Value, Vocabulary};
+use crate::value::{Side, Value};
 
 const REASON: &str = "it may come from a sensitive variable";
 

@@ -11,8 +11,9 @@ use serde_json::value::RawValue;
 use super::format::Format;
 use super::instance::{Instance, Marks, RawInstance, provider_named};
 use crate::input::json;
+use crate::secrets::Secrets;
 use crate::tools::StateFile;
-use crate::value::{Secrets, Value};
+use crate::value::Value;
 
 pub(super) struct State<'a> {
     pub name: String,

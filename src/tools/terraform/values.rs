@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 
 use super::instance::Instance;
 use crate::input::yaml;
+use crate::secrets::Secrets;
 use crate::tools::helm::engine::{set, values};
-use crate::value::{FieldPath, Secrets, Side, Step, Value};
+use crate::value::{FieldPath, Side, Step, Value};
 
 pub(super) struct Merged {
     pub values: Value,

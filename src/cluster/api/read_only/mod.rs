@@ -17,7 +17,7 @@ use crate::memo::Memo;
 use crate::model::Problem;
 use crate::runtime::Runtime;
 use crate::scratch::{Scratch, cannot_write};
-use crate::value::Secrets;
+use crate::secrets::Secrets;
 use relay::Relay;
 
 /// Nothing listens and no cluster is contacted until a program needs it.

@@ -28,7 +28,7 @@ use crate::cluster::{Access, Credentials};
 use crate::input::MIB;
 use crate::model::Problem;
 use crate::runtime::Runtime;
-use crate::value::Secrets;
+use crate::secrets::Secrets;
 
 /// No other header is passed on, so a program can neither impersonate nor open a stream to a pod.
 const REQUEST_HEADERS: [HeaderName; 3] = [header::ACCEPT, header::CONTENT_TYPE, header::USER_AGENT];

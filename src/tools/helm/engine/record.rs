@@ -10,7 +10,8 @@ use serde_json::value::RawValue;
 use super::{ChartObject, parse_manifest};
 use crate::input::{self, MIB, read_limited};
 use crate::kubernetes::body::decode_base64;
-use crate::value::{FieldPath, Label, Text, Value};
+use crate::secrets::Label;
+use crate::value::{FieldPath, Text, Value};
 
 const RECORD_LIMIT: usize = 64 * MIB;
 /// Go prints a float from here on as `1e+06`.

@@ -4,8 +4,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::ReleaseName;
 use crate::cluster::ClusterHandle;
+use crate::secrets::WithSecrets;
 use crate::tools::helm::engine::{Record, find_every, find_one, note_record};
-use crate::value::{Text, WithSecrets};
+use crate::value::Text;
 
 /// The release's namespace, and the revision that counts.
 pub(crate) fn record_of(

@@ -8,10 +8,11 @@ use anyhow::{Result, ensure};
 
 use super::engine::{self, Everything, Intent, Release, Releases, Renderer, Voice, parse_manifest};
 use crate::input::{self, in_file, name_of};
+use crate::secrets::Secrets;
 use crate::sift::About;
 use crate::source::{Declarations, Roots, Source, SourceContext, Tree};
 use crate::tools::{Selection, Tool, describe_files};
-use crate::value::{Secrets, Text};
+use crate::value::Text;
 
 pub(crate) use names::{ReleaseName, Rendering};
 

@@ -7,8 +7,9 @@ use super::plan::Planner;
 use super::{Voice, WriteOnly};
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::{Action, DeclaredBy, Hints, Origin};
+use crate::secrets::Doubt;
 use crate::tools::helm::engine::{ChartObject, Driver, ReleaseInputs, VersionRange};
-use crate::value::{Doubt, FieldPath, Text, Value};
+use crate::value::{FieldPath, Text, Value};
 
 #[derive(Default)]
 pub(crate) struct Release {

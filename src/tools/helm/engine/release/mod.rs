@@ -43,9 +43,10 @@ use crate::cluster::{ClusterHandle, Clusters};
 use crate::diff::Difference;
 use crate::kubernetes::ObjectId;
 use crate::model::{Comparison, Edit, Fate, Outcome, Problem, Provider, Subject};
+use crate::secrets::{Secrets, WithSecrets};
 use crate::sift::{FindingContext, Judged, Judgement};
 use crate::source::{Deferred, Expansion, Rights, SourceContext, Trace};
-use crate::value::{FieldPath, Secrets, Text, Value, WithSecrets};
+use crate::value::{FieldPath, Text, Value};
 
 pub(crate) use declared::{ChartIntent, Intent, Release, StackRelease};
 pub(super) use fate::PENDING;

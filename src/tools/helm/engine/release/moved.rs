@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use super::lookup::{Seen, head_of};
 use crate::cluster::ClusterHandle;
 use crate::model::{Comparison, Finding, Outcome, Problem, Verdict};
+use crate::secrets::Secrets;
 use crate::source::Recheck;
 use crate::tools::helm::engine::deployer::release_of;
 use crate::tools::helm::engine::storage;
-use crate::value::Secrets;
 
 /// The releases of one cluster, as they were when their records were read.
 pub(super) struct Revisited {

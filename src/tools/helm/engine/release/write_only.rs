@@ -4,8 +4,9 @@
 use super::lookup::Found;
 use crate::cluster::{Cluster, Listing};
 use crate::diff::diff;
+use crate::secrets::Secrets;
 use crate::tools::helm::engine::{Intent, Record, Release, storage, values};
-use crate::value::{FieldPath, Secrets, Side, Step, Value};
+use crate::value::{FieldPath, Side, Step, Value};
 
 /// What the next deploy does with them.
 #[derive(Clone, Copy, PartialEq, Eq)]

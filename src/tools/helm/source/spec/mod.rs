@@ -13,12 +13,13 @@ use serde::Deserialize;
 use crate::input::{self, in_file, name_of, typed};
 use crate::kubernetes::is_name;
 use crate::model::{Hints, Origin, Place, Route};
+use crate::secrets::{Secrecy, Secrets, names_a_credential};
 use crate::source::{SourceContext, Trust};
 use crate::tools::helm::engine::values::ByHelm;
 use crate::tools::helm::engine::{
     ChartIntent, Intent, Release, ReleaseInputs, Renderer, UpgradePlanner, set, values,
 };
-use crate::value::{FieldPath, Secrecy, Secrets, Side, Step, Value, names_a_credential};
+use crate::value::{FieldPath, Side, Step, Value};
 
 pub(crate) use format::Spec;
 use format::{Assignments, ReleaseSpec};

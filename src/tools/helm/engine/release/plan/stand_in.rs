@@ -1,8 +1,9 @@
 //! A preview hides secrets, and lacks the values that only the deploy will know. A chart must be
 //! rendered all the same, so text of our own stands in for them.
 
+use crate::secrets::{Secrecy, Secrets};
 use crate::tools::helm::engine::{ChartIntent, ReleaseInputs, set};
-use crate::value::{FieldPath, Secrecy, Secrets, Side, Step, Value};
+use crate::value::{FieldPath, Side, Step, Value};
 
 const SECRET: &str = "standin0for0a0secret";
 const UNKNOWN: &str = "known-after-deploy";

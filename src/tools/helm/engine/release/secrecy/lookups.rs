@@ -7,10 +7,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
+use crate::secrets::{Doubt, Secrets};
 use crate::tools::helm::engine::render::Chart;
 use crate::tools::helm::engine::render::perturb::{looks_up_a_secret, words};
 use crate::tools::helm::engine::{ChartObject, Record};
-use crate::value::{Doubt, Secrets, Text, Value};
+use crate::value::{Text, Value};
 
 /// A file's path in its chart, and its text.
 type File<'a> = (&'a str, &'a str);

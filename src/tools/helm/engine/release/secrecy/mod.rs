@@ -9,9 +9,10 @@ use std::collections::HashSet;
 use super::stored::Stored;
 use crate::diff::diff;
 use crate::kubernetes::body;
+use crate::secrets::{Label, Secrecy, Secrets};
+use crate::secrets::{Needles, SHORTEST_IN_TEXT};
 use crate::tools::helm::engine::{ChartObject, Intent, Record, Release, ReleaseInputs};
-use crate::value::secrets::{Needles, SHORTEST_IN_TEXT};
-use crate::value::{FieldPath, Label, Secrecy, Secrets, Side, Text, Value};
+use crate::value::{FieldPath, Side, Text, Value};
 
 pub(super) use lookups::note_looked_up;
 pub(super) use unseen::{WithSubcharts, has_subcharts, note_namespace};

@@ -10,11 +10,12 @@ use rayon::prelude::*;
 use crate::cluster::{Cluster, ClusterHandle, Listing};
 use crate::kubernetes::Kind;
 use crate::model::{Finding, Outcome};
+use crate::secrets::{Label, Secrecy, Secrets};
 use crate::source::Recheck;
 use crate::tools::helm::engine::RECORD_SECRET;
 use crate::tools::helm::engine::deployer::release_of;
 use crate::tools::helm::engine::release::stored::Stored;
-use crate::value::{Label, Secrecy, Secrets, Text, Value};
+use crate::value::{Text, Value};
 
 const SUSPECT: Secrecy = Secrecy::Suspect("it is also in a Secret that the chart may have read");
 

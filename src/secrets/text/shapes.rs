@@ -6,7 +6,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::extent::{self, QUOTES, Syntax};
 use super::offset_of;
-use crate::value::secrets::ordinary;
+use crate::secrets::ordinary;
 
 /// Each of these is followed by a token, which need not look random: a header's may be a password
 /// that someone chose, and Pulumi's looks like a commit.

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::extent::{self, BLANKS, behind, is_name_character};
 use super::name::{Name, PAIR_LENGTH, Target};
 use super::{Found, offset_of, runs};
+use crate::secrets::{Label, Naming, names};
 use crate::value::Value;
-use crate::value::secrets::{Label, Naming, names};
 
 pub(super) fn find(text: &str) -> Vec<Found> {
     if !names::may_name_a_credential(text) {

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::extent::{self, BLANKS, QUOTES, Syntax, ahead, indent, is_name_character};
 use super::{looks_random, offset_of, runs};
-use crate::value::secrets::label::{is_name_field, is_value_field};
-use crate::value::secrets::{Label, Naming, names, ordinary};
+use crate::secrets::label::{is_name_field, is_value_field};
+use crate::secrets::{Label, Naming, names, ordinary};
 
 /// The longer ones come first.
 const SIGNS: &[&str] = &["==", ":=", ":-", "=>", "->", "?=", "+=", "=", ":"];

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::extent::{ahead, behind};
 use super::{runs, span_of};
-use crate::value::secrets::{Label, Naming, names, ordinary};
+use crate::secrets::{Label, Naming, names, ordinary};
 
 /// For each of `a` to `z`, the letters that often follow it. These 250 pairs are 95% of those in
 /// the words of Helm charts and their manuals, and 37% of those in random letters.

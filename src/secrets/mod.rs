@@ -15,7 +15,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{FieldPath, Text, Value};
+use crate::value::{FieldPath, Text, Value};
 
 pub(crate) use doubt::Doubt;
 pub(crate) use label::Label;

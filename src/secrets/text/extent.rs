@@ -4,7 +4,7 @@
 //! before it shows a syntax in which it cannot.
 
 use super::offset_of;
-use crate::value::secrets::ordinary;
+use crate::secrets::ordinary;
 
 pub(super) const BLANKS: [char; 2] = [' ', '\t'];
 pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];

@@ -8,8 +8,8 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use super::extent::{self, BLANKS};
 use super::offset_of;
 use super::shell::{self, MOST_WORDS, unquoted};
-use crate::value::secrets::Naming;
-use crate::value::secrets::ordinary::{is_literal, is_word};
+use crate::secrets::Naming;
+use crate::secrets::ordinary::{is_literal, is_word};
 
 /// Where among its arguments a command takes a password.
 #[derive(Clone, Copy)]
