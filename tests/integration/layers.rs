@@ -34,8 +34,8 @@ const LAYERS: &[(&str, &str)] = &[
     ),
     (
         "tools",
-        "memo value secrets input diff kubernetes model runtime scratch program sift cluster \
-         source",
+        "memo value secrets input diff kubernetes model runtime scratch program sift forecast \
+         cluster source",
     ),
     ("config", "value input kubernetes model sift source tools"),
     ("report", "value secrets input kubernetes model sift source"),
