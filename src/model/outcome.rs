@@ -20,6 +20,8 @@ pub(crate) struct Outcome {
     pub unchecked: Vec<(Problem, Option<Subject>)>,
     /// What the forecast lacked, although the comparisons could be made. No gate passes with any.
     pub unforeseen: Vec<(Problem, Option<Subject>)>,
+    /// What could refuse any deploy, and was not asked about this one. It stops no gate.
+    pub not_asked: BTreeSet<String>,
     pub warnings: BTreeSet<String>,
     /// The context of the run's own cluster.
     pub context: Option<String>,
@@ -38,6 +40,7 @@ impl Outcome {
             spurious,
             unchecked,
             unforeseen,
+            not_asked,
             warnings,
             context,
         } = other;
@@ -55,6 +58,7 @@ impl Outcome {
         }
         self.unchecked.extend(unchecked);
         self.unforeseen.extend(unforeseen);
+        self.not_asked.extend(not_asked);
         self.warnings.extend(warnings);
         self.context = self.context.take().or(context);
     }
@@ -72,6 +76,12 @@ impl Outcome {
 
     pub(crate) fn could_not_foresee(&mut self, problem: Problem, subject: Option<Subject>) {
         self.unforeseen.push((problem, subject));
+    }
+
+    /// `what` is a noun phrase, such as `the webhook check.example.com`.
+    #[allow(dead_code)]
+    pub(crate) fn did_not_ask(&mut self, what: impl Into<String>) {
+        self.not_asked.insert(what.into());
     }
 
     pub(crate) fn warn(&mut self, warning: impl Into<String>) {

@@ -47,6 +47,7 @@ pub(crate) fn build(
                     count,
                 })
                 .collect(),
+            not_asked: names(&mut outcome.not_asked.iter()),
         },
         findings: in_order(
             outcome

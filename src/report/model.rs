@@ -62,6 +62,9 @@ pub(crate) struct Scope {
     /// How many Helm releases were compared.
     pub releases: usize,
     pub passed_over: Vec<PassedOver>,
+    /// What could still refuse the deploy, such as a webhook. It does not stop a gate.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_asked: Vec<String>,
 }
 
 impl Scope {

@@ -293,6 +293,10 @@ impl Page {
         if !passed_over.is_empty() {
             self.line(&[(DIM, &format!("Passed over: {}.", passed_over.join(", ")))]);
         }
+        if !scope.not_asked.is_empty() {
+            let not_asked = scope.not_asked.join("; ");
+            self.line(&[(DIM, &format!("Not asked about the deploy: {not_asked}."))]);
+        }
         let rules: Vec<String> = report
             .spurious
             .iter()

@@ -170,5 +170,10 @@ fn scope_of(report: &Report) -> String {
         let (what, count) = (prose(&passed.what), thousands(passed.count));
         text += &format!("\n  - Passed over: {what} ({count})");
     }
+    if !scope.not_asked.is_empty() {
+        let not_asked = Vec::from_iter(scope.not_asked.iter().map(|what| prose(what)));
+        let not_asked = first_of(&not_asked, NAMED_SOURCES, "; ");
+        text += &format!("\n  - Not asked about the deploy: {not_asked}");
+    }
     text
 }
