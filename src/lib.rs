@@ -16,6 +16,7 @@ mod input;
 mod kubernetes;
 mod memo;
 mod model;
+mod obstacles;
 mod program;
 mod progress;
 mod repair;

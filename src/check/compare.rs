@@ -4,14 +4,14 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::Run;
 use super::evidence::ClusterEvidence;
 use super::new_kinds::NewKinds;
 use super::object::ObjectCheck;
 use super::survey::{Examined, Survey};
+use super::{Run, obstacles};
 use crate::cluster::{ClusterHandle, Clusters, Reading, Served};
 use crate::kubernetes::{Kind, ObjectId};
-use crate::model::{Declared, Outcome, Problem};
+use crate::model::{Declared, Desired, Outcome, Problem};
 use crate::source::ManagedObject;
 
 /// The declarations of one cluster, with the namespaces that the server puts them in.
@@ -34,7 +34,10 @@ pub(super) fn all<'a>(
     }));
     let outcome = compared
         .par_iter_mut()
-        .map(|Compared { comparer, objects }| comparer.cluster(objects))
+        .map(|compared| {
+            let outcome = compared.comparer.cluster(&mut compared.objects);
+            obstacles::foresee(compared, outcome)
+        })
         .reduce(Outcome::default, sum);
     (outcome, Survey::new(run, clusters, compared))
 }
@@ -94,6 +97,9 @@ impl<'a> Comparer<'a> {
             .sort_by_cached_key(|object| (object.declared().is_hook, object.declared().id.clone()));
         let (objects, hooks) =
             objects.split_at(objects.partition_point(|object| !object.declared().is_hook));
+        for hook in hooks {
+            hook.note_alteration(None, hook.declared().desired());
+        }
         let of_hooks = hooks
             .iter()
             .map(|hook| ObjectCheck::new(self, hook, &[], served, None).hook());
@@ -138,7 +144,11 @@ impl<'a> Comparer<'a> {
             .map(Examined::declared)
             .filter(|declared| declared.is_partial)
             .collect();
-        let check = |object| {
+        let check = |object: &Examined| {
+            if let (Ok(live), Some(plan)) = (reading, &object.declared().plan) {
+                let is_altered = live.is_none() || !matches!(plan.desired, Desired::Unchanged);
+                object.note_alteration(live, object.declared().desired().filter(|_| is_altered));
+            }
             ObjectCheck::new(self, object, &patches, served, reading.ok().flatten())
                 .run(reading.err())
         };

@@ -149,12 +149,20 @@ impl<'a> ClusterEvidence<'a> {
     }
 
     fn namespace(&self, name: &Text) -> Result<Option<Arc<LiveObject>>, Problem> {
-        let id = ObjectId {
-            kind: Kind::new("v1", "Namespace"),
-            namespace: None,
-            name: name.clone(),
+        self.object(&ObjectId::namespace(name))
+    }
+
+    /// Whether a mutating webhook or policy may act on new pods there.
+    pub(super) fn may_change_pods(&self, namespace: &Text) -> bool {
+        let namespace = self.namespace(namespace).ok().flatten();
+        let request = Request {
+            kind: &Kind::new("v1", "Pod"),
+            plural: "pods",
+            body: &Value::Null,
+            namespace: namespace.as_ref().map(|it| &it.body),
         };
-        self.object(&id)
+        let acts = |mutator: &Mutator| mutator.matches(&request, "CREATE");
+        self.mutators().is_ok_and(|all| all.iter().any(acts))
     }
 }
 

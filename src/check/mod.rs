@@ -9,6 +9,7 @@ mod ignore;
 mod locate;
 mod new_kinds;
 mod object;
+mod obstacles;
 pub(crate) mod rbac;
 mod renamed;
 mod repeats;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::compare::resolve_namespace;
-use super::{PendingCluster, Run, Settings, expand};
+use super::{PendingCluster, Run, Settings, expand, obstacles};
 use crate::cluster::{Cluster, Served};
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::Declared;
@@ -28,10 +28,7 @@ pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -
         } = expand(declared, &clusters, &context, secrets);
         rights.add(super::undeclared::rights(run, &clusters, &objects));
         let mut autoscalers = HashMap::new();
-        for ManagedObject { mut declared, .. } in objects
-            .into_iter()
-            .filter(|object| !object.declared.is_hook)
-        {
+        for ManagedObject { mut declared, .. } in objects {
             let handle = clusters.of(declared.origin.provider.as_deref());
             let served = handle
                 .cluster
@@ -43,6 +40,10 @@ pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -
             resolve_namespace(&mut declared.id, served.as_ref(), &handle.namespace);
             let plural =
                 served.map_or_else(|| declared.id.kind.guess_plural(), |served| served.plural);
+            obstacles::add_rights(&mut rights, &declared, &plural);
+            if declared.is_hook {
+                continue;
+            }
             add_object(
                 &mut rights,
                 &declared,

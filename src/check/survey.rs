@@ -7,10 +7,11 @@ use super::evidence::ObjectEvidence;
 use super::{Run, ignore, repeats, secrets, undeployed};
 use crate::cluster::{ClusterHandle, Clusters};
 use crate::kubernetes::{LiveObject, ObjectId};
-use crate::model::{Declared, Finding, Outcome};
+use crate::model::{Action, Declared, Finding, Outcome};
+use crate::obstacles::Alteration;
 use crate::sift::{Deployer, FILLED_IN, Judged, Pair, Role, Roles};
 use crate::source::ManagedObject;
-use crate::value::FieldPath;
+use crate::value::{FieldPath, Value};
 
 /// A declaration on its way through a check.
 pub(super) struct Examined {
@@ -21,6 +22,8 @@ pub(super) struct Examined {
     pub names_namespace: bool,
     /// Empty if the object could not be read, or is not expected to exist.
     pub sighting: OnceLock<Sighting>,
+    /// Empty if the deploy leaves the object as it is.
+    pub alteration: OnceLock<Box<Alteration>>,
 }
 
 pub(super) enum Sighting {
@@ -48,12 +51,32 @@ impl Examined {
             object,
             number,
             sighting: OnceLock::new(),
+            alteration: OnceLock::new(),
         };
         objects.into_iter().enumerate().map(examined).collect()
     }
 
     pub(super) fn declared(&self) -> &Declared {
         &self.object.declared
+    }
+
+    /// `result` is the body that the deploy leaves, if it writes one that the cluster may not have.
+    pub(super) fn note_alteration(&self, live: Option<&LiveObject>, result: Option<&Value>) {
+        let alters = |action: &Action| match action {
+            Action::Create | Action::Update | Action::Replace => result.is_some(),
+            Action::Delete => true,
+            Action::Keep | Action::Orphan => false,
+        };
+        if let Some(action) = self.declared().action(live).filter(alters) {
+            let (live, result) = (live.cloned(), result.cloned());
+            (self.alteration).get_or_init(|| {
+                Box::new(Alteration {
+                    action,
+                    live,
+                    result,
+                })
+            });
+        }
     }
 
     /// `pair` is none if the object is missing.

@@ -151,6 +151,14 @@ impl Kind {
 }
 
 impl ObjectId {
+    pub(crate) fn namespace(name: &Text) -> Self {
+        Self {
+            kind: Kind::new("v1", "Namespace"),
+            namespace: None,
+            name: name.clone(),
+        }
+    }
+
     /// The name and the namespace where an object has them, since a body has neither.
     pub(crate) fn to_value(&self) -> Value {
         let fields = [

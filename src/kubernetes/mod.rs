@@ -11,7 +11,9 @@ mod live;
 mod managed_fields;
 pub(crate) mod merge;
 pub(crate) mod places;
+pub(crate) mod pods;
 mod quantity;
+pub(crate) mod quota;
 mod schema;
 
 pub(crate) use identity::{Kind, ObjectId, is_name};

@@ -16,6 +16,8 @@ pub(crate) struct DeployerFacts {
     pub is_deploying: bool,
     /// Whether the tool is always told to force server-side conflicts.
     pub forces_conflicts: bool,
+    /// Whether the tool may delete what has left the code before it writes the rest.
+    pub may_delete_first: bool,
     /// What to do in place of a repair where the recorded value is sealed, if no state would open
     /// it.
     pub advice_for_sealed: Option<&'static str>,
@@ -30,6 +32,7 @@ impl DeployerFacts {
             has_failed: false,
             is_deploying: false,
             forces_conflicts: false,
+            may_delete_first: false,
             advice_for_sealed: None,
         }
     }

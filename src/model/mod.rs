@@ -25,7 +25,9 @@ pub(crate) use finding::{
 };
 pub(crate) use origin::{Address, Origin, Place, Provider, Route};
 pub(crate) use outcome::Outcome;
-pub(crate) use plan::{Action, Desired, Hints, KeepMark, Plan, WhenExisting, WhenMissing};
+pub(crate) use plan::{
+    Action, Desired, Hints, KeepMark, Plan, WhenExisting, WhenMissing, WhenNoNamespace,
+};
 pub(crate) use problem::Problem;
 pub(crate) use provenance::{Departure, OnDefaultBranch, Provenance, agree_at};
 pub(crate) use reasoning::{Answer, Attempt, ManagerEntry, Miss, Reasoning, Writes};

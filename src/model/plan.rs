@@ -8,6 +8,9 @@ pub(crate) struct Plan {
     pub desired: Desired,
     pub when_missing: WhenMissing,
     pub when_existing: WhenExisting,
+    pub when_no_namespace: WhenNoNamespace,
+    /// Whether the deployer writes it, and waits for it, before it writes its other objects.
+    pub is_early: bool,
     /// Whether the deployer deletes and recreates the object if the server refuses to update it.
     pub replaces_if_refused: bool,
     /// Whether the deployer looks up every kind, those of its record too, before it writes
@@ -64,6 +67,17 @@ pub(crate) enum WhenExisting {
     /// It adopts an object that has the deployer's marks, and fails on any other.
     AdoptIfMarked,
     Fail,
+}
+
+/// What a creation does when it finds that the namespace is not there.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum WhenNoNamespace {
+    /// It fails, unless the deploy declares the namespace too.
+    #[default]
+    Fail,
+    /// It fails even then, since the deployer keeps its own record there.
+    FailAtOnce,
+    Create,
 }
 
 /// Whether an object's body has an annotation that asks the deployer not to delete it.

@@ -23,6 +23,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("program", "model runtime"),
     ("sift", "memo value input diff kubernetes model"),
     ("forecast", "value diff kubernetes model sift"),
+    ("obstacles", "value kubernetes model sift"),
     (
         "cluster",
         "memo value secrets input kubernetes model runtime scratch program",
@@ -42,7 +43,7 @@ const LAYERS: &[(&str, &str)] = &[
     (
         "check",
         "memo progress value secrets input diff kubernetes model runtime scratch sift forecast \
-         cluster source tools config report",
+         obstacles cluster source tools config report",
     ),
     (
         "repair",

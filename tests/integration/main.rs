@@ -37,6 +37,7 @@ mod limits;
 mod lost_input;
 mod manifests;
 mod mistakes;
+mod obstacles;
 mod output_files;
 mod overwrite;
 mod publish;

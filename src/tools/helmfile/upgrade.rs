@@ -55,6 +55,11 @@ impl Upgrade {
         if arguments.is_on("--no-hooks") {
             options.insert("disableWebhooks", Value::Bool(true));
         }
+        if setting("createNamespace") != Some(&Value::Bool(false))
+            || arguments.is_on("--create-namespace")
+        {
+            options.insert("createNamespace", Value::Bool(true));
+        }
         let server_side = setting("serverSide").and_then(Value::scalar_text);
         // `auto` keeps the way that the release was last applied.
         if let Some(Ok(is_on)) = arguments
@@ -172,12 +177,12 @@ mod tests {
     #[test]
     fn keys_and_arguments_become_options() {
         let built = "helmDefaults: {skipCRDs: true, serverSide: 'false', syncArgs: [--force]}\n\
-                     releases: [{name: a}, {name: b, serverSide: auto}]";
+                     releases: [{name: a}, {name: b, serverSide: auto, createNamespace: false}]";
         let mut upgrades = parse(built, "default").unwrap();
         for (name, expected) in [
             (
                 "a",
-                "{skipCrds: true, forceUpdate: true, serverSide: false}",
+                "{skipCrds: true, forceUpdate: true, serverSide: false, createNamespace: true}",
             ),
             ("b", "{skipCrds: true, forceUpdate: true}"),
         ] {

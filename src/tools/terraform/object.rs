@@ -48,7 +48,10 @@ pub(super) fn declare(
     origin
         .tolerated_drift
         .extend(tolerated_drift(entry.newest, recorded.as_ref()));
-    let facts = DeployerFacts::new(entry.declared_by(), StateObject::of(entry).creator());
+    let facts = DeployerFacts {
+        may_delete_first: true,
+        ..DeployerFacts::new(entry.declared_by(), StateObject::of(entry).creator())
+    };
 
     let managed = |id: &ObjectId,
                    recorded: Option<Value>,

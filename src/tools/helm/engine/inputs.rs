@@ -165,6 +165,10 @@ impl ReleaseInputs {
         self.flag("forceUpdate")
     }
 
+    pub(super) fn creates_namespace(&self) -> bool {
+        self.flag("createNamespace")
+    }
+
     pub(super) fn takes_ownership(&self) -> bool {
         self.flag("takeOwnership")
     }

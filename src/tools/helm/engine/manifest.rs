@@ -47,6 +47,20 @@ impl ChartObject {
         })
     }
 
+    /// Whether it is a hook that runs before Helm writes the release's objects.
+    pub(super) fn runs_before(&self, operation: &str) -> bool {
+        let event = format!("pre-{operation}");
+        let mut events = self.events().into_iter().flatten();
+        events.any(|it| it.eq_ignore_ascii_case(&event))
+    }
+
+    /// Whether it is a hook whose last copy Helm does not delete before it creates the next.
+    pub(super) fn outlasts_its_run(&self) -> bool {
+        let policy = ["metadata", "annotations", "helm.sh/hook-delete-policy"];
+        let policy = self.body.str_at(&policy).filter(|_| self.is_hook());
+        policy.is_some_and(|it| !it.to_ascii_lowercase().contains("before-hook-creation"))
+    }
+
     /// Whether it is from `crds/`, which Helm applies at install and never again. That is nearly
     /// always a definition, but Helm takes any kind from there.
     /// <https://helm.sh/docs/chart_best_practices/custom_resource_definitions/>

@@ -75,6 +75,11 @@ impl Release {
         self.inputs().is_some_and(ReleaseInputs::forces_replacement)
     }
 
+    /// A render alone does not say, and Helm is then taken to be told to.
+    pub(super) fn creates_namespace(&self) -> bool {
+        self.inputs().is_none_or(ReleaseInputs::creates_namespace)
+    }
+
     pub(super) fn takes_ownership(&self) -> bool {
         self.inputs().is_some_and(ReleaseInputs::takes_ownership)
     }

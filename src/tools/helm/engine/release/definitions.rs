@@ -57,7 +57,7 @@ impl Definitions<'_> {
         let (mut folder, mut has_same_subcharts) = (None, false);
         if let Some(next) = next.filter(|next| next.has_crds) {
             wanted = take(&mut next.objects);
-            folder = next.chart_folder.as_deref();
+            folder = next.chart.as_ref().and_then(|it| it.folder.as_deref());
             has_same_subcharts = !next.may_have_other_subcharts;
         }
         if self.release.skips_crds() {

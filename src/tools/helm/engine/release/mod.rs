@@ -23,6 +23,7 @@ mod moved;
 mod objects;
 mod pairing;
 mod plan;
+mod refusals;
 mod reinstall;
 pub(crate) mod secrecy;
 mod stored;
@@ -264,6 +265,10 @@ impl ReleaseCheck<'_> {
         if let Some(next) = &mut next {
             outcome.add(reinstall::foresee(&self, next));
         }
+        refusals::foresee(&self, next.as_ref(), &mut outcome);
+        if let Some(next) = &mut next {
+            next.is_client_side = self.is_client_side();
+        }
         let histories = self.stored().into_iter().map(|stored| &stored.history);
         let records = histories.flat_map(|it| it.others.iter().chain([&it.record]));
         let values = Vec::from_iter(records.map(|record| record.config.clone()));
@@ -299,6 +304,18 @@ impl ReleaseCheck<'_> {
 
     fn subject(&self) -> Subject {
         self.handle.subject(self.release.id())
+    }
+
+    /// Whether the deploy is known not to apply server-side, as Helm 4 does a new release.
+    fn is_client_side(&self) -> bool {
+        if self.stored().is_some() {
+            return !self.revision().upgrades_server_side;
+        }
+        let is_helm_3 =
+            || self.release.declared_by().is_some() || self.renderer.major_for(None) == Some(3);
+        self.release
+            .applies_server_side()
+            .map_or_else(is_helm_3, |it| !it)
     }
 
     fn revision(&self) -> Revision {

@@ -1,6 +1,6 @@
 //! The objects that a release declares: those that Helm manages, its hooks, and its definitions.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::definitions::Definitions;
@@ -11,6 +11,7 @@ use crate::cluster::Cluster;
 use crate::model::{Declared, Origin, Place, Provenance, Route};
 use crate::source::ManagedObject;
 use crate::tools::helm::engine::deployer::{ControlPurpose, Past, ReleaseObject, Revision};
+use crate::tools::helm::engine::render::Chart;
 use crate::tools::helm::engine::{ChartObject, Release};
 
 /// A release's objects after the next deploy.
@@ -39,7 +40,9 @@ pub(super) struct NextObjects {
     pub may_have_other_subcharts: bool,
     /// Whether the release is uninstalled first.
     pub is_reinstalled: bool,
-    pub chart_folder: Option<PathBuf>,
+    /// What they were rendered from, if we rendered them.
+    pub chart: Option<Arc<Chart>>,
+    pub is_client_side: bool,
     pub note: Option<&'static str>,
 }
 
@@ -84,7 +87,9 @@ pub(super) fn declare(
         .map(|objects| Index::new(objects, namespace))
         .collect();
     let (earlier, later) = others.split_at(earlier_count);
-    let folder = next.as_ref().and_then(|next| next.chart_folder.as_deref());
+    let folder = next
+        .as_ref()
+        .and_then(|next| next.chart.as_ref()?.folder.as_deref());
     let declare = |object: ChartObject, is_recorded: bool, planned: Option<Planned>| {
         let bodies = |revisions: &[Index<'_>]| {
             revisions

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::index::Index;
 use super::objects::NextObjects;
 use crate::diff::diff;
-use crate::model::{Action, Desired, KeepMark, Plan, WhenExisting};
+use crate::model::{Action, Desired, KeepMark, Plan, WhenExisting, WhenNoNamespace};
 use crate::tools::helm::engine::deployer::{ControlPurpose, ControlRender, Past, Renders};
 use crate::tools::helm::engine::{ChartObject, Intent, Release};
 use crate::value::{Side, Value};
@@ -133,13 +133,15 @@ impl<'a> Pairing<'a> {
     }
 
     fn is_deployed(&self, object: &ChartObject) -> bool {
-        object.is_managed()
-            || self.next.has_hooks
-                && object.runs_on(if self.is_install {
-                    "install"
-                } else {
-                    "upgrade"
-                })
+        object.is_managed() || self.next.has_hooks && object.runs_on(self.operation())
+    }
+
+    fn operation(&self) -> &'static str {
+        if self.is_install {
+            "install"
+        } else {
+            "upgrade"
+        }
     }
 
     /// The action on an object that is in both manifests.
@@ -155,7 +157,10 @@ impl<'a> Pairing<'a> {
     }
 
     fn unchanged(&self, object: &ChartObject) -> Planned {
-        (self.bare_plan(self.rewrite(object)), Renders::default())
+        (
+            self.bare_plan(object, self.rewrite(object)),
+            Renders::default(),
+        )
     }
 
     fn updated(&self, old: &ChartObject, new: &ChartObject) -> Planned {
@@ -205,16 +210,24 @@ impl<'a> Pairing<'a> {
         }
     }
 
-    fn bare_plan(&self, action: Action) -> Plan {
+    fn bare_plan(&self, object: &ChartObject, action: Action) -> Plan {
         let is_idle = self.release.action() == Some(Action::Keep);
         Plan {
             // Where the tool that embeds Helm does not run it, nothing is written.
             action: if is_idle { Action::Keep } else { action },
-            when_existing: if self.release.takes_ownership() {
+            when_existing: if self.next.is_client_side && object.outlasts_its_run() {
+                WhenExisting::Fail
+            } else if self.release.takes_ownership() {
                 WhenExisting::Adopt
             } else {
                 WhenExisting::AdoptIfMarked
             },
+            when_no_namespace: match object.id.namespace.as_deref() {
+                Some(other) if other != self.old.namespace => WhenNoNamespace::Fail,
+                _ if self.release.creates_namespace() => WhenNoNamespace::Create,
+                _ => WhenNoNamespace::FailAtOnce,
+            },
+            is_early: object.runs_before(self.operation()),
             resolves_kinds_first: true,
             ..Plan::default()
         }
@@ -227,7 +240,7 @@ impl<'a> Pairing<'a> {
         let plan = Plan {
             desired,
             note: note.map(str::to_owned),
-            ..self.bare_plan(action)
+            ..self.bare_plan(object, action)
         };
         let renders = Renders {
             again: self

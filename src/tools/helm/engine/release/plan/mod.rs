@@ -130,7 +130,7 @@ pub(super) fn check(check: &ReleaseCheck<'_>) -> (Outcome, Option<NextObjects>) 
                 ..NextObjects::default()
             });
             match stored {
-                Some(_) => (refusal_of_force(check), next),
+                Some(_) => (Outcome::default(), next),
                 None => (whole(Edit::Added), next),
             }
         }
@@ -175,7 +175,6 @@ fn check_chart(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> (Outcome, Opti
             .warning(&check.release.name, &intent.inputs, chart)
     });
     outcome.warnings.extend(warning);
-    outcome.add(refusal_of_force(check));
 
     let compared = ComparedInputs::new(intent, last, loaded);
     let is_new = compared.is_none() && intent.planner.is_new(last);
@@ -240,6 +239,7 @@ fn check_chart(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> (Outcome, Opti
             return (outcome, None);
         }
     };
+    next.chart = chart.and_then(Result::ok);
     let only_the_repository_moved =
         compared.is_some_and(|compared| compared.is_unpinned_upgrade && compared.has_same_values);
     next.note = intent
@@ -249,22 +249,6 @@ fn check_chart(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> (Outcome, Opti
         .or(only_the_repository_moved.then_some(UNPINNED));
     // With no record, there is nothing to compare the objects with, unless they are all new.
     (outcome, (last.record.is_some() || is_new).then_some(next))
-}
-
-fn refusal_of_force(check: &ReleaseCheck<'_>) -> Outcome {
-    if !(check.release.forces_replacement() && check.revision().upgrades_server_side) {
-        return Outcome::default();
-    }
-    let force = Difference::new(
-        FieldPath::of(&["forceUpdate"]),
-        None,
-        Some(&Value::Bool(true)),
-    );
-    let mut forced = Judged::new(force, Judgement::REAL);
-    let reason = "The release is applied server-side, and Helm refuses to force such an upgrade. \
-                  Drop the force, or upgrade once with --server-side=false.";
-    forecast::fail(&mut forced, reason.to_owned());
-    check.findings(Comparison::Change, None, vec![forced])
 }
 
 /// An untrusted chart could print whatever it is given, even as an object's name.

@@ -79,7 +79,6 @@ pub(super) fn objects(
             .record()
             .is_some_and(|record| chart.may_have_other_subcharts_than(record)),
         past: Past::Rendered,
-        chart_folder: chart.folder.clone(),
         ..NextObjects::default()
     };
     if let Some(record) = check.record().filter(|_| renders.has_unexplained(&next)) {
