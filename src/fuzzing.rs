@@ -35,6 +35,9 @@ pub fn parse(parser: &str, bytes: &[u8]) {
             argocd::jq::patterns_of(text),
             json_pointer::pattern_of(text),
         )),
+        "envsubst" => drop(flux::envsubst::expand(first, &mut |_| {
+            Some(second.to_owned())
+        })),
         "selector" => drop(flux::selector::Selector::parse(text)),
         "redactor" => redactor(first, second),
         other => panic!("there is no parser named {other}"),

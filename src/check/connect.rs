@@ -58,7 +58,8 @@ impl PendingCluster {
             .iter()
             .flat_map(|deferred| deferred.providers());
         let mut by_name: BTreeMap<Option<&str>, BTreeSet<Arc<Provider>>> = BTreeMap::new();
-        for provider in of_objects.chain(of_deferred) {
+        let of_apps = declared.apps.as_ref().map(|_| None);
+        for provider in of_objects.chain(of_deferred).chain(of_apps) {
             let name = provider
                 .as_deref()
                 .and_then(|provider| mapped_name(run, provider));

@@ -36,7 +36,7 @@ use crate::progress::Progress;
 use crate::runtime::Runtime;
 use crate::scratch::Scratch;
 use crate::secrets::Secrets;
-use crate::source::{Declarations, Expansion, SourceContext, Trust, merge};
+use crate::source::{Declarations, Expansion, SourceContext, Trust, apps, merge};
 use crate::tools;
 use crate::tools::Selection;
 use connect::PendingCluster;
@@ -86,8 +86,9 @@ pub(crate) fn check_and<T: Send>(
         let pending = PendingCluster::start(run)?;
         let context = run.source_context(&pending);
         let mut declared = tools::load(&settings.selection, &context).hand_over(secrets)?;
-        let files = std::mem::take(&mut declared.files);
         let clusters = pending.connect(run, &mut declared)?;
+        let mut declared = apps::follow(declared, &clusters, &context).hand_over(secrets)?;
+        let files = std::mem::take(&mut declared.files);
         let expanded = expand(declared, &clusters, &context, secrets);
 
         let mut outcome = expanded.outcome;
@@ -137,6 +138,7 @@ fn expand(
     let mut all = Expansion {
         objects: declared.objects,
         outcome: declared.outcome,
+        rights: declared.rights,
         ..Expansion::default()
     };
     for deferred in declared.deferred {

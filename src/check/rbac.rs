@@ -11,7 +11,7 @@ use crate::kubernetes::{Kind, ObjectId};
 use crate::model::Declared;
 use crate::secrets::Secrets;
 use crate::sift;
-use crate::source::{Expansion, ManagedObject, Rights};
+use crate::source::{Expansion, ManagedObject, Rights, apps};
 use crate::tools;
 
 pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -> Result<Rights> {
@@ -20,6 +20,7 @@ pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -
         let context = run.source_context(&pending);
         let mut declared = tools::load(&settings.selection, &context).hand_over(secrets)?;
         let clusters = pending.connect(run, &mut declared)?;
+        let declared = apps::follow(declared, &clusters, &context).hand_over(secrets)?;
         let Expansion {
             objects,
             outcome,

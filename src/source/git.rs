@@ -18,7 +18,7 @@ pub(super) struct Repository<'a> {
     git: Program<'a>,
     scratch: &'a Scratch,
     pub root: PathBuf,
-    commit: String,
+    pub commit: String,
 }
 
 /// A copy of the base's files.
@@ -88,7 +88,7 @@ impl<'a> Repository<'a> {
         Ok(repository)
     }
 
-    fn resolve(&self, reference: &str) -> Result<String, Problem> {
+    pub(super) fn resolve(&self, reference: &str) -> Result<String, Problem> {
         let name = reference.strip_prefix("origin/").unwrap_or(reference);
         let is_commit = name.len() >= 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
         let fetched = if is_commit {
@@ -126,6 +126,12 @@ impl<'a> Repository<'a> {
     pub(super) fn list(&self, arguments: &[&str]) -> Result<HashSet<PathBuf>, Problem> {
         let names = self.read(self.command(arguments), &[])?;
         Ok(names.split_terminator('\0').map(PathBuf::from).collect())
+    }
+
+    /// The lines that a command prints.
+    pub(super) fn lines(&self, arguments: &[&str]) -> Result<Vec<String>, Problem> {
+        let text = self.read(self.command(arguments), &[])?;
+        Ok(text.lines().map(str::to_owned).collect())
     }
 
     pub(super) fn is_at_base(&self) -> bool {

@@ -2,10 +2,11 @@
 
 use anyhow::{Result, ensure};
 
+use super::apps::{self, Following};
 use super::base::{self, GitBase};
 use super::default_branch::DefaultBranches;
 use super::pair::Sides;
-use super::{Declarations, Deferred, FileSource, Source, SourceContext, Tree, sops, work_list};
+use super::{Declarations, Deferred, FileSource, Source, SourceContext, Tree, work_list};
 use crate::input::{is_stdin, name_of};
 use crate::secrets::Secrets;
 
@@ -17,6 +18,7 @@ pub(crate) struct Roots {
     /// Those that are only files, whose record is the base.
     pub files: Vec<Box<dyn FileSource>>,
     pub base: Base,
+    pub following: Following,
 }
 
 /// What was last deployed of the sources that are only files.
@@ -47,7 +49,10 @@ pub(crate) fn load(
     for source in roots.recorded {
         found.add(loader.read(&*source)?);
     }
-    found.add(loader.read_with_base(&roots.files, &roots.base)?);
+    let mut of_files = loader.read_with_base(&roots.files, &roots.base)?;
+    let paired = std::mem::take(&mut of_files.objects);
+    found.add(of_files);
+    apps::take(paired, roots.following, &roots.base, &mut found);
     found.deferred = joined(found.deferred);
     for deferred in &mut found.deferred {
         found.outcome.add(deferred.settle(context)?);
@@ -131,7 +136,6 @@ impl Loader<'_> {
             );
         }
         found.objects = sides.pair();
-        sops::seal_all(&mut found.objects, &mut found.outcome);
         Ok(found)
     }
 }
@@ -155,7 +159,7 @@ fn require_content(source: &dyn FileSource, found: &Declarations) -> Result<()> 
 }
 
 /// Those of one kind become one, if they ask the cluster better together.
-fn joined(all: Vec<Box<dyn Deferred>>) -> Vec<Box<dyn Deferred>> {
+pub(super) fn joined(all: Vec<Box<dyn Deferred>>) -> Vec<Box<dyn Deferred>> {
     let mut joined: Vec<Box<dyn Deferred>> = Vec::new();
     for mut next in all {
         if !joined.iter_mut().any(|it| it.take_over(&mut *next)) {

@@ -1,6 +1,8 @@
 //! Loading, which names no tool: what a source is given, what it hands back, and how all that the
 //! sources say becomes one list of objects.
 
+#[allow(dead_code)]
+pub(crate) mod apps;
 mod base;
 mod checkout;
 mod default_branch;
@@ -109,6 +111,10 @@ pub(crate) struct Declarations {
     /// The sources that it leads to, which are read from the same tree.
     pub more: Vec<Box<dyn Source>>,
     pub deferred: Vec<Box<dyn Deferred>>,
+    /// The manifests that lead to apps, which are followed once the cluster is at hand.
+    pub apps: Option<apps::Apps>,
+    /// What following those reads from the cluster.
+    pub rights: Rights,
     /// How many documents a `FileSource` has understood, with those that cannot be checked.
     pub documents: usize,
     /// Whether, in another commit, it may well need files outside its own path.
@@ -127,6 +133,8 @@ impl Declarations {
             objects: Vec::new(),
             more: Vec::new(),
             deferred: Vec::new(),
+            apps: None,
+            rights: Rights::default(),
             documents: 0,
             may_reach_any_file: false,
             kubeconfig: None,
@@ -140,6 +148,8 @@ impl Declarations {
             objects,
             more,
             deferred,
+            apps,
+            rights,
             documents,
             may_reach_any_file,
             kubeconfig,
@@ -149,6 +159,8 @@ impl Declarations {
         self.objects.extend(objects);
         self.more.extend(more);
         self.deferred.extend(deferred);
+        self.apps = self.apps.take().or(apps);
+        self.rights.add(rights);
         self.documents += documents;
         self.may_reach_any_file |= may_reach_any_file;
         self.kubeconfig = self.kubeconfig.take().or(kubeconfig);

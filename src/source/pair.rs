@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::{Conventions, Declarations, FileSource, ManagedObject};
 use crate::input::name_of;
 use crate::kubernetes::ObjectId;
-use crate::model::{Action, Declared, Desired, Origin, Plan};
-use crate::value::Text;
+use crate::model::{Action, Declared, Desired, KeepMark, Origin, Plan};
+use crate::value::{Text, Value};
 
 /// The same for one object in two sets of manifests, however each spells its namespace.
 pub(crate) type Key = (Text, Text, Option<Text>, Text);
@@ -77,7 +77,11 @@ impl<'a> Sides<'a> {
         let mut objects = Vec::new();
         for (key, (mut object, conventions)) in self.head {
             let earlier = self.base.remove(&key).map(|(it, _)| it.declared);
-            plan(&mut object.declared, earlier, conventions);
+            plan(
+                &mut object.declared,
+                earlier,
+                conventions.replaces_if_refused,
+            );
             objects.push(object);
         }
         // An object is not deleted if it has moved to a path with no base.
@@ -106,7 +110,12 @@ fn take_objects(found: &mut Declarations, from: &dyn FileSource, namespace: &str
     }
 }
 
-fn plan(declared: &mut Declared, earlier: Option<Declared>, conventions: &Conventions) {
+/// Makes the body of `declared` what is desired, and that of `earlier` its record.
+pub(super) fn plan(
+    declared: &mut Declared,
+    earlier: Option<Declared>,
+    replaces_if_refused: fn(&Value) -> bool,
+) {
     let body = declared.recorded.take().unwrap_or_default();
     let version = declared.id.kind.api_version.clone();
     // A hook leaves no object to update, and a mark that only the branch has hides no drift.
@@ -114,7 +123,7 @@ fn plan(declared: &mut Declared, earlier: Option<Declared>, conventions: &Conven
         declared.is_hook = earlier.is_hook;
         (declared.id, declared.recorded) = (earlier.id, earlier.recorded);
     }
-    let replaces_if_refused = (conventions.replaces_if_refused)(&body);
+    let replaces_if_refused = replaces_if_refused(&body);
     let (action, desired) = match &declared.recorded {
         None => (Action::Create, Desired::Body(body)),
         Some(recorded) if *recorded == body => (Action::Update, Desired::Unchanged),
@@ -129,11 +138,11 @@ fn plan(declared: &mut Declared, earlier: Option<Declared>, conventions: &Conven
     }));
 }
 
-/// The base's files are not in the pull request, so nothing points into them.
-fn removed(declared: Declared, conventions: &Conventions) -> ManagedObject {
+/// The plan for an object that is pruned unless it has a mark.
+pub(super) fn removal(declared: &Declared, keep_mark: KeepMark) -> Plan {
     const KEPT: &str = "It leaves the deploy, and its own annotation keeps it in the cluster.";
-    let stays = (declared.recorded.as_ref()).is_some_and(conventions.keep_mark);
-    let plan = Plan {
+    let stays = (declared.recorded.as_ref()).is_some_and(keep_mark);
+    Plan {
         action: if stays {
             Action::Orphan
         } else {
@@ -142,9 +151,14 @@ fn removed(declared: Declared, conventions: &Conventions) -> ManagedObject {
         desired: Desired::Absent,
         note: stays.then(|| KEPT.to_owned()),
         // Someone may have marked the live object alone.
-        keep_mark: (!stays).then_some(conventions.keep_mark),
+        keep_mark: (!stays).then_some(keep_mark),
         ..Plan::default()
-    };
+    }
+}
+
+/// The base's files are not in the pull request, so nothing points into them.
+fn removed(declared: Declared, conventions: &Conventions) -> ManagedObject {
+    let plan = removal(&declared, conventions.keep_mark);
     let (facts, deployer) = (conventions.pruner)();
     ManagedObject {
         declared: Declared {

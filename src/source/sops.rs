@@ -6,6 +6,8 @@
 //!
 //! <https://getsops.io/docs/>
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::ManagedObject;
 use crate::diff::diff;
 use crate::kubernetes::ObjectId;
@@ -13,6 +15,7 @@ use crate::model::{Declared, Desired, Outcome};
 use crate::value::{FieldPath, KeyField, Side, Step, Value};
 
 const METADATA: &str = "sops";
+const STAND_IN: &str = "unread-value-of-";
 const NOTE: &str = "SOPS encrypts this object, so a value that was only encrypted anew counts too.";
 
 pub(crate) fn is_encrypted(body: &Value) -> bool {
@@ -22,11 +25,30 @@ pub(crate) fn is_encrypted(body: &Value) -> bool {
 /// Whether it cannot even be told which object this is, as after SOPS has encrypted a whole file.
 pub(crate) fn hides_identity(id: &ObjectId) -> bool {
     let parts = [&id.kind.api_version, &id.kind.name, &id.name];
-    (parts.into_iter().chain(&id.namespace)).any(|part| is_ciphertext(part))
+    (parts.into_iter().chain(&id.namespace)).any(|part| is_hidden(part))
 }
 
-fn is_ciphertext(text: &str) -> bool {
+pub(crate) fn is_ciphertext(text: &str) -> bool {
     text.starts_with("ENC[") && text.ends_with(']')
+}
+
+/// A word to render with in place of a value that cannot be read. It is a valid name, and changes
+/// with the ciphertext, which says nothing of the value. Whatever it ends up in is sealed.
+pub(crate) fn stand_in(name: &str, ciphertext: &str) -> String {
+    let mut hasher = DefaultHasher::new();
+    ciphertext.hash(&mut hasher);
+    let name = name
+        .to_lowercase()
+        .replace(|it: char| !it.is_ascii_alphanumeric(), "-");
+    format!("{STAND_IN}{name}-{:04x}", hasher.finish() as u16)
+}
+
+pub(crate) fn has_stand_in(text: &str) -> bool {
+    text.contains(STAND_IN)
+}
+
+fn is_hidden(text: &str) -> bool {
+    is_ciphertext(text) || has_stand_in(text)
 }
 
 /// Seals each ciphertext, and tells each plan which of them change.
@@ -42,6 +64,7 @@ pub(super) fn seal_all(objects: &mut [ManagedObject], outcome: &mut Outcome) {
 fn seal(declared: &mut Declared) -> bool {
     let take_metadata = |body: &mut Value| {
         is_encrypted(body) && (body.as_map_mut()).is_some_and(|it| it.remove(METADATA).is_some())
+            || body.any(&mut |it| it.as_str().is_some_and(has_stand_in))
     };
     let Declared {
         recorded,
@@ -60,7 +83,8 @@ fn seal(declared: &mut Declared) -> bool {
             if let Some(old) = recorded {
                 let mut places = sealed_places(old, desired);
                 places.retain(|it| it.follow(old, Side::Before) != it.follow(desired, Side::After));
-                plan.note = (!places.is_empty()).then(|| NOTE.to_owned());
+                let note = (!places.is_empty()).then(|| NOTE.to_owned());
+                plan.note = plan.note.take().or(note);
                 plan.hints.changed = Some(places);
             }
             seal_body(desired, &mut origin.secret_paths);
@@ -94,10 +118,9 @@ fn seal_body(body: &mut Value, secret_paths: &mut Vec<FieldPath>) {
     mark(body, &mut FieldPath::default(), secret_paths);
 }
 
-fn seal_values(value: &mut Value) {
-    let has_ciphertext =
-        |value: &Value| value.any(&mut |it| it.as_str().is_some_and(is_ciphertext));
-    let has_open_name = |item: &Value| item.str_at(&["name"]).is_some_and(|it| !is_ciphertext(it));
+pub(crate) fn seal_values(value: &mut Value) {
+    let has_ciphertext = |value: &Value| value.any(&mut |it| it.as_str().is_some_and(is_hidden));
+    let has_open_name = |item: &Value| item.str_at(&["name"]).is_some_and(|it| !is_hidden(it));
     match value {
         Value::Map(map) => map.iter_mut().for_each(|(_, inner)| seal_values(inner)),
         Value::List(items) if items.iter().all(has_open_name) => {

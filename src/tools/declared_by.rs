@@ -11,7 +11,10 @@ pub(crate) fn keys() -> [(&'static str, Value); 8] {
             "application",
             text("The Argo CD Application that deploys it."),
         ),
-        ("kustomization", text("The folder that it is built from.")),
+        (
+            "kustomization",
+            text("The folder that it is built from, or Flux's Kustomization as NAMESPACE/NAME."),
+        ),
         ("namespace", text("The namespace of its release.")),
         ("release", text("The name of its release.")),
         (

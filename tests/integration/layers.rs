@@ -30,7 +30,7 @@ const LAYERS: &[(&str, &str)] = &[
     ),
     (
         "source",
-        "progress value secrets input diff kubernetes model runtime scratch program sift \
+        "memo progress value secrets input diff kubernetes model runtime scratch program sift \
          cluster",
     ),
     (

@@ -3,22 +3,25 @@
 //!
 //! <https://fluxcd.io/flux/components/helm/helmreleases/#drift-detection>
 
+mod controller;
+pub(crate) mod envsubst;
 mod ignore;
 pub(super) mod kustomization;
 pub(crate) mod selector;
+mod source;
 mod values;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::helm::engine::Record;
-use super::{Tool, json_pointer};
+use super::{Selection, Tool, json_pointer};
 use crate::cluster::{ClusterHandle, Clusters, Listing};
 use crate::kubernetes::Kind;
 use crate::model::{Action, Declared, Desired, Outcome, Problem};
 use crate::secrets::Secrets;
 use crate::sift::{About, describe};
-use crate::source::Expansion;
+use crate::source::{Expansion, Roots};
 use crate::value::{Text, Value};
 use ignore::IgnoreRule;
 
@@ -30,6 +33,7 @@ const OWNER_LABELS: [&str; 2] = [
     "helm.toolkit.fluxcd.io/name",
 ];
 pub(super) const KUSTOMIZATION_LABEL: &str = "kustomize.toolkit.fluxcd.io/name";
+const KUSTOMIZATION_NAMESPACE_LABEL: &str = "kustomize.toolkit.fluxcd.io/namespace";
 
 pub(super) const KUSTOMIZATION: (&str, &str) = ("kustomize.toolkit.fluxcd.io/v1", "Kustomization");
 
@@ -45,10 +49,13 @@ struct HelmRelease {
     body: Value,
 }
 
-/// No flag selects Flux. It only has a say in what other sources declare.
 impl Tool for Flux {
+    fn select(&self, _: &Selection, roots: &mut Roots) {
+        roots.following.controllers.push(&Flux);
+    }
+
     fn rules(&self) -> Vec<&'static About> {
-        describe(kustomization::RULES).collect()
+        describe(kustomization::rules::RULES).collect()
     }
 
     fn amend(&self, expansion: &mut Expansion, clusters: &Clusters, secrets: &Secrets) {
@@ -107,9 +114,6 @@ impl Tool for Flux {
                     "Flux HelmReleases, whose deployed objects were not checked (see \
                      --all-releases)"
                 }
-                (KUSTOMIZE_GROUP, "Kustomization") => {
-                    "Flux Kustomizations, whose deployed objects were not checked"
-                }
                 _ => continue,
             };
             outcome.pass_over(what, 1);
@@ -125,6 +129,21 @@ pub(crate) fn note_values_from(record: &Record, handle: &ClusterHandle, secrets:
         let release = releases.get(&name).map(|release| &release.body);
         values::note_secrets(release, &record.config, secrets);
     }
+}
+
+/// An app's `commonMetadata` overrides what an object says, and leaves its pods alone.
+fn add_common_metadata(object: &mut Value, app: &Value) {
+    for map in ["labels", "annotations"] {
+        for (key, value) in app.entries_at(&["spec", "commonMetadata", map]) {
+            object.set_at(&["metadata", map, key], value.clone());
+        }
+    }
+}
+
+/// The name of the kubeconfig with which an app deploys to another cluster.
+fn other_cluster_of(app: &Value) -> Option<&str> {
+    let mut holders = ["secretRef", "configMapRef"].into_iter();
+    holders.find_map(|holder| app.str_at(&["spec", "kubeConfig", holder, "name"]))
 }
 
 fn owner_of(body: &Value) -> Option<[Text; 2]> {

@@ -10,7 +10,7 @@ use crate::kubernetes::body::CLIENT_SIDE_APPLY;
 use crate::kubernetes::{LiveObject, Manager, Owner};
 use crate::model::{Declared, DeclaredBy, DeployerFacts, Force, ServerSide, WriteStrategy, Writer};
 use crate::sift::{Deployer, Drift, Judged, LastWrite, Pair, Role, Trial};
-use crate::tools::flux::kustomization;
+use crate::tools::flux::kustomization::rules as kustomization;
 use crate::value::{FieldPath, Side, Value};
 
 const FLUX: &str = "kustomize-controller";

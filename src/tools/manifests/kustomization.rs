@@ -11,7 +11,8 @@ use crate::input::{self, in_file};
 use crate::source::Trust;
 use crate::value::{Text, Value};
 
-const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub(super) const FILE_NAMES: [&str; 3] =
+    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// A kustomization with all those that it includes, the outermost first.
 #[derive(Default)]
@@ -24,6 +25,10 @@ pub(super) struct Kustomization {
     pub other_files: Vec<PathBuf>,
     /// The real paths of the folders that it includes.
     pub included: HashSet<PathBuf>,
+    /// The paths that it names in vain, or that are remote.
+    pub missing: Vec<PathBuf>,
+    /// The folders from which a chart or a plugin may read any file.
+    pub open_folders: Vec<PathBuf>,
     pub prefixes: Vec<Text>,
     pub suffixes: Vec<Text>,
     /// Whether it is a Component, which is built only as a part of another.
@@ -66,18 +71,35 @@ impl Kustomization {
             own_files: vec![file.to_owned()],
             ..Self::default()
         };
-        let mut next = 0;
-        while let Some(file) = all.own_files.get(next).cloned() {
+        all.read_from(0, trust)?;
+        Ok(all)
+    }
+
+    /// The same for a folder whose own kustomization is `document`, whatever file it may have.
+    pub(super) fn edited(folder: &Path, document: &Value, trust: &Trust) -> Result<Self> {
+        let mut all = Self {
+            folder: folder.to_owned(),
+            own_files: Vec::from_iter(file_at(folder)),
+            ..Self::default()
+        };
+        let next = all.own_files.len();
+        in_file(folder, all.add(document, folder, trust))?;
+        all.read_from(next, trust)?;
+        Ok(all)
+    }
+
+    fn read_from(&mut self, mut next: usize, trust: &Trust) -> Result<()> {
+        while let Some(file) = self.own_files.get(next).cloned() {
             trust.admit_path(&file)?;
             for document in in_file(&file, input::documents(&input::read_text(&file)?))? {
-                all.is_component |=
+                self.is_component |=
                     next == 0 && document.value.str_at(&["kind"]) == Some("Component");
                 let folder = file.parent().unwrap_or(Path::new(""));
-                in_file(&file, all.add(&document.value, folder, trust))?;
+                in_file(&file, self.add(&document.value, folder, trust))?;
             }
             next += 1;
         }
-        Ok(all)
+        Ok(())
     }
 
     pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -101,12 +123,21 @@ impl Kustomization {
         if all(&["helmcharts", "helmchartinflationgenerator"]).any(|chart| !chart.is_blank()) {
             trust.require("`helmCharts`, which runs Helm outside driftsift's own limits,")?;
             self.uses_helm = true;
+            let named = all(&["helmcharts", "helmglobals"]).flat_map(|entry| {
+                ["charthome", "valuesfile", "additionalvaluesfiles"].map(|key| under(entry, key))
+            });
+            let named = named
+                .flatten()
+                .filter_map(Value::as_str)
+                .map(|it| folder.join(it));
+            self.open_folders.extend(named.chain([folder.to_owned()]));
         }
         const PLUGINS: &[&str] = &["generators", "transformers", "validators"];
         if texts(PLUGINS).next().is_some() {
             trust.require(
                 "a list of generators, transformers or validators, which can load any file,",
             )?;
+            self.open_folders.push(folder.to_owned());
         }
 
         let patches = all(&["patches", "patchesjson6902"]).flat_map(|patch| under(patch, "path"));
@@ -149,6 +180,7 @@ impl Kustomization {
         }
         let Ok(real) = local.canonicalize() else {
             self.needs_building = true;
+            self.missing.push(local);
             return Ok(None);
         };
         trust.admit_path(&local)?;
@@ -158,6 +190,7 @@ impl Kustomization {
         if self.included.insert(real) {
             let file = file_at(&local);
             self.needs_building |= file.is_none();
+            self.missing.extend(file.is_none().then_some(local));
             self.own_files.extend(file);
         }
         Ok(None)

@@ -28,6 +28,18 @@ pub(super) fn build(
     runtime: &Runtime,
     trust: &Trust,
 ) -> Result<Parsed> {
+    let folder = &kustomization.folder;
+    let text = run(kustomization, folder, runtime, trust)?;
+    parse(&text).with_context(|| format!("the output of kustomize in {}", folder.display()))
+}
+
+/// What kustomize prints for a kustomization, or for the copy of it that is in `place`.
+pub(super) fn run(
+    kustomization: &Kustomization,
+    place: &Path,
+    runtime: &Runtime,
+    trust: &Trust,
+) -> Result<String> {
     let folder = kustomization.folder.display();
     let program = find_program(runtime).with_context(|| {
         format!(
@@ -47,7 +59,7 @@ pub(super) fn build(
     );
     let build_with = |helm: OsString| {
         let mut command = program.command();
-        command.args([verb, "."]).current_dir(&kustomization.folder);
+        command.args([verb, "."]).current_dir(place);
         if trust.is_untrusted {
             // Older versions fill a generator's variables from the environment.
             command.env_clear();
@@ -67,7 +79,7 @@ pub(super) fn build(
         }
         built => built,
     }?;
-    parse(&text).with_context(|| format!("the output of `{name}` in {folder}"))
+    Ok(text)
 }
 
 /// Before 5.8.1, kustomize asks for Helm's version with a flag that Helm 4 lacks, or refuses it.

@@ -7,9 +7,10 @@ mod kustomization;
 mod kustomize;
 mod membership;
 mod not_objects;
+mod overlay;
 mod parse;
 mod read;
-mod requests;
+pub(super) mod requests;
 
 use std::path::PathBuf;
 
@@ -17,12 +18,13 @@ use super::{Selection, Tool, describe_files};
 use crate::sift::About;
 use crate::source::{Base, FileSource, Roots};
 
-#[cfg(test)]
 pub(crate) use deployer::Applier;
 pub(crate) use deployer::last_write_by_annotation;
 pub(crate) use membership::mark_like;
+pub(crate) use overlay::{Overlay, has_kustomization};
 pub(super) use parse::parse;
 use read::ManifestsAt;
+pub(crate) use read::declare_rendered;
 
 pub(super) struct Manifests;
 

@@ -13,11 +13,14 @@ use super::kustomize::{self, Sources};
 use super::parse::{Manifest, Parsed};
 use super::{not_objects, requests};
 use crate::input::name_of;
+use crate::kubernetes::ObjectId;
 use crate::model::{Declared, DeployerFacts, Origin, Place, Problem, Provenance, Subject};
 use crate::secrets::Secrets;
+use crate::sift::Deployer;
 use crate::source::{
     Conventions, Declarations, FileSource, ManagedObject, Source, SourceContext, Tree, sops,
 };
+use crate::value::Value;
 
 const CONVENTIONS: Conventions = Conventions {
     if_empty: "holds no manifests\nName YAML or JSON files of Kubernetes objects, or a \
@@ -112,26 +115,46 @@ fn declare(
     outcome.warnings.extend(parsed.warning);
     found.documents += parsed.manifests.len();
     for manifest in parsed.manifests {
-        let origin = Origin {
-            places: places_of(&manifest),
-            is_own_record: true,
-            ..Origin::default()
-        };
-        let Manifest { id, body, .. } = manifest;
-        if not_objects::is_never_sent(&body) {
-            outcome.pass_over("objects that are never sent to a cluster", 1);
-        } else if sops::is_encrypted(&body) && sops::hides_identity(&id) {
-            outcome.could_not_check(unidentified(&origin), Some(Subject { id, cluster: None }));
-        } else {
-            found.objects.push(ManagedObject {
-                declared: Declared {
-                    provenance: Provenance::Checkout(None),
-                    is_hook: not_objects::is_hook(&body),
-                    ..Declared::new(id, Some(body), origin, Arc::clone(facts))
-                },
-                deployer: Box::new(Applier),
-            });
-        }
+        let places = places_of(&manifest);
+        declare_rendered(
+            manifest.id,
+            manifest.body,
+            places,
+            facts,
+            Box::new(Applier),
+            found,
+        );
+    }
+}
+
+/// Declares one object as if it were deployed, unless it is never sent or cannot be identified.
+pub(crate) fn declare_rendered(
+    id: ObjectId,
+    body: Value,
+    places: Vec<Place>,
+    facts: &Arc<DeployerFacts>,
+    deployer: Box<dyn Deployer>,
+    found: &mut Declarations,
+) {
+    let outcome = &mut found.outcome;
+    let origin = Origin {
+        places,
+        is_own_record: true,
+        ..Origin::default()
+    };
+    if not_objects::is_never_sent(&body) {
+        outcome.pass_over("objects that are never sent to a cluster", 1);
+    } else if sops::is_encrypted(&body) && sops::hides_identity(&id) {
+        outcome.could_not_check(unidentified(&origin), Some(Subject { id, cluster: None }));
+    } else {
+        found.objects.push(ManagedObject {
+            declared: Declared {
+                provenance: Provenance::Checkout(None),
+                is_hook: not_objects::is_hook(&body),
+                ..Declared::new(id, Some(body), origin, Arc::clone(facts))
+            },
+            deployer,
+        });
     }
 }
 

@@ -6,7 +6,7 @@
 use crate::value::Value;
 
 /// Flux takes a label for an annotation, and a word in any case.
-fn asks_flux(body: &Value, name: &str, word: &str) -> bool {
+pub(crate) fn asks_flux(body: &Value, name: &str, word: &str) -> bool {
     let key = format!("kustomize.toolkit.fluxcd.io/{name}");
     ["annotations", "labels"]
         .into_iter()
@@ -22,14 +22,14 @@ fn mentions(body: &Value, annotation: &str, words: &str) -> bool {
 const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
 
 /// Whether it is recreated where an update is refused.
-pub(super) fn is_forced(body: &Value) -> bool {
+pub(crate) fn is_forced(body: &Value) -> bool {
     asks_flux(body, "force", "enabled")
         || mentions(body, SYNC_OPTIONS, "Force=true")
         || mentions(body, "kapp.k14s.io/update-strategy", "replace")
 }
 
 /// Whether it stays in the cluster once it has left the manifests.
-pub(super) fn is_never_pruned(body: &Value) -> bool {
+pub(crate) fn is_never_pruned(body: &Value) -> bool {
     asks_flux(body, "prune", "disabled")
         || is_paused(body)
         || mentions(body, SYNC_OPTIONS, "Prune=false")
@@ -37,16 +37,16 @@ pub(super) fn is_never_pruned(body: &Value) -> bool {
 }
 
 /// Whether Flux does not write it once it exists.
-pub(super) fn is_never_updated(body: &Value) -> bool {
+pub(crate) fn is_never_updated(body: &Value) -> bool {
     asks_flux(body, "ssa", "IfNotPresent") || is_paused(body)
 }
 
 /// Whether Flux neither writes nor deletes it. The live object can ask this too.
-pub(super) fn is_paused(body: &Value) -> bool {
+pub(crate) fn is_paused(body: &Value) -> bool {
     asks_flux(body, "ssa", "Ignore") || asks_flux(body, "reconcile", "disabled")
 }
 
 /// Whether Flux leaves the fields that kubectl has added, which it otherwise removes.
-pub(super) fn keeps_additions(body: &Value) -> bool {
+pub(crate) fn keeps_additions(body: &Value) -> bool {
     asks_flux(body, "ssa", "Merge") || is_never_updated(body)
 }

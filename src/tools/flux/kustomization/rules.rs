@@ -4,11 +4,11 @@
 
 use std::sync::Arc;
 
-use super::ignore::IgnoreRule;
-use super::{KUSTOMIZATION, KUSTOMIZATION_LABEL};
-use crate::kubernetes::{Kind, LiveObject, ObjectId};
+use crate::kubernetes::LiveObject;
 use crate::model::Problem;
 use crate::sift::{Answer, Drift, Evidence, Role, Rule, need};
+use crate::tools::flux::controller::parent_of;
+use crate::tools::flux::ignore::IgnoreRule;
 use crate::value::FieldPath;
 
 type Test = fn(&Drift<'_>) -> Answer;
@@ -53,15 +53,7 @@ fn owner_of(
     live: &LiveObject,
     evidence: &dyn Evidence,
 ) -> Result<Option<Arc<LiveObject>>, Problem> {
-    let namespace = live.label("kustomize.toolkit.fluxcd.io/namespace");
-    let Some((name, namespace)) = live.label(KUSTOMIZATION_LABEL).zip(namespace) else {
-        return Ok(None);
-    };
-    evidence.object(&ObjectId {
-        name: name.into(),
-        namespace: Some(namespace.into()),
-        kind: Kind::new(KUSTOMIZATION.0, KUSTOMIZATION.1),
-    })
+    parent_of(live).map_or(Ok(None), |id| evidence.object(&id))
 }
 
 fn ignores(owner: &LiveObject, live: &LiveObject, path: &FieldPath) -> bool {

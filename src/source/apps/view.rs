@@ -1,0 +1,367 @@
+//! All that a controller may learn while it reads an app. Each answer is kept as an input of that
+//! app, which is how a run knows what a branch can have changed.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::index::Index;
+use super::revisions::{Differing, Reference, Revision, Revisions};
+use super::{App, Apps, Following, Unread, name_of};
+use crate::cluster::{Cluster, ClusterHandle};
+use crate::kubernetes::{Kind, ObjectId, body};
+use crate::memo::Memo;
+use crate::model::{Outcome, Problem};
+use crate::secrets::Secrets;
+use crate::source::git::real_path;
+use crate::source::{Key, SourceContext, Tree, Trust, key_of, sops};
+use crate::value::{Text, Value};
+
+const ELSEWHERE: &str = "apps whose source is not in this checkout";
+
+type Lookup = Result<Option<Arc<App>>, Problem>;
+
+/// What all the apps of a run share.
+pub(super) struct Scene<'a> {
+    pub following: Following,
+    pub context: &'a SourceContext<'a>,
+    pub secrets: &'a Secrets,
+    pub handle: &'a ClusterHandle,
+    pub revisions: Result<Revisions<'a>, Problem>,
+    pub has_base: bool,
+    /// What the branch changes; none if the base is no commit.
+    pub edited: Option<Arc<Differing>>,
+    live: Memo<ObjectId, Lookup>,
+}
+
+impl<'a> Scene<'a> {
+    pub(super) fn new(
+        apps: &Apps,
+        handle: &'a ClusterHandle,
+        context: &'a SourceContext<'a>,
+        secrets: &'a Secrets,
+        outcome: &mut Outcome,
+    ) -> Self {
+        let mut places = apps.roots.iter().flat_map(|it| &it.declared.origin.places);
+        let open = |path: &Path| Revisions::open(path, apps.base_ref.as_deref(), context);
+        // What comes from a pipe was most likely made from the working folder.
+        let revisions = (places.next().and_then(|place| open(&place.file).ok()))
+            .map_or_else(|| open(Path::new(".")), Ok);
+        let edited = apps.base_ref.as_ref().map(|_| {
+            let revisions = revisions.as_ref().map_err(Clone::clone)?;
+            revisions.differing(
+                revisions.base.as_deref().unwrap_or("HEAD"),
+                &Revision::Checkout,
+            )
+        });
+        let has_plans = apps.roots.iter().any(|it| it.declared.plan.is_some());
+        match &edited {
+            Some(Ok(_)) => outcome.has_plan = true,
+            Some(Err(problem)) => outcome.could_not_check(Problem::clone(problem), None),
+            None if has_plans => {
+                let problem = Problem::new(
+                    "the base is no commit, so edits to the files that apps deploy are not seen",
+                    "Name the base with --base-ref.",
+                );
+                outcome.could_not_foresee(problem, None);
+            }
+            None => {}
+        }
+        let edited = edited.and_then(Result::ok);
+        Self {
+            following: apps.following.clone(),
+            context,
+            secrets,
+            handle,
+            revisions,
+            has_base: has_plans || edited.is_some(),
+            edited,
+            live: Memo::default(),
+        }
+    }
+
+    pub(super) fn is_offline(&self) -> bool {
+        matches!(*self.handle.cluster, Cluster::Unreachable(_))
+    }
+
+    pub(super) fn key(&self, id: &ObjectId) -> Key {
+        key_of(id, &self.context.namespace)
+    }
+
+    pub(super) fn base_revision(&self) -> Revision {
+        let base = self.revisions.as_ref().ok().and_then(|it| it.base.clone());
+        base.map_or(Revision::Checkout, Revision::Commit)
+    }
+
+    /// A fork could name any Secret as an input, and have its values printed.
+    fn live(&self, id: &ObjectId) -> Lookup {
+        if self.context.trust.is_untrusted && id.kind.holds_data() {
+            return Err(Problem::new(
+                format!("--untrusted gives no app the cluster's {}", name_of(id)),
+                "Check it from a branch that you trust.",
+            ));
+        }
+        if self.is_offline() {
+            return Err(Problem::new(
+                format!("the {} is not among the manifests", name_of(id)),
+                "Add the path that declares it to --manifests, or check with a cluster.",
+            ));
+        }
+        self.live.get(id.clone(), || {
+            let found = self.handle.cluster.get(id)?;
+            if found.is_none() {
+                self.handle.cluster.covers(&id.kind)?;
+            }
+            Ok(found.map(|live| Arc::new(App::from(&*live))))
+        })
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Inputs {
+    /// The files and folders on the followed branch, from the repository's root.
+    pub paths: Vec<PathBuf>,
+    /// Those that it reads at another reference, each with the name of that.
+    pub pinned: Vec<(String, PathBuf)>,
+    /// Each object that it looked up, and what the repository had.
+    pub objects: Vec<(ObjectId, Option<Arc<App>>)>,
+    /// Each kind and namespace that it listed, and what the repository had.
+    pub lists: Vec<(Kind, Text, Vec<Arc<App>>)>,
+    /// Those that it asked the cluster for.
+    pub live: Vec<ObjectId>,
+    /// The copies of commits that it reads from.
+    pub copies: Vec<Arc<(PathBuf, Tree)>>,
+}
+
+impl Inputs {
+    pub(super) fn has_path_in(&self, differing: &Differing) -> bool {
+        (self.paths.iter()).any(|path| differing.at(path).next().is_some())
+    }
+}
+
+#[derive(Clone, Default)]
+struct SharedInputs(Arc<Mutex<Inputs>>);
+
+impl SharedInputs {
+    fn lock(&self) -> MutexGuard<'_, Inputs> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The repository and the cluster, as one app finds them in the branch or in the base.
+pub(crate) struct View<'a> {
+    pub context: &'a SourceContext<'a>,
+    pub secrets: &'a Secrets,
+    scene: &'a Scene<'a>,
+    index: &'a Index,
+    /// What the cluster is taken to have been given so far.
+    deployed: &'a Index,
+    /// What the followed branch stands for.
+    revision: Revision,
+    inputs: SharedInputs,
+}
+
+impl<'a> View<'a> {
+    pub(super) fn new(
+        scene: &'a Scene<'a>,
+        [index, deployed]: [&'a Index; 2],
+        revision: Revision,
+    ) -> Self {
+        Self {
+            context: scene.context,
+            secrets: scene.secrets,
+            scene,
+            index,
+            deployed,
+            revision,
+            inputs: SharedInputs::default(),
+        }
+    }
+
+    pub(super) fn into_inputs(self) -> Inputs {
+        self.inputs.lock().clone()
+    }
+
+    pub(crate) fn cluster(&self) -> Option<&ClusterHandle> {
+        Some(self.scene.handle).filter(|_| !self.scene.is_offline())
+    }
+
+    /// The files of a git repository, if it is the one that is checked out.
+    pub(crate) fn files(&self, url: &str, reference: Reference<'_>) -> Result<Files, Unread> {
+        if !self.revisions()?.is_remote(url) {
+            let problem = Problem::new(
+                format!(
+                    "its source {} is no remote of this checkout",
+                    super::remote::identity(url)
+                ),
+                "Review that change in its own repository. If it is this one under another \
+                 address, add that with `git remote add`.",
+            );
+            return Err(Unread::Beyond(ELSEWHERE, problem));
+        }
+        self.own_files(reference)
+    }
+
+    /// The files of the repository that is checked out.
+    pub(crate) fn own_files(&self, reference: Reference<'_>) -> Result<Files, Unread> {
+        let revisions = self.revisions()?;
+        let (revision, pin) = if revisions.is_followed(reference) {
+            (self.revision.clone(), None)
+        } else {
+            let name = match reference {
+                Reference::Default => "HEAD",
+                Reference::Branch(name)
+                | Reference::Tag(name)
+                | Reference::Commit(name)
+                | Reference::Any(name) => name,
+            };
+            let commit = revisions.commit_of(reference).ok_or_else(|| {
+                let problem = Problem::new(
+                    format!("it is deployed from {name}, which this clone lacks"),
+                    "Fetch it. In a workflow, add `fetch-depth: 0` to the checkout step.",
+                );
+                Unread::Beyond(ELSEWHERE, problem)
+            })?;
+            (Revision::Commit(commit), Some(name.to_owned()))
+        };
+        let tree = revisions.tree(&revision)?;
+        if revision != Revision::Checkout {
+            self.inputs.lock().copies.push(tree.clone());
+        }
+        Ok(Files {
+            real_root: real_path(&tree.0).unwrap_or_default(),
+            tree,
+            pin,
+            inputs: self.inputs.clone(),
+        })
+    }
+
+    fn revisions(&self) -> Result<&Revisions<'a>, Unread> {
+        self.scene.revisions.as_ref().map_err(|problem| {
+            let cure = "Run driftsift in a checkout of the repository that it deploys from.";
+            Unread::Beyond(ELSEWHERE, Problem::new(&problem.cause, cure))
+        })
+    }
+
+    /// The objects of a kind that the repository declares in a namespace.
+    pub(crate) fn objects(&self, kind: &Kind, namespace: &str) -> Vec<Arc<App>> {
+        let found = self.index.list(kind, namespace);
+        (self.inputs.lock().lists).push((kind.clone(), namespace.into(), found.clone()));
+        found
+    }
+
+    /// An object as the repository declares it, or else as the cluster has it. It fails where
+    /// neither can tell. A value that SOPS encrypts is the cluster's, or else a `sops::stand_in`.
+    pub(crate) fn object(&self, id: &ObjectId) -> Lookup {
+        let key = self.scene.key(id);
+        let (declared, deployed) = (self.index.get(&key), self.deployed.get(&key));
+        (self.inputs.lock().objects).push((id.clone(), declared.cloned()));
+        let live = || {
+            self.inputs.lock().live.push(id.clone());
+            self.scene.live(id)
+        };
+        let found = match declared {
+            Some(object) if sops::is_encrypted(&object.body) => {
+                let live = live().ok().flatten();
+                Some(Arc::new(opened(object, deployed.zip(live.as_ref()))))
+            }
+            Some(object) => Some(object.clone()),
+            // The branch deletes it.
+            None if deployed.is_some() => None,
+            None => live()?,
+        };
+        if let Some(object) = &found {
+            let mut known = object.body.clone();
+            known.for_each_scalar_mut(&mut |it| {
+                if it.as_str().is_some_and(sops::has_stand_in) {
+                    *it = Value::Null;
+                }
+            });
+            body::note_secrets(&object.id.kind, &known, self.secrets);
+        }
+        Ok(found)
+    }
+}
+
+/// The cluster has in the clear each value whose ciphertext is the deployed one.
+fn opened(object: &App, known: Option<(&Arc<App>, &Arc<App>)>) -> App {
+    let mut object = object.clone();
+    let data = object.body.at_mut(&["data"]).and_then(Value::as_map_mut);
+    for (key, value) in data.into_iter().flat_map(|data| data.iter_mut()) {
+        let place = ["data", key.as_str()];
+        if let Some(ciphertext) = value.as_str().filter(|it| sops::is_ciphertext(it)) {
+            let known = known.filter(|(deployed, _)| deployed.body.at(&place) == Some(value));
+            let clear = known.and_then(|(_, live)| live.body.at(&place).cloned());
+            *value = clear.unwrap_or_else(|| sops::stand_in(key, ciphertext).as_str().into());
+        }
+    }
+    object
+}
+
+/// One revision of the repository.
+#[derive(Clone)]
+pub(crate) struct Files {
+    tree: Arc<(PathBuf, Tree)>,
+    real_root: PathBuf,
+    /// The reference, unless it is the followed branch.
+    pin: Option<String>,
+    inputs: SharedInputs,
+}
+
+impl Files {
+    pub(crate) fn root(&self) -> &Path {
+        &self.tree.0
+    }
+
+    pub(crate) fn trust(&self) -> &Trust {
+        &self.tree.1.trust
+    }
+
+    /// Where a path from the repository's root is. It need not exist.
+    pub(crate) fn locate(&self, inside: &str) -> Result<PathBuf, Unread> {
+        let tidy = within_root(Path::new(inside)).ok_or_else(|| {
+            Problem::new(
+                format!("its path {inside} leads out of the repository"),
+                "Name a path from the repository's root.",
+            )
+        })?;
+        let path = PathBuf::from_iter(self.root().join(tidy).components());
+        self.trust().admit_path(&path)?;
+        Ok(path)
+    }
+
+    /// The same, for a file or a whole folder that is an input of the app.
+    pub(crate) fn path(&self, inside: &str) -> Result<PathBuf, Unread> {
+        self.note(within_root(Path::new(inside)));
+        self.locate(inside).inspect(|path| self.depends_on(path))
+    }
+
+    /// Makes a file or a whole folder an input, with whatever a link leads to.
+    pub(crate) fn depends_on(&self, path: &Path) {
+        let spelled = path.strip_prefix(self.root()).ok().and_then(within_root);
+        let real = real_path(path);
+        let real = real.and_then(|it| within_root(it.strip_prefix(&self.real_root).ok()?));
+        self.note(real.filter(|real| Some(real) != spelled.as_ref()));
+        self.note(spelled);
+    }
+
+    fn note(&self, inside: Option<PathBuf>) {
+        let mut inputs = self.inputs.lock();
+        match &self.pin {
+            Some(pin) => inputs.pinned.extend(inside.map(|it| (pin.clone(), it))),
+            None => inputs.paths.extend(inside),
+        }
+    }
+}
+
+/// A path without `.` and `..`, unless it climbs above its start. A leading slash is that start.
+fn within_root(path: &Path) -> Option<PathBuf> {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => tidy.push(name),
+            Component::ParentDir if !tidy.pop() => return None,
+            _ => {}
+        }
+    }
+    Some(tidy)
+}

@@ -1,0 +1,91 @@
+//! Flux's objects as apps, among the manifests or in the cluster.
+
+use super::{Flux, kustomization, source};
+use super::{KUSTOMIZATION, KUSTOMIZATION_LABEL, KUSTOMIZATION_NAMESPACE_LABEL, KUSTOMIZE_GROUP};
+use crate::cluster::{ClusterHandle, Listing};
+use crate::kubernetes::{Kind, LiveObject, ObjectId};
+use crate::model::Problem;
+use crate::source::Rights;
+use crate::source::apps::{App, Controller, LiveApp, LiveRecord, Recipe, Unread, View};
+use crate::value::Text;
+
+impl Controller for Flux {
+    fn is_app(&self, kind: &Kind) -> bool {
+        (kind.group(), &*kind.name) == (KUSTOMIZE_GROUP, "Kustomization")
+    }
+
+    fn read(&self, app: &App, view: &View<'_>) -> Result<Recipe, Unread> {
+        let mut app = app.clone();
+        (app.id.namespace).get_or_insert_with(|| view.context.namespace.clone());
+        kustomization::read(&app, view)
+    }
+
+    fn words_of_apps_with_files(&self) -> &'static [&'static str] {
+        &[
+            "kustomize.toolkit.fluxcd.io/v",
+            "GitRepository",
+            "kind: HelmChart",
+        ]
+    }
+
+    fn is_input(&self, kind: &Kind) -> bool {
+        kind.group() == source::GROUP || kind.holds_data()
+    }
+
+    fn live_apps(
+        &self,
+        handle: &ClusterHandle,
+        namespace: Option<&str>,
+        rights: &mut Rights,
+    ) -> Result<Vec<LiveApp>, Problem> {
+        // New apps may deploy anywhere, so the roles for all of them span the cluster.
+        rights.span_cluster |= namespace.is_none();
+        let mut apps = Vec::new();
+        for (version, name) in super::super::DEPLOYING_KINDS {
+            let kind = Kind::new(version, name);
+            let within = namespace.map(Text::from);
+            rights.grant(
+                within.as_ref(),
+                kind.group(),
+                &kind.guess_plural(),
+                &["list"],
+            );
+            let listing = Listing {
+                namespace,
+                ..Listing::default()
+            };
+            apps.extend(
+                handle
+                    .cluster
+                    .list(&kind, listing)?
+                    .into_iter()
+                    .map(|object| LiveApp {
+                        parent: parent_of(&object),
+                        record: record_of(&object),
+                        object,
+                    }),
+            );
+        }
+        Ok(apps)
+    }
+}
+
+/// The Kustomization that applies an object.
+pub(super) fn parent_of(live: &LiveObject) -> Option<ObjectId> {
+    Some(ObjectId {
+        name: live.label(KUSTOMIZATION_LABEL)?.into(),
+        namespace: Some(live.label(KUSTOMIZATION_NAMESPACE_LABEL)?.into()),
+        kind: Kind::new(KUSTOMIZATION.0, KUSTOMIZATION.1),
+    })
+}
+
+/// A revision is `main@sha1:COMMIT`, and was `main/COMMIT` before Flux 2.0.
+fn record_of(live: &LiveObject) -> LiveRecord {
+    let status = live.status();
+    let revision = status.str_at(&["lastAppliedRevision"]);
+    match revision.and_then(|it| it.rsplit([':', '/']).next()) {
+        Some(commit) => LiveRecord::Commit(commit.to_owned()),
+        // It has never been applied.
+        None => LiveRecord::Elsewhere,
+    }
+}

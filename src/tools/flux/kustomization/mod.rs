@@ -1,0 +1,111 @@
+//! What a Kustomization deploys: its folder as kustomize builds it, with variables filled in.
+//!
+//! <https://fluxcd.io/flux/components/kustomize/kustomizations/>
+
+mod deployer;
+mod generate;
+pub(crate) mod rules;
+mod variables;
+
+use std::sync::Arc;
+
+use super::source::{self, Artifact};
+use crate::model::Problem;
+use crate::source::Declarations;
+use crate::source::apps::{App, Occasion, Policy, Recipe, Removal, Unread, View, other_cluster};
+use crate::tools::manifests::requests::asks_flux;
+use crate::tools::manifests::{Overlay, declare_rendered, has_kustomization, requests};
+use crate::value::Value;
+use deployer::KustomizeController;
+use variables::Variables;
+
+pub(super) fn read(app: &App, view: &View<'_>) -> Result<Recipe, Unread> {
+    let spec = app.body.get("spec").unwrap_or(&Value::Null);
+    let path = spec.str_at(&["path"]).unwrap_or(".");
+    // These come first, so that they count as inputs whatever else fails.
+    let variables = Variables::of(app, view);
+    let artifact = Artifact::of(&source::id_of(spec.get("sourceRef"), &app.id)?, path, view)?;
+    let (files, folder) = (&artifact.files, artifact.files.locate(path)?);
+    let listed = if has_kustomization(&folder) {
+        None
+    } else {
+        files.depends_on(&folder);
+        if !folder.is_dir() {
+            let cause = format!("the repository has no folder {path}");
+            return Err(Problem::new(cause, "Correct its path. Flux fails on it.").into());
+        }
+        Some(generate::resources(&artifact, &folder)?)
+    };
+    let overlay = Overlay::read(files, &folder, |document| {
+        generate::edit(document, listed, spec, &folder, files);
+    })?;
+    let (app, variables) = (app.clone(), variables?);
+    Ok(Recipe {
+        policy: policy_of(spec, &artifact),
+        contents: overlay.contents(),
+        render: Box::new(move |occasion| render(&app, &overlay, variables, occasion)),
+    })
+}
+
+fn render(
+    app: &App,
+    overlay: &Overlay,
+    mut variables: Variables,
+    occasion: &Occasion<'_>,
+) -> Result<Declarations, Unread> {
+    let objects = overlay.build_with(occasion.context, |object| {
+        variables.substitute(object)?;
+        super::add_common_metadata(object, &app.body);
+        Ok(())
+    })?;
+    let facts = Arc::new(deployer::facts(&app.id));
+    let mut found = Declarations::from_files(Vec::new());
+    for (id, body, places) in objects {
+        declare_rendered(
+            id,
+            body,
+            places,
+            &facts,
+            Box::new(KustomizeController),
+            &mut found,
+        );
+    }
+    let provider = super::other_cluster_of(&app.body).map(other_cluster);
+    for declared in found.objects.iter_mut().map(|it| &mut it.declared) {
+        // Flux applies the hooks of other tools like any object.
+        declared.is_hook = false;
+        declared.origin.provider.clone_from(&provider);
+    }
+    let warning = variables.warning(&app.id);
+    (found.outcome.warnings).extend(warning.filter(|_| occasion.is_touched));
+    Ok(found)
+}
+
+fn policy_of(spec: &Value, artifact: &Artifact) -> Policy {
+    let is_suspended = spec.is_true_at(&["suspend"]);
+    let prunes = Removal::DeleteUnless(|body| {
+        asks_flux(body, "prune", "disabled") || requests::is_paused(body)
+    });
+    let on_leaving = if spec.is_true_at(&["prune"]) {
+        prunes
+    } else {
+        Removal::Orphan("Its Kustomization does not prune, so it stays in the cluster.")
+    };
+    Policy {
+        held: (is_suspended.then_some("is suspended"))
+            .or(artifact.is_suspended().then_some("has a suspended source")),
+        rewrites_untouched: true,
+        replaces_if_refused: if spec.is_true_at(&["force"]) {
+            |_| true
+        } else {
+            |body| asks_flux(body, "force", "enabled")
+        },
+        on_leaving,
+        on_deletion: match spec.str_at(&["deletionPolicy"]) {
+            _ if is_suspended => Removal::Orphan("Its Kustomization is suspended, so it stays."),
+            Some("Orphan") => Removal::Orphan("Its Kustomization's deletionPolicy keeps it."),
+            Some("Delete" | "WaitForTermination") => prunes,
+            _ => on_leaving,
+        },
+    }
+}

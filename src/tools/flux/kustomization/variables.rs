@@ -1,0 +1,145 @@
+//! `postBuild`: the variables of a Kustomization, and filling them into its objects.
+//!
+//! Flux prints each object as YAML, replaces the variables in that text, and reads it again. So a
+//! value that needed no quotes takes the type of whatever it becomes, however its file quoted it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, anyhow};
+
+use crate::input;
+use crate::kubernetes::{Kind, ObjectId};
+use crate::model::Problem;
+use crate::source::apps::{App, View};
+use crate::source::sops;
+use crate::tools::flux::envsubst::{self, Use};
+use crate::tools::flux::source;
+use crate::tools::manifests::requests::asks_flux;
+use crate::value::{Text, Value};
+
+#[derive(Default)]
+pub(super) struct Variables {
+    values: BTreeMap<Text, String>,
+    /// Whether a source of them could not be read, so that any other may be set too.
+    has_gap: bool,
+    /// Whether a variable that has a default may be among those.
+    doubts_defaults: bool,
+    /// Those that were used with neither a value nor a default.
+    unset: BTreeSet<String>,
+}
+
+impl Variables {
+    pub(super) fn of(app: &App, view: &View<'_>) -> Result<Self, Problem> {
+        let mut all = Self::default();
+        let mut failure = None;
+        for entry in app.body.items_at(&["spec", "postBuild", "substituteFrom"]) {
+            let text = |key| entry.str_at(&[key]).unwrap_or_default();
+            let id = ObjectId {
+                kind: Kind::new("v1", text("kind")),
+                namespace: app.id.namespace.clone(),
+                name: text("name").into(),
+            };
+            match view.object(&id) {
+                Ok(Some(object)) => all.add(&object.body, &["data"]),
+                Ok(None) if entry.is_true_at(&["optional"]) => {}
+                Ok(None) => failure = source::require(&id, view).err(),
+                // With no cluster, a default that is wrong is wrong in the base too.
+                Err(_) => (all.has_gap, all.doubts_defaults) = (true, view.cluster().is_some()),
+            }
+        }
+        all.add(&app.body, &["spec", "postBuild", "substitute"]);
+        failure.map_or(Ok(all), Err)
+    }
+
+    fn add(&mut self, body: &Value, place: &[&str]) {
+        for (name, value) in body.entries_at(place) {
+            let text = value.scalar_text().unwrap_or_default();
+            self.values.insert(name.clone(), text.replace('\n', ""));
+        }
+    }
+
+    pub(super) fn substitute(&mut self, object: &mut Value) -> Result<()> {
+        let is_on = !self.values.is_empty() || self.has_gap;
+        if is_on && !asks_flux(object, "substitute", "disabled") {
+            self.fill(object)?;
+        }
+        Ok(())
+    }
+
+    fn fill(&mut self, value: &mut Value) -> Result<()> {
+        match value {
+            Value::String(text) if text.contains('$') => {
+                let filled = self.expand(text)?;
+                *value = if is_printed_bare(text) {
+                    read_again(&filled)?
+                } else {
+                    filled.as_str().into()
+                };
+            }
+            Value::List(items) => items.iter_mut().try_for_each(|item| self.fill(item))?,
+            Value::Map(map) => {
+                let entries = std::mem::take(map).into_iter().map(|(key, mut value)| {
+                    self.fill(&mut value)?;
+                    let key = if key.contains('$') {
+                        self.expand(&key)?.into()
+                    } else {
+                        key
+                    };
+                    Ok((key, value))
+                });
+                *map = entries.collect::<Result<_>>()?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn expand(&mut self, text: &str) -> Result<String> {
+        envsubst::expand(
+            text,
+            &mut |Use { name, has_default }| match self.values.get(name) {
+                Some(value) => Some(value.clone()),
+                None if has_default && !self.doubts_defaults => None,
+                None if self.has_gap => Some(sops::stand_in(name, "")),
+                None => {
+                    self.unset.insert(name.to_owned());
+                    None
+                }
+            },
+        )
+    }
+
+    pub(super) fn warning(&self, app: &ObjectId) -> Option<String> {
+        let names = Vec::from_iter(self.unset.iter().map(String::as_str));
+        (!names.is_empty()).then(|| {
+            format!(
+                "The Kustomization {} has no value for {}. Flux leaves that empty, and from 2.9 on \
+                 it fails.",
+                app.name,
+                names.join(", ")
+            )
+        })
+    }
+}
+
+/// Whether YAML needs no quotes for a text that has a `$` in it.
+fn is_printed_bare(text: &str) -> bool {
+    let starts_structure = ["- ", "? ", "---", "..."]
+        .iter()
+        .any(|it| text.starts_with(it));
+    !(starts_structure
+        || text.starts_with(|it| " #,[]{}&*!|>'\"%@`".contains(it))
+        || text.ends_with([' ', ':'])
+        || text.contains(": ")
+        || text.contains(" #")
+        || text.contains(|it: char| it.is_control() || it > '\u{ffff}'))
+}
+
+/// The parser's own message could quote a secret.
+fn read_again(text: &str) -> Result<Value> {
+    let documents = input::documents(&format!("value: {text}\n")).ok();
+    let value = documents.and_then(|all| all.first()?.value.get("value").cloned());
+    value.ok_or_else(|| {
+        anyhow!("a variable's value makes it invalid YAML\nPut quotes into that value, as in `'\"a: b\"'`.")
+    })
+}
