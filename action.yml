@@ -6,6 +6,10 @@ branding:
 
 inputs:
   # Sources. An input that says "one a line" takes several.
+  deploy-command:
+    description: >-
+      `helm upgrade`, `helmfile apply`, `kubectl apply` or `pulumi up` as the pipeline has it, one a
+      line. It is read, and never run.
   pulumi-stack:
     description: >-
       A Pulumi stack to export with the `pulumi` CLI, which must be installed and logged in.
@@ -48,12 +52,23 @@ inputs:
     description: The same manifests as the base branch has them, one a line.
   base-ref:
     description: >-
-      The branch, tag or commit to take those from, or `none`. By default a pull request's base.
+      The branch, tag or commit to compare with, or `none`. By default a pull request's base.
+  offline:
+    description: >-
+      Whether to compare with the base alone: `true`, `false`, or `auto` (for a fork's pull request
+      that has no kubeconfig).
+    default: auto
+  deploys:
+    description: What the pipeline deploys, which is `all` or what has `changed` since the base.
   undeclared:
     description: Whether to also report objects that people made by hand.
     default: "false"
   namespace:
-    description: The namespace for what names none, and the only one for `all-releases` and `argocd`.
+    description: >-
+      The namespaces to look for releases and applications in, one a line. The first is also for
+      what names none.
+  exclude-namespace:
+    description: Namespaces to leave out, one a line.
   config:
     description: The configuration file, if it is not `driftsift.yaml`.
   working-directory:
@@ -104,7 +119,7 @@ inputs:
       Whether the files may be hostile: `true`, `false`, or `auto` (if they can come from a fork).
     default: auto
   allow-env:
-    description: Environment variables that an untrusted spec may read, one a line.
+    description: Environment variables that an untrusted spec or deploy command may read, one a line.
   sarif:
     description: A file to write SARIF to.
 
@@ -148,7 +163,8 @@ inputs:
 outputs:
   verdict:
     description: >-
-      The first that applies of `drift`, `unchecked`, `unknown`, `change`, `overwrite` and `clean`.
+      The first that applies of `drift`, `unchecked`, `unknown`, `change`, `overwrite`,
+      `unchanged` (offline) and `clean`.
     value: ${{ steps.driftsift.outputs.verdict }}
   drift:
     description: How many real differences the cluster has.
@@ -193,6 +209,7 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/action/main.sh"
       env:
         ACTION_REPOSITORY: ${{ github.action_repository }}
+        INPUT_DEPLOY_COMMAND: ${{ inputs.deploy-command }}
         INPUT_PULUMI_STACK: ${{ inputs.pulumi-stack }}
         INPUT_PULUMI_PREVIEW: ${{ inputs.pulumi-preview }}
         INPUT_PULUMI_REFRESH: ${{ inputs.pulumi-refresh }}
@@ -210,8 +227,11 @@ runs:
         INPUT_MANIFESTS: ${{ inputs.manifests }}
         INPUT_BASE_MANIFESTS: ${{ inputs.base-manifests }}
         INPUT_BASE_REF: ${{ inputs.base-ref }}
+        INPUT_OFFLINE: ${{ inputs.offline }}
+        INPUT_DEPLOYS: ${{ inputs.deploys }}
         INPUT_UNDECLARED: ${{ inputs.undeclared }}
         INPUT_NAMESPACE: ${{ inputs.namespace }}
+        INPUT_EXCLUDE_NAMESPACE: ${{ inputs.exclude-namespace }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_KUBECONFIG: ${{ inputs.kubeconfig }}

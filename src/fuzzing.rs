@@ -23,6 +23,9 @@ pub fn parse(parser: &str, bytes: &[u8]) {
         "set" => drop(set::assign(&mut Value::empty_map(), text, &|text| {
             Ok(text.to_owned())
         })),
+        "command" => drop(crate::tools::command::split(text, &mut |it| {
+            Ok(Some(it.to_owned()))
+        })),
         "template" => drop(perturb(text, Lookups::Emptied)),
         "printed" => printed(text),
         "catalogue" => crate::sift::exercise_catalogue(first, second),

@@ -1,10 +1,14 @@
-//! The commit that a pull request's manifests are compared with, and its rules are taken from.
+//! The commit that a pull request is compared with, and its rules are taken from.
 
 use std::process::{Command, Stdio};
 
+use super::options::bases_of_sources;
 use super::{Configured, Inputs, Policy};
 use crate::github::{Context, MergeTarget, is_commit_id};
 use crate::source::Checkout;
+
+/// Some history shows when the base last changed, and which of its commits is deployed.
+const DEPTH: &str = "--depth=30";
 
 pub(crate) enum Base {
     None,
@@ -18,8 +22,8 @@ impl Base {
     /// Also fetches it, since a checkout has one commit unless it is told otherwise. That uses the
     /// credentials that the checkout has left behind. If they do not do, the check says so.
     pub(crate) fn choose(inputs: &Inputs, policy: &Policy, configured: &Configured) -> Self {
-        let has_manifests = inputs.text("manifests").is_some() || configured.has_manifests;
-        let needs_default = has_manifests && inputs.text("base-manifests").is_none();
+        let has_use = bases_of_sources(inputs).contains(&true) || configured.is_from_repository;
+        let needs_default = has_use && inputs.text("base-manifests").is_none();
         match (inputs.text("base-ref"), &policy.merge_target) {
             (Some("none"), _) => Self::None,
             (Some(reference), _) => {
@@ -127,7 +131,7 @@ fn fetch(what: &str) {
         "origin",
         what,
     ];
-    arguments.extend(is_shallow.then_some("--depth=1"));
+    arguments.extend(is_shallow.then_some(DEPTH));
     git(&arguments);
 }
 

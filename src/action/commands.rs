@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::options::{CHECK_OPTIONS, flags};
+use super::options::{CHECK_OPTIONS, bases_of_sources, flags};
+use super::runtime::has_kubeconfig;
 use super::{Base, Configured, Inputs, Policy};
 
 pub(crate) struct Commands {
@@ -38,6 +39,15 @@ impl Commands {
             .unwrap_or("default");
         let mut check = check_arguments(inputs, policy, configured, target, &report)?;
         check.extend(base.argument());
+        let has_only_the_base = policy.gets_no_secrets
+            && base.argument().is_some()
+            && lacks_only_a_cluster(inputs, configured);
+        let is_offline = inputs.unless_auto("offline", ["true", "false"])?;
+        check.extend(
+            is_offline
+                .unwrap_or(has_only_the_base)
+                .then(|| "--offline".to_owned()),
+        );
         Ok(Self {
             check: (!has_reports).then_some(check),
             publish: publish_arguments(inputs)?,
@@ -107,7 +117,7 @@ fn is_about_deploy(inputs: &Inputs, configured: &Configured) -> bool {
         .any(|option| option.names_source(inputs));
     let (has_plan, has_manifests) = if names_sources {
         (
-            ["preview", "spec", "helmfile", "rendered"]
+            ["deploy-command", "preview", "spec", "helmfile", "rendered"]
                 .into_iter()
                 .any(is_on),
             is_on("manifests"),
@@ -121,6 +131,20 @@ fn is_about_deploy(inputs: &Inputs, configured: &Configured) -> bool {
         || has_manifests && has_base
         || preview == Some("true")
         || is_on("pulumi-stack") && preview != Some("false")
+}
+
+/// Whether the step has no way to a cluster, and could do without one.
+fn lacks_only_a_cluster(inputs: &Inputs, configured: &Configured) -> bool {
+    let is_on = |name: &str| inputs.text(name).is_some_and(|text| text != "false");
+    let can_be_offline = match &bases_of_sources(inputs)[..] {
+        [] => configured.can_be_offline,
+        bases => !bases.contains(&false),
+    };
+    can_be_offline
+        && !["live", "undeclared", "dry-run", "kubeconfig-output"]
+            .into_iter()
+            .any(is_on)
+        && !has_kubeconfig(inputs)
 }
 
 fn publish_arguments(inputs: &Inputs) -> Result<Vec<String>> {

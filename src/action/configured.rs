@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::options::{RUNS_HELMFILE, RUNS_PULUMI, RUNS_TERRAFORM};
+use super::options::{READS_COMMAND, RUNS_HELMFILE, RUNS_PULUMI, RUNS_TERRAFORM};
 use super::{Inputs, Policy};
 use crate::config::Config;
 use crate::input;
@@ -15,6 +15,9 @@ pub(crate) struct Configured {
     /// Why the sources rule out the container, if they do.
     pub(super) obstacle: Option<&'static str>,
     pub(super) has_manifests: bool,
+    /// Whether one of the sources has a base, and whether all do.
+    pub(super) is_from_repository: bool,
+    pub(super) can_be_offline: bool,
     /// Whether one of the sources says what a deploy would do.
     pub(super) has_plan: bool,
     pub(super) names_kubeconfig: bool,
@@ -31,10 +34,12 @@ impl Configured {
         trust.base = policy.trusted_commit.clone();
         match Config::load(file, &trust) {
             Ok(config) => Self {
+                is_from_repository: has_commands(&config) || config.sources.is_from_repository(),
+                can_be_offline: !config.sources.needs_cluster() && config.sources.live.is_empty(),
+                has_plan: has_commands(&config) || config.sources.has_plan(),
                 target: config.target,
                 obstacle: obstacle_in(&config.sources),
                 has_manifests: !config.sources.manifests.is_empty(),
-                has_plan: config.sources.has_plan(),
                 names_kubeconfig: config.clusters.values().any(|it| it.kubeconfig.is_some()),
                 release_files: [config.sources.specs, config.sources.previews].concat(),
             },
@@ -46,8 +51,13 @@ impl Configured {
     }
 }
 
+fn has_commands(config: &Config) -> bool {
+    !config.sources.deploy_commands.is_empty()
+}
+
 fn obstacle_in(sources: &Selection) -> Option<&'static str> {
     let programs = [
+        (!sources.deploy_commands.is_empty(), READS_COMMAND),
         (!sources.pulumi.is_empty(), RUNS_PULUMI),
         (!sources.terraform.is_empty(), RUNS_TERRAFORM),
         (sources.helmfile.is_some(), RUNS_HELMFILE),

@@ -6,31 +6,35 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Inputs;
-use Holds::{FileAmongOthers, FileOrFolder, NamedPath, Switch, Text};
+use Holds::{FileAmongOthers, FileOrFolder, NamedPath, Script, Switch, Text};
 
 pub(super) const RUNS_PULUMI: &str = "the Pulumi CLI is to be run";
 pub(super) const RUNS_TERRAFORM: &str = "tofu or terraform is to be run";
 pub(super) const RUNS_HELMFILE: &str = "helmfile is to be run";
+pub(super) const READS_COMMAND: &str = "a deploy command may need the runner's tools and files";
 pub(super) const UNSEEN_KUBECONFIG: &str = "the kubeconfig may need a credential plugin";
 
 #[rustfmt::skip]
 pub(super) const CHECK_OPTIONS: &[CheckOption] = &[
+    source("deploy-command", Script).in_repository().native_because(READS_COMMAND),
     source("pulumi-stack", Text).with_flag("pulumi").native_because(RUNS_PULUMI),
     source("terraform", FileOrFolder).native_because(RUNS_TERRAFORM),
     option("project", FileOrFolder),
     source("stack", FileOrFolder),
     source("preview", FileOrFolder),
-    source("spec", FileAmongOthers),
-    source("helmfile", FileAmongOthers).native_because(RUNS_HELMFILE),
+    source("spec", FileAmongOthers).in_repository(),
+    source("helmfile", FileAmongOthers).in_repository().native_because(RUNS_HELMFILE),
     option("environment", Text),
     source("rendered", NamedPath),
     source("release", Text),
     source("all-releases", Switch),
     source("argocd", Switch),
-    source("manifests", FileOrFolder),
+    source("manifests", FileOrFolder).in_repository(),
     option("base-manifests", FileOrFolder),
     option("undeclared", Switch),
+    option("deploys", Text),
     option("namespace", Text),
+    option("exclude-namespace", Text),
     option("config", FileAmongOthers),
     option("kubeconfig", FileOrFolder),
     option("kubeconfig-output", Text).native_because(UNSEEN_KUBECONFIG),
@@ -54,6 +58,8 @@ pub(super) struct CheckOption {
     holds: Holds,
     /// Whether it replaces the configuration's sources.
     is_source: bool,
+    /// Whether it is a source that is rendered from the repository, and so has a base.
+    has_base: bool,
     /// Why the container cannot work once this input is set.
     obstacle: Option<&'static str>,
 }
@@ -64,6 +70,8 @@ enum Holds {
     /// `true` or `false`, for a flag that takes no value.
     Switch,
     Text,
+    /// Text that is passed whole, since one command may go on over several lines.
+    Script,
     FileOrFolder,
     /// `NAME=PATH`.
     NamedPath,
@@ -77,6 +85,7 @@ const fn option(input: &'static str, holds: Holds) -> CheckOption {
         flag: input,
         holds,
         is_source: false,
+        has_base: false,
         obstacle: None,
     }
 }
@@ -93,6 +102,13 @@ impl CheckOption {
         Self { flag, ..self }
     }
 
+    const fn in_repository(self) -> Self {
+        Self {
+            has_base: true,
+            ..self
+        }
+    }
+
     const fn native_because(self, obstacle: &'static str) -> Self {
         Self {
             obstacle: Some(obstacle),
@@ -107,6 +123,7 @@ impl CheckOption {
                 let is_on = inputs.switch(self.input)? == Some(true);
                 Vec::from_iter(is_on.then(|| format!("--{flag}")))
             }
+            Script => Vec::from_iter(flags(flag, inputs.text(self.input))),
             _ => Vec::from_iter(flags(flag, inputs.lines(self.input))),
         })
     }
@@ -131,12 +148,18 @@ impl CheckOption {
         inputs
             .lines(self.input)
             .filter_map(|line| match self.holds {
-                Switch | Text => None,
+                Switch | Text | Script => None,
                 FileOrFolder => Some(Path::new(line)),
                 NamedPath => Some(Path::new(line.split_once('=')?.1)),
                 FileAmongOthers => Path::new(line).parent(),
             })
     }
+}
+
+/// Whether each source that the inputs name has a base. Empty if they name none.
+pub(super) fn bases_of_sources(inputs: &Inputs) -> Vec<bool> {
+    let named = CHECK_OPTIONS.iter().filter(|it| it.names_source(inputs));
+    named.map(|option| option.has_base).collect()
 }
 
 /// The flag once for each value. Joining them keeps a value from being read as another flag.

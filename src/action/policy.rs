@@ -8,6 +8,8 @@ use crate::github::{Context, MergeTarget};
 pub(crate) struct Policy {
     /// Whether the files may come from someone who must not run code or read secrets here.
     pub(super) is_untrusted: bool,
+    /// Whether GitHub withholds the repository's secrets from the run, as it does from a fork's.
+    pub(super) gets_no_secrets: bool,
     pub(super) previews_stack: bool,
     /// The value of `--show-values`.
     pub(super) shown_values: &'static str,
@@ -45,6 +47,7 @@ impl Policy {
         };
         Ok(Self {
             is_untrusted,
+            gets_no_secrets: event == "pull_request" && may_be_hostile,
             previews_stack: inputs
                 .unless_auto("pulumi-preview", ["true", "false"])?
                 .unwrap_or(may_preview),

@@ -124,6 +124,15 @@ const KEYS_THAT_NAME_FILES: [&str; 4] = [
     "tokenFile",
 ];
 
+/// A step that writes one from a secret leaves a blank file for a fork. A pod needs none.
+pub(super) fn has_kubeconfig(inputs: &Inputs) -> bool {
+    const LONGEST_BLANK: u64 = 2;
+    let has_content = |it: std::fs::Metadata| !it.is_file() || it.len() > LONGEST_BLANK;
+    let mut files = kubeconfigs(inputs).into_iter();
+    files.any(|file| file.metadata().is_ok_and(has_content))
+        || std::env::var_os("KUBERNETES_SERVICE_HOST").is_some()
+}
+
 fn kubeconfigs(inputs: &Inputs) -> Vec<PathBuf> {
     let listed = std::env::var_os("KUBECONFIG").filter(|files| !files.is_empty());
     match (inputs.text("kubeconfig"), listed) {

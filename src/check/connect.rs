@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{Run, second_cluster, wrong_cluster};
+use super::{Run, offline, second_cluster, wrong_cluster};
 use crate::cluster::{Access, Api, Cluster, ClusterHandle, Clusters, Credentials, Dump};
 use crate::input::name_of;
 use crate::kubernetes::{LiveObject, body};
@@ -26,8 +26,9 @@ pub(super) struct PendingCluster {
 impl PendingCluster {
     pub(super) fn start(run: &Run<'_>) -> Result<Self> {
         let settings = run.settings;
-        let uses_kubeconfig =
-            settings.selection.live.is_empty() && settings.kubeconfig_output.is_none();
+        let uses_kubeconfig = settings.selection.live.is_empty()
+            && !settings.selection.offline
+            && settings.kubeconfig_output.is_none();
         let credentials = uses_kubeconfig
             .then(|| Credentials::load(&settings.access, run.secrets))
             .transpose()?;
@@ -57,6 +58,11 @@ impl PendingCluster {
             .deferred
             .iter()
             .flat_map(|deferred| deferred.providers());
+        if run.settings.selection.offline {
+            let providers = of_objects.chain(of_deferred).flatten().collect();
+            declared.outcome.is_offline = true;
+            return Ok(offline::clusters(run, providers));
+        }
         let mut by_name: BTreeMap<Option<&str>, BTreeSet<Arc<Provider>>> = BTreeMap::new();
         let of_apps = declared.apps.as_ref().map(|_| None);
         for provider in of_objects.chain(of_deferred).chain(of_apps) {
@@ -196,7 +202,7 @@ impl Connection {
 }
 
 fn default_namespace(run: &Run<'_>, credentials: Option<&Credentials>) -> Text {
-    let given = run.settings.selection.namespace.as_deref();
+    let given = run.settings.selection.namespace();
     given
         .or(credentials.map(Credentials::namespace))
         .unwrap_or("default")

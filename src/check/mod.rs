@@ -1,15 +1,19 @@
 //! A check from start to end. Each stage returns what it found, and none names a tool.
 
 mod aim;
+mod awaiting;
 mod compare;
 mod connect;
 mod dry_run;
 mod evidence;
+mod excluded;
 mod ignore;
+mod in_base;
 mod locate;
 mod new_kinds;
 mod object;
 mod obstacles;
+mod offline;
 pub(crate) mod rbac;
 mod renamed;
 mod repeats;
@@ -89,7 +93,13 @@ pub(crate) fn check_and<T: Send>(
         let clusters = pending.connect(run, &mut declared)?;
         let mut declared = apps::follow(declared, &clusters, &context).hand_over(secrets)?;
         let files = std::mem::take(&mut declared.files);
-        let expanded = expand(declared, &clusters, &context, secrets);
+        let mut expanded = expand(declared, &clusters, &context, secrets);
+        excluded::drop(
+            &settings.selection.namespace_scope(),
+            &clusters,
+            &mut expanded,
+        );
+        let clusters = offline::stand_in(clusters, &expanded.objects);
 
         let mut outcome = expanded.outcome;
         outcome.warnings.extend(run.read_only.warning());
@@ -98,7 +108,10 @@ pub(crate) fn check_and<T: Send>(
         });
         outcome.add(undeclared::find(run, &clusters, &objects));
         let (compared, survey) = compare::all(run, &clusters, objects);
-        outcome.add(compared);
+        outcome.add(in_base::mark(
+            &survey,
+            offline::keep_changes(&clusters, compared),
+        ));
         outcome.warnings.extend(witness::wrong_namespace(&survey));
         if let Some(problem) = aim::nothing_checked(&outcome) {
             outcome.could_not_check(problem, None);
@@ -106,6 +119,7 @@ pub(crate) fn check_and<T: Send>(
         for record in expanded.rechecks {
             outcome = record.recheck(outcome, secrets);
         }
+        let outcome = awaiting::retell(run, &context, &survey, outcome);
         let outcome = renamed::pair(repeats::fold(outcome));
         let outcome = undeployed::doubt(&survey, outcome);
         let outcome = ignore::apply(&settings.config, run.began, outcome);
@@ -186,6 +200,8 @@ impl<'a> Run<'a> {
             namespace: pending.namespace.clone(),
             kubeconfig_output: self.settings.kubeconfig_output.as_deref(),
             keeps_spurious: self.settings.keeps_spurious,
+            is_offline: self.settings.selection.offline,
+            deploys_changed_only: self.settings.selection.deploys_changed_only(),
         }
     }
 }

@@ -23,11 +23,12 @@ const NO_SUCH_FINDING: &str = "--why names no finding of this check\nCopy an id 
 #[command(after_help = "\
 Examples:
   driftsift check --all-releases                         drift in every Helm release
-  driftsift check --helmfile helmfile.yaml               drift, and what a sync would change
+  driftsift check -- helm upgrade shop ./chart -f p.yaml drift, and what this would change
+  driftsift check --base-ref main -- helmfile apply      the same, and whose each change is
   driftsift check --pulumi prod --pulumi-preview         the same for a Pulumi stack
   driftsift check --terraform infra --preview plan.json  the same for Terraform or OpenTofu
   driftsift check -f overlays/prod --base-ref main       the same for a branch's manifests
-  driftsift check -f deploy/ --live dump.yaml            with no cluster
+  driftsift check -f deploy/ --base-ref main --offline   with no cluster
   driftsift check --spec releases.yaml --fail-on overwrite     a gate before a deploy
 
 Exit codes:
@@ -36,15 +37,15 @@ Exit codes:
   2  bad usage or input; no report
   3  no such finding, but something was left unchecked")]
 pub(super) struct CheckArgs {
+    /// Taken only to say which flag is missing.
+    #[arg(hide = true)]
+    bare: Vec<OsString>,
     #[command(flatten)]
     sources: SourceArgs,
     #[command(flatten)]
     secrecy: SecrecyArgs,
     #[command(flatten)]
     report: ReportArgs,
-    /// Taken only to say which flag is missing.
-    #[arg(hide = true)]
-    bare: Vec<OsString>,
 }
 
 #[derive(clap::Args)]
@@ -110,7 +111,8 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
     ensure!(
         bare.is_empty(),
         "an argument has no flag before it\nName each source with its own flag, such as \
-         --manifests PATH, --release NAMESPACE/NAME, --spec FILE or --stack FILE."
+         --manifests PATH, --release NAMESPACE/NAME, --spec FILE or --stack FILE. A deploy command \
+         comes last, after `--`."
     );
     let fails_never = options.fail_on.contains(&FailOn::Never);
     ensure!(

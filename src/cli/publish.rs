@@ -162,6 +162,10 @@ impl PublishArgs {
 }
 
 fn post(context: &Context, to: &Destination, author: Option<&str>, page: &Page) -> Result<()> {
+    // It would strike off the drift that the issue tracks.
+    if matches!(to, Destination::Issue(_)) && page.tally().offline > 0 {
+        return warn("an offline check does not look for drift, so the issue is left as it is");
+    }
     let (what, url_output) = match to {
         Destination::PullRequest { .. } => ("comment", "comment-url"),
         Destination::Issue(_) => ("issue", "issue-url"),

@@ -8,14 +8,17 @@ use clap::{ArgMatches, Args as _, Command};
 use super::repair::RepairArgs;
 use crate::input::is_stdin;
 use crate::model::Outcome;
+use crate::report::shell;
 use crate::tools::Selection;
 
 /// Flags that do not bear on drift, that hold only on this machine, or that are added in another
 /// form.
-const NOT_REPEATED: [&str; 9] = [
+const NOT_REPEATED: [&str; 11] = [
     "concurrency",
     "context",
     "default-base-ref",
+    "deploy-command",
+    "deploys",
     "dry-run",
     "kubeconfig",
     "pulumi-preview",
@@ -78,7 +81,7 @@ pub(super) fn of_check(
     if let Some(base) = selection
         .default_base_ref
         .as_ref()
-        .filter(|_| !has_other_base && !selection.manifests.is_empty())
+        .filter(|_| !has_other_base && selection.is_from_repository())
     {
         words.extend(with_value("base-ref", base));
     }
@@ -86,6 +89,21 @@ pub(super) fn of_check(
     if let Some(context) = &outcome.context {
         words.extend(with_value("context", context));
         words.push("--yes".to_owned());
+    }
+    if is_typed("command") || is_typed("deploy_commands") {
+        for call in &selection.invocations {
+            let Some(command) = call.without_values() else {
+                return Vec::new();
+            };
+            let Some(folder) = portable(&call.folder.to_string_lossy()) else {
+                return Vec::new();
+            };
+            let mut script = shell::line(command.iter().map(String::as_str));
+            if !folder.is_empty() {
+                script = format!("{} && {script}", shell::line(["cd", &folder]));
+            }
+            words.extend(with_value("deploy-command", &script));
+        }
     }
     words
 }

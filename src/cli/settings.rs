@@ -11,6 +11,7 @@ use crate::cluster::Access;
 use crate::config::Config;
 use crate::source::Trust;
 use crate::tools::Selection;
+use crate::tools::command::Aim;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Cluster")]
@@ -86,7 +87,7 @@ impl SourceArgs {
         let Self {
             config,
             mut selection,
-            cluster,
+            mut cluster,
             kubeconfig_output,
             dry_run,
             mut trust,
@@ -105,12 +106,30 @@ impl SourceArgs {
             || cluster.context.is_some()
             || kubeconfig_output.is_some()
             || dry_run
+            || selection.offline
         {
             config.sources.live.clear();
         }
         let mut selection = selection.over(std::mem::take(&mut config.sources));
-        // With no manifests to compare, the base still has the rules.
-        if trust.is_untrusted && selection.manifests.is_empty() {
+        if selection.offline {
+            ensure!(
+                !dry_run && kubeconfig_output.is_none(),
+                "--offline asks no cluster, so it takes no --dry-run and no --kubeconfig-output"
+            );
+        }
+        selection.take_commands(&trust)?;
+        // The flags name the credentials of the check, which need not be those of the deploy.
+        if let Some(Aim {
+            kubeconfig,
+            context,
+        }) = selection.aim.clone()
+        {
+            let is_ours = cluster.kubeconfig.is_some() || kubeconfig_output.is_some();
+            cluster.kubeconfig = cluster.kubeconfig.or(kubeconfig.filter(|_| !is_ours));
+            cluster.context = cluster.context.or(context);
+        }
+        // With nothing to compare, the base still has the rules.
+        if trust.is_untrusted && !selection.is_from_repository() {
             selection.base_ref = None;
         }
         selection

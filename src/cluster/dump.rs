@@ -27,6 +27,8 @@ pub(crate) struct Dump {
     /// Why nothing says who wrote an object that has no managed fields, if the dump is to blame.
     pub lacks_managers: Option<Problem>,
     pub warnings: Vec<String>,
+    /// Whether it is made of declarations, and so is complete for nothing.
+    pub(super) is_stand_in: bool,
 }
 
 impl Dump {
@@ -45,22 +47,30 @@ impl Dump {
                 dump.warnings.push(format!("{problem}. {}", problem.cure));
                 dump.lacks_managers = Some(problem);
             }
-            for object in objects {
-                let ObjectId {
-                    kind,
-                    namespace,
-                    name,
-                } = object.id.clone();
-                dump.namespaces.extend(namespace.clone());
-                dump.kinds
-                    .entry((kind.group().into(), kind.name))
-                    .or_default()
-                    .entry(namespace)
-                    .or_default()
-                    .insert(name, Arc::new(object));
-            }
+            objects.into_iter().for_each(|object| dump.insert(object));
         }
         Ok(dump)
+    }
+
+    pub(crate) fn stand_in(objects: impl Iterator<Item = LiveObject>) -> Self {
+        let mut dump = Self {
+            is_stand_in: true,
+            ..Self::default()
+        };
+        objects.for_each(|object| dump.insert(object));
+        dump
+    }
+
+    fn insert(&mut self, object: LiveObject) {
+        let ObjectId {
+            kind,
+            namespace,
+            name,
+        } = object.id.clone();
+        self.namespaces.extend(namespace.clone());
+        let of_kind = self.kinds.entry((kind.group().into(), kind.name));
+        let in_namespace = of_kind.or_default().entry(namespace).or_default();
+        in_namespace.insert(name, Arc::new(object));
     }
 
     pub(crate) fn objects(&self) -> impl Iterator<Item = &LiveObject> {
@@ -98,6 +108,10 @@ impl Dump {
     pub(crate) fn covers(&self, kind: &Kind, namespace: Option<&str>) -> Result<(), Problem> {
         let cure = "Add it to the `kubectl get` that makes the dump. If the cluster has none \
                     left, check the cluster itself.";
+        if self.is_stand_in {
+            let cause = format!("no cluster was asked for any {}", kind.name);
+            return Err(Problem::new(cause, "Check it without --offline."));
+        }
         if self.of_kind(kind).is_none() {
             return Err(Problem::new(format!("the dump has no {}", kind.name), cure));
         }
@@ -122,7 +136,9 @@ impl Dump {
 
     /// None if the object can be called deleted.
     fn find(&self, id: &ObjectId) -> Result<Option<&LiveObject>, Problem> {
-        self.covers(&id.kind, id.namespace.as_deref())?;
+        if !self.is_stand_in {
+            self.covers(&id.kind, id.namespace.as_deref())?;
+        }
         Ok(self.get(id).map(Arc::as_ref))
     }
 

@@ -14,6 +14,8 @@ pub(crate) use api::{Access, Api, Credentials, Failure, ReadOnly};
 pub(crate) use dump::Dump;
 pub(crate) use handle::{ClusterHandle, Clusters};
 
+const NOT_ASKED: &str = "no cluster was asked";
+
 pub(crate) enum Cluster {
     Api(Box<Api>),
     Dump(Dump),
@@ -52,6 +54,21 @@ pub(crate) type Reading<'a> = Result<Option<&'a LiveObject>, &'a Problem>;
 pub(crate) type Visit<'a> = &'a (dyn Fn(usize, Reading<'_>) + Sync);
 
 impl Cluster {
+    /// One that the run does not mean to read.
+    pub(crate) fn not_asked() -> Self {
+        Self::Unreachable(Problem::new(NOT_ASKED, "Check it without --offline."))
+    }
+
+    pub(crate) fn is_not_asked(&self) -> bool {
+        matches!(self, Self::Unreachable(problem) if problem.cause == NOT_ASKED)
+    }
+
+    /// Whether it is made of what the base declares. It then has no server's defaults and no
+    /// managed fields, and what it lacks may well exist.
+    pub(crate) fn is_stand_in(&self) -> bool {
+        matches!(self, Self::Dump(dump) if dump.is_stand_in)
+    }
+
     pub(crate) fn api(&self) -> Option<&Api> {
         match self {
             Self::Api(api) => Some(api),

@@ -4,7 +4,7 @@ use super::Origin;
 use crate::secrets::{Label, MarkedPlace, Naming, may_overlap};
 use crate::value::{FieldPath, Pattern, Side, Text, Value};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Concealment {
     name: Text,
     naming: Naming,

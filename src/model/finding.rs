@@ -101,6 +101,8 @@ pub(crate) struct Finding {
     pub declaration: Option<usize>,
     pub comparison: Comparison,
     pub difference: OwnedDifference,
+    /// Whether it is a change that deploying the base would make too.
+    pub in_base: bool,
     pub ruling: Ruling,
     pub author: Option<Author>,
     pub effects: Effects,

@@ -26,7 +26,7 @@ pub(crate) use finding::{
 pub(crate) use origin::{Address, Origin, Place, Provider, Route};
 pub(crate) use outcome::Outcome;
 pub(crate) use plan::{
-    Action, Desired, Hints, KeepMark, Plan, WhenExisting, WhenMissing, WhenNoNamespace,
+    Action, BaseView, Desired, Hints, KeepMark, Plan, WhenExisting, WhenMissing, WhenNoNamespace,
 };
 pub(crate) use problem::Problem;
 pub(crate) use provenance::{Departure, OnDefaultBranch, Provenance, agree_at};

@@ -11,6 +11,8 @@ pub(crate) struct Outcome {
     pub live: BTreeSet<String>,
     /// Whether some source says what a deploy would do.
     pub has_plan: bool,
+    /// Whether no cluster was asked, so that drift was not looked for.
+    pub is_offline: bool,
     pub objects: usize,
     pub releases: usize,
     pub passed_over: BTreeMap<&'static str, usize>,
@@ -33,6 +35,7 @@ impl Outcome {
             sources,
             live,
             has_plan,
+            is_offline,
             objects,
             releases,
             passed_over,
@@ -47,6 +50,7 @@ impl Outcome {
         self.sources.extend(sources);
         self.live.extend(live);
         self.has_plan |= has_plan;
+        self.is_offline |= is_offline;
         self.objects += objects;
         self.releases += releases;
         for (what, count) in passed_over {

@@ -6,6 +6,7 @@ use crate::value::{FieldPath, Text, Value};
 pub(crate) struct Plan {
     pub action: Action,
     pub desired: Desired,
+    pub base: BaseView,
     pub when_missing: WhenMissing,
     pub when_existing: WhenExisting,
     pub when_no_namespace: WhenNoNamespace,
@@ -47,6 +48,17 @@ pub(crate) enum Desired {
     /// The recorded body, which is not held a second time.
     #[default]
     Unchanged,
+    Absent,
+    Body(Value),
+}
+
+/// What deploying the base would leave, where the record is something else than the base.
+#[derive(Default)]
+pub(crate) enum BaseView {
+    #[default]
+    Unknown,
+    /// What the branch does.
+    Same,
     Absent,
     Body(Value),
 }

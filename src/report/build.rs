@@ -33,7 +33,8 @@ pub(crate) fn build(
         scope: Scope {
             sources: names(&mut outcome.sources.iter()),
             live: names(&mut outcome.live.iter()),
-            comparisons: [Comparison::Drift]
+            comparisons: (!outcome.is_offline)
+                .then_some(Comparison::Drift)
                 .into_iter()
                 .chain(outcome.has_plan.then_some(Comparison::Change))
                 .collect(),
@@ -93,6 +94,7 @@ fn redact(finding: &model::Finding, position: usize, redactor: &Redactor) -> Fin
         stamp: stamp_of(finding, [&shown.before, &shown.after], redactor),
         resource,
         comparison: finding.comparison,
+        in_base: finding.in_base,
         verdict: finding.ruling.verdict,
         rule: finding.ruling.rule.map(str::to_owned),
         note: redactor

@@ -14,7 +14,7 @@ pub(crate) mod repair;
 pub(crate) mod roles;
 pub(crate) mod sarif;
 mod sentence;
-mod shell;
+pub(crate) mod shell;
 mod tally;
 pub(crate) mod text;
 mod values;

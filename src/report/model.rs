@@ -54,7 +54,8 @@ pub(crate) struct Scope {
     pub sources: Vec<String>,
     /// What the live objects were read from, such as `context staging`.
     pub live: Vec<String>,
-    /// `change` is here only if some source says what a deploy would do.
+    /// `change` is here only if some source says what a deploy would do, and `drift` unless the
+    /// check was offline.
     #[serde(deserialize_with = "known_words")]
     pub comparisons: Vec<Comparison>,
     /// How many objects were compared.
@@ -71,6 +72,11 @@ impl Scope {
     /// Whether some source says what a deploy would do.
     pub(crate) fn has_plan(&self) -> bool {
         self.comparisons.contains(&Comparison::Change)
+    }
+
+    /// Whether the code was compared with its base alone.
+    pub(crate) fn is_offline(&self) -> bool {
+        self.comparisons == [Comparison::Change]
     }
 }
 
@@ -92,6 +98,9 @@ pub(crate) struct Finding {
     #[serde(deserialize_with = "lenient")]
     #[schemars(with = "Comparison")]
     pub comparison: Comparison,
+    /// Whether it is a change that deploying the base would make too, and so not the branch's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_base: bool,
     #[serde(deserialize_with = "lenient")]
     #[schemars(with = "Verdict")]
     pub verdict: Verdict,

@@ -12,12 +12,15 @@ pub(crate) struct Tally {
     pub ignored: usize,
     pub spurious: usize,
     pub unchecked: usize,
+    /// The reports that did not look for drift.
+    pub offline: usize,
 }
 
 impl Tally {
     pub(crate) fn of<'a>(reports: impl IntoIterator<Item = &'a Report>) -> Self {
         let mut tally = Self::default();
         for report in reports {
+            tally.offline += usize::from(report.scope.is_offline());
             tally.unchecked += report.unchecked.len();
             tally.spurious += report.spurious.iter().map(|rule| rule.count).sum::<usize>();
             for finding in &report.findings {
@@ -41,6 +44,7 @@ impl Tally {
             Self { unknown: 1.., .. } => Standing::Unknown,
             Self { change: 1.., .. } => Standing::Change,
             Self { overwrite: 1.., .. } => Standing::Overwrite,
+            Self { offline: 1.., .. } => Standing::Unchanged,
             _ => Standing::Clean,
         }
     }
@@ -55,6 +59,8 @@ pub(crate) enum Standing {
     Change,
     /// Every finding is ignored, and yet one is in the deploy's way.
     Overwrite,
+    /// Nothing differs from the base, and drift was not looked for.
+    Unchanged,
     Clean,
 }
 
@@ -66,6 +72,7 @@ impl Standing {
             Self::Unknown => "unknown",
             Self::Change => "change",
             Self::Overwrite => "overwrite",
+            Self::Unchanged => "unchanged",
             Self::Clean => "clean",
         }
     }

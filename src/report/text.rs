@@ -32,6 +32,9 @@ pub(crate) fn render(report: &Report) -> String {
         let causes = causes.iter().filter(|it| it.first().label() == label);
         page.section(style, title, causes.flat_map(Entry::of).collect());
     }
+    let merged = causes::in_base(reports);
+    let title = "In the base: merged already, and a deploy would do this too";
+    page.section(DIM, title, merged.iter().flat_map(Entry::of).collect());
     // Whoever reads these wants to check each excuse, so nothing is summed up.
     for (verdict, title) in [
         (Verdict::Ignored, "Ignored"),
@@ -166,6 +169,9 @@ impl Page {
         if finding.comparison == Comparison::Change && finding.verdict != Verdict::Real {
             what += " by the deploy";
         }
+        if finding.in_base && !finding.is_folded() {
+            what += ", as in the base";
+        }
         let source = (finding.source.as_ref())
             .filter(|_| difference.resources().len() == 1)
             .map(|source| format!(" ({}:{})", source.file, source.line.unwrap_or(1)));
@@ -272,7 +278,9 @@ impl Page {
         } else {
             String::new()
         };
-        let live = if scope.live.is_empty() {
+        let live = if scope.is_offline() {
+            " against the base".to_owned()
+        } else if scope.live.is_empty() {
             String::new()
         } else {
             format!(" against {}", scope.live.join(", "))
@@ -314,6 +322,7 @@ impl Page {
             Counts::part(counts.drifted, "drifted"),
             Counts::part(counts.hit, "of them hit by the deploy"),
             counts.changes().map(|it| it + " not deployed yet"),
+            Counts::part(counts.in_base, "waiting in the base"),
             Counts::part(counts.unknown, "unknown"),
             Counts::part(tally.unchecked, "unchecked"),
             Counts::part(tally.ignored, "ignored"),
@@ -324,10 +333,19 @@ impl Page {
             Standing::Drift | Standing::Overwrite => RED,
             Standing::Unchecked | Standing::Unknown => YELLOW,
             Standing::Change => CYAN,
+            Standing::Unchanged => {
+                parts.insert(0, "no change".to_owned());
+                PLAIN
+            }
             Standing::Clean => {
                 parts.insert(0, "no drift".to_owned());
                 GREEN
             }
+        };
+        let caveat = if tally.offline > 0 {
+            "; drift was not looked for"
+        } else {
+            ""
         };
         let target = if report.target == "default" {
             String::new()
@@ -336,7 +354,7 @@ impl Page {
         };
         self.line(&[
             (style.bold(), &tally.standing().word().to_uppercase()),
-            (BOLD, &format!("{target}: {}", parts.join(", "))),
+            (BOLD, &format!("{target}: {}{caveat}", parts.join(", "))),
         ]);
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use jiff::Timestamp;
 
-use super::{Comparison, Edit, Finding, Resource, Verdict};
+use super::{Comparison, Edit, Finding, Resource, Risk, Verdict};
 use crate::kubernetes::Kind;
 
 impl Resource {
@@ -73,6 +73,13 @@ impl Finding {
             Verdict::Real => self.comparison.word(),
             other => other.word(),
         }
+    }
+
+    /// Whether it is a change that is merged already, and does no harm that a reviewer of another
+    /// must hear of.
+    pub(crate) fn is_folded(&self) -> bool {
+        let is_dangerous = self.fails_deploy || self.replaces || self.risk == Risk::Deletion;
+        self.in_base && !is_dangerous
     }
 
     pub(crate) fn why_hidden(&self) -> String {

@@ -93,6 +93,7 @@ impl FindingContext<'_> {
             declared_by: self.declared_by.clone(),
             declaration: None,
             comparison,
+            in_base: false,
             ruling: Ruling {
                 verdict,
                 rule: judgement.rule.map(|rule| rule.id),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::git::{Export, Repository};
-use super::{Declarations, FileSource, SourceContext, Tree, work_list};
+use super::{Declarations, Deferred, FileSource, Source, SourceContext, Tree, work_list};
 use crate::input::name_of;
 use crate::model::{Outcome, Problem};
 use crate::secrets::Secrets;
@@ -64,7 +64,7 @@ impl<'a> GitBase<'a> {
     ) -> Result<Option<Declarations>> {
         let path = source.path();
         match self.try_read(source, head) {
-            Err(error) if self.is_default => {
+            Err(error) if self.is_default && !self.context.is_offline => {
                 let cure = error
                     .downcast_ref::<Problem>()
                     .map_or(PASS_THE_BASE, |problem| &problem.cure);
@@ -95,6 +95,7 @@ impl<'a> GitBase<'a> {
         }
         // A link can reach any file too, and so may have a path that is now removed.
         let reaches_out = head.may_reach_any_file
+            || !head.deferred.is_empty()
             || !path.exists()
             || taken.repository.has_submodules()
             || head.files.iter().any(|file| {
@@ -103,19 +104,7 @@ impl<'a> GitBase<'a> {
                     .locate(file)
                     .is_none_or(|file| !file.starts_with(&inside))
             });
-        let export = match &taken.whole_tree {
-            Some(export) => export.clone(),
-            None if reaches_out => taken
-                .whole_tree
-                .insert(taken.repository.export(None)?)
-                .clone(),
-            None => taken
-                .repository
-                .export(Some(std::slice::from_ref(&inside)))?,
-        };
-        let located = |file: &PathBuf| taken.repository.locate(file);
-        let needed = Vec::from_iter(head.files.iter().filter_map(located));
-        let copy = export.holding(&needed)?;
+        let copy = taken.copy((!reaches_out).then_some(&inside), &head.files)?;
         let tree = Tree::commit(reference, copy, &taken.repository.root, context.trust);
         if !tree.locate(path)?.exists() {
             ensure!(
@@ -136,11 +125,7 @@ impl<'a> GitBase<'a> {
             .collect();
         let mut outcome = Outcome::default();
         if is_default && taken.repository.is_at_base() {
-            let problem = Problem::new(
-                "the checkout is the base itself, so it has none of the pull request's files",
-                "Add `ref: refs/pull/${{ github.event.number }}/merge` to the checkout step.",
-            );
-            outcome.could_not_foresee(problem, None);
+            outcome.could_not_foresee(is_the_checkout(), None);
         }
         for (problem, subject) in base.outcome.unchecked {
             if subject
@@ -153,8 +138,71 @@ impl<'a> GitBase<'a> {
         Ok(Declarations {
             files: Vec::new(),
             outcome,
+            deferred: as_base(base.deferred, tree, head),
             ..base
         })
+    }
+
+    /// The base of a source that has a record of its own, which only says whose each change is.
+    /// Where it cannot be had, the check loses no more than that, unless there is no cluster.
+    pub(super) fn read_beside_record(
+        &mut self,
+        (path, source): (&Path, &dyn Source),
+        head: &Declarations,
+    ) -> Result<Declarations> {
+        let Self {
+            reference,
+            is_default,
+            context,
+            secrets,
+            ..
+        } = *self;
+        let mut found = Declarations::from_files(Vec::new());
+        let mut without_base = |error: anyhow::Error| {
+            let name = name_of(path);
+            if context.is_offline {
+                return Err(error.context(format!("{name} has no base in {reference}")));
+            }
+            // Only the first line is our own: what follows may quote a file.
+            let cause = error.to_string();
+            found.outcome.warn(format!(
+                "{name} has no base, so all its changes count as this branch's: {}",
+                cause.lines().next().unwrap_or_default()
+            ));
+            Ok(())
+        };
+        let taken = match self.taken_from(path) {
+            Ok(taken) => taken,
+            // A name that git lacks is the user's mistake.
+            Err(error) if !is_default && Repository::open(path, "HEAD", context).is_ok() => {
+                return Err(error);
+            }
+            Err(error) => return without_base(error).map(|()| found),
+        };
+        let is_at_base = is_default && taken.repository.is_at_base();
+        let mut read = || -> Result<_> {
+            let copy = taken.copy(None, &head.files)?;
+            let tree = Tree::commit(reference, copy, &taken.repository.root, context.trust);
+            if !tree.locate(path)?.exists() {
+                let inside = taken.repository.locate(path).unwrap_or_default();
+                ensure!(
+                    !taken.repository.ignores(&inside)?,
+                    "it is generated, and so is not in git"
+                );
+                return Ok(Vec::new());
+            }
+            let base = work_list::read(source, &tree, context, secrets)
+                .map_err(|error| tree.rename_in_error(error))?;
+            Ok(as_base(base.deferred, tree, head))
+        };
+        match read() {
+            Ok(deferred) => found.deferred = deferred,
+            Err(error) => without_base(error)?,
+        }
+        if is_at_base {
+            found.outcome.could_not_foresee(is_the_checkout(), None);
+        }
+        Ok(found)
     }
 
     fn taken_from(&mut self, path: &Path) -> Result<&mut Taken<'a>> {
@@ -175,7 +223,36 @@ impl<'a> GitBase<'a> {
     }
 }
 
+fn is_the_checkout() -> Problem {
+    Problem::new(
+        "the checkout is the base itself, so it has none of the pull request's files",
+        "Add `ref: refs/pull/${{ github.event.number }}/merge` to the checkout step.",
+    )
+}
+
+fn as_base(all: Vec<Box<dyn Deferred>>, tree: Tree, head: &Declarations) -> Vec<Box<dyn Deferred>> {
+    if all.is_empty() {
+        return all;
+    }
+    let tree = tree.since(head.all_files());
+    Vec::from_iter(all.into_iter().filter_map(|it| it.into_base(&tree)))
+}
+
 impl Taken<'_> {
+    /// A folder with what the base has at one path from the root, or with all of it.
+    fn copy(&mut self, only: Option<&PathBuf>, needed: &[PathBuf]) -> Result<PathBuf, Problem> {
+        let export = match (&self.whole_tree, only) {
+            (Some(export), _) => export.clone(),
+            (None, None) => self
+                .whole_tree
+                .insert(self.repository.export(None)?)
+                .clone(),
+            (None, Some(path)) => self.repository.export(Some(std::slice::from_ref(path)))?,
+        };
+        let located = |file: &PathBuf| self.repository.locate(file);
+        export.holding(&Vec::from_iter(needed.iter().filter_map(located)))
+    }
+
     /// What a job has generated or filled in is not what git has for the base, either.
     fn require_committed(&mut self, files: &[PathBuf]) -> Result<()> {
         let committed = match &mut self.committed {

@@ -5,6 +5,9 @@ use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use jiff::Timestamp;
+
+use super::default_branch;
 use crate::program::without_cluster;
 
 pub(crate) struct Checkout {
@@ -71,6 +74,67 @@ impl Checkout {
         let mut grep = self.git(&["grep", "-I", "-h", "--no-color", "-e", "", commit, "--"]);
         let output = grep.env("GIT_NO_LAZY_FETCH", "1").output();
         String::from_utf8_lossy(&output.map(|it| it.stdout).unwrap_or_default()).into_owned()
+    }
+
+    /// When a branch last edited these files; no files stand for all. None if the default branch
+    /// has gone on to edit them again, since that may be what is deployed.
+    pub(super) fn last_edit(&self, reference: &str, files: &[PathBuf]) -> Option<Timestamp> {
+        let commit = self.commit(reference)?;
+        let time_in = |range: &str| {
+            let log = [
+                "log",
+                "-1",
+                "--first-parent",
+                "--no-show-signature",
+                "--format=%ct",
+                range,
+            ];
+            let seconds = String::from_utf8(self.read_about(&log, files)?).ok()?;
+            Timestamp::from_second(seconds.trim().parse().ok()?).ok()
+        };
+        let has_gone_on = |tip: String| {
+            let descends = ["merge-base", "--is-ancestor", &commit, &tip];
+            self.read(&descends, "").is_some() && time_in(&format!("{commit}..{tip}")).is_some()
+        };
+        let tips = [
+            self.default_branch(),
+            self.commit(&format!("origin/{reference}")),
+        ];
+        time_in(&commit).filter(|_| !tips.into_iter().flatten().any(has_gone_on))
+    }
+
+    /// The same for the default branch, if the files on disk are as that has them.
+    pub(super) fn last_edit_if_merged(&self, files: &[PathBuf]) -> Option<Timestamp> {
+        let tip = self.default_branch()?;
+        self.read_about(&["diff", "--quiet", &tip], files)?;
+        let plain = Vec::from_iter(files.iter().filter(|file| file.is_file()).cloned());
+        self.read_about(&["ls-files", "--error-unmatch"], &plain)?;
+        self.last_edit(&tip, files)
+    }
+
+    /// The commit that a branch was at, at some time. None if the clone does not go back so far.
+    pub(crate) fn commit_at(&self, tip: &str, time: Timestamp) -> Option<String> {
+        let before = format!("--min-age={}", time.as_second());
+        let found = self.read(
+            &["rev-list", "-1", "--first-parent", &before, tip, "--"],
+            "",
+        )?;
+        Some(String::from_utf8(found).ok()?.trim().to_owned()).filter(|it| !it.is_empty())
+    }
+
+    fn default_branch(&self) -> Option<String> {
+        default_branch::NAMES.iter().find_map(|it| self.commit(it))
+    }
+
+    /// None if one of the files is outside the repository.
+    fn read_about(&self, arguments: &[&str], files: &[PathBuf]) -> Option<Vec<u8>> {
+        let from_root = |file: &PathBuf| Some(Path::new(".").join(self.inside(file)?));
+        let paths = files.iter().map(from_root).collect::<Option<Vec<_>>>()?;
+        let mut git = self.git(arguments);
+        git.env("GIT_LITERAL_PATHSPECS", "1")
+            .env("GIT_OPTIONAL_LOCKS", "0");
+        let output = git.arg("--").args(paths).output().ok()?;
+        output.status.success().then_some(output.stdout)
     }
 
     fn read(&self, arguments: &[&str], input: &str) -> Option<Vec<u8>> {

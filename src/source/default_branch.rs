@@ -11,7 +11,7 @@ use crate::model::{Departure, OnDefaultBranch, Provenance};
 use crate::secrets::Secrets;
 
 /// The remote's come first, as a clone may be behind it.
-const NAMES: [&str; 9] = [
+pub(super) const NAMES: [&str; 9] = [
     "origin/HEAD",
     "origin/main",
     "origin/master",

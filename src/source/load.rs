@@ -1,12 +1,17 @@
 //! From the sources that the user names to all that they declare.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Result, ensure};
 
 use super::apps::{self, Following};
 use super::base::{self, GitBase};
 use super::default_branch::DefaultBranches;
 use super::pair::Sides;
-use super::{Declarations, Deferred, FileSource, Source, SourceContext, Tree, work_list};
+use super::untouched::Units;
+use super::{
+    Declarations, Deferred, FileSource, ManagedObject, Source, SourceContext, Tree, work_list,
+};
 use crate::input::{is_stdin, name_of};
 use crate::secrets::Secrets;
 
@@ -15,6 +20,9 @@ use crate::secrets::Secrets;
 pub(crate) struct Roots {
     /// Those that have a record of their own, or find one in the cluster.
     pub recorded: Vec<Box<dyn Source>>,
+    /// Those that have one too, and are rendered from the repository, each with the path where it
+    /// starts. Their base says which changes are the branch's.
+    pub rendered: Vec<(PathBuf, Box<dyn Source>)>,
     /// Those that are only files, whose record is the base.
     pub files: Vec<Box<dyn FileSource>>,
     pub base: Base,
@@ -49,7 +57,17 @@ pub(crate) fn load(
     for source in roots.recorded {
         found.add(loader.read(&*source)?);
     }
-    let mut of_files = loader.read_with_base(&roots.files, &roots.base)?;
+    let mut git = match &roots.base {
+        Base::Commit {
+            reference,
+            is_default,
+        } => Some(GitBase::new(reference, *is_default, context, secrets)),
+        _ => None,
+    };
+    for (path, source) in &roots.rendered {
+        found.add(loader.read_rendered(path, &**source, git.as_mut())?);
+    }
+    let mut of_files = loader.read_with_base(&roots.files, &roots.base, git)?;
     let paired = std::mem::take(&mut of_files.objects);
     found.add(of_files);
     apps::take(paired, roots.following, &roots.base, &mut found);
@@ -58,6 +76,22 @@ pub(crate) fn load(
         found.outcome.add(deferred.settle(context)?);
     }
     Ok(found)
+}
+
+/// What the sources that are files declare in an earlier commit. None if any cannot be read there.
+pub(crate) fn read_commit(
+    sources: &[Box<dyn FileSource>],
+    commit: &str,
+    context: &SourceContext<'_>,
+    secrets: &Secrets,
+) -> Option<Vec<ManagedObject>> {
+    let (mut git, mut objects) = (GitBase::new(commit, false, context, secrets), Vec::new());
+    for source in sources {
+        let mut unknown = Declarations::from_files(Vec::new());
+        unknown.may_reach_any_file = true;
+        objects.extend(git.read(&**source, &mut unknown).ok()??.objects);
+    }
+    Some(objects)
 }
 
 struct Loader<'a> {
@@ -71,24 +105,48 @@ impl Loader<'_> {
         work_list::read(source, &self.checkout, self.context, self.secrets)
     }
 
-    fn read_with_base(&self, sources: &[Box<dyn FileSource>], base: &Base) -> Result<Declarations> {
+    fn read_rendered(
+        &self,
+        path: &Path,
+        source: &dyn Source,
+        git: Option<&mut GitBase<'_>>,
+    ) -> Result<Declarations> {
+        let Some(git) = git else {
+            let mut head = self.read(source)?;
+            let tree = self.checkout.clone().since(head.all_files());
+            (head.deferred.iter_mut()).for_each(|it| it.be_own_base(&tree));
+            return Ok(head);
+        };
+        // A branch may remove a path, and with it all that the base declares there.
+        if !path.exists() && !is_stdin(path) {
+            let nothing = Declarations::from_files(Vec::new());
+            let base = git.read_beside_record((path, source), &nothing)?;
+            if !base.deferred.is_empty() {
+                return Ok(base);
+            }
+        }
+        let mut head = self.read(source)?;
+        head.add(git.read_beside_record((path, source), &head)?);
+        Ok(head)
+    }
+
+    fn read_with_base(
+        &self,
+        sources: &[Box<dyn FileSource>],
+        base: &Base,
+        mut git: Option<GitBase<'_>>,
+    ) -> Result<Declarations> {
         let (context, secrets) = (self.context, self.secrets);
-        let (mut git, base_files) = match base {
-            Base::None => (None, &[][..]),
-            Base::Files(files) => (None, &files[..]),
-            Base::Commit {
-                reference,
-                is_default,
-            } => (
-                Some(GitBase::new(reference, *is_default, context, secrets)),
-                &[][..],
-            ),
+        let base_files = match base {
+            Base::Files(files) => &files[..],
+            _ => &[],
         };
         let mut found = Declarations::from_files(Vec::new());
         let mut sides = Sides::new(&context.namespace);
+        let mut units = Units::new(&context.namespace, sources.len());
         let paths = Vec::from_iter(sources.iter().map(|source| source.path()));
         let mut default_branches = DefaultBranches::new(&paths, context, secrets);
-        for source in sources.iter().map(|source| &**source) {
+        for (number, source) in sources.iter().map(|source| &**source).enumerate() {
             // A branch may remove a path, or every object in it.
             let mut head = if git.is_some() && !exists(source) {
                 Declarations::from_files(Vec::new())
@@ -104,9 +162,10 @@ impl Loader<'_> {
             }
             if from_git.is_some() || !base_files.is_empty() {
                 found.outcome.has_plan = true;
+                units.add(number, &head.objects);
                 sides.add_head(source, &mut head);
             } else {
-                if git.is_none() {
+                if git.is_none() && !head.outcome.has_plan {
                     found.outcome.could_not_foresee(base::missing(), None);
                 }
                 default_branches.note(source, &mut head);
@@ -114,12 +173,15 @@ impl Loader<'_> {
             }
             found.add(head);
             if let Some(earlier) = from_git {
+                units.add(number, &earlier.objects);
                 sides.add_committed_base(source, earlier.objects);
+                found.deferred.extend(earlier.deferred);
                 found.outcome.add(earlier.outcome);
             }
         }
-        for source in base_files.iter().map(|source| &**source) {
+        for (number, source) in base_files.iter().map(|source| &**source).enumerate() {
             let mut earlier = self.read(source)?;
+            units.add(number, &earlier.objects);
             // What the branch passes over is counted already.
             earlier.outcome.passed_over.clear();
             if sides.lacks_head() {
@@ -136,6 +198,9 @@ impl Loader<'_> {
             );
         }
         found.objects = sides.pair();
+        if context.deploys_changed_only {
+            units.leave_untouched(&mut found.objects);
+        }
         Ok(found)
     }
 }

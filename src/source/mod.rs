@@ -9,11 +9,13 @@ mod default_branch;
 mod git;
 mod load;
 pub(crate) mod merge;
+mod namespaces;
 mod pair;
 mod rights;
 pub(crate) mod sops;
 mod tree;
 mod trust;
+mod untouched;
 mod work_list;
 
 use std::any::Any;
@@ -35,7 +37,8 @@ use crate::sift::Deployer;
 use crate::value::{Text, Value};
 
 pub(crate) use checkout::Checkout;
-pub(crate) use load::{Base, Roots, load};
+pub(crate) use load::{Base, Roots, load, read_commit};
+pub(crate) use namespaces::Namespaces;
 pub(crate) use pair::{Key, key_of};
 pub(crate) use rights::{Rights, Verbs};
 pub(crate) use tree::Tree;
@@ -74,6 +77,8 @@ pub(crate) struct Conventions {
     /// Whether a body asks to be recreated where the server refuses to update it.
     pub replaces_if_refused: fn(&Value) -> bool,
     pub keep_mark: KeepMark,
+    /// Why an object that has left the files stays whatever its marks, if it does.
+    pub never_prunes: Option<&'static str>,
     /// Who deletes an object that has left the files.
     pub pruner: fn() -> (Arc<DeployerFacts>, Box<dyn Deployer>),
 }
@@ -95,6 +100,10 @@ pub(crate) struct SourceContext<'a> {
     pub kubeconfig_output: Option<&'a str>,
     /// Whether spurious differences become findings, or are only counted.
     pub keeps_spurious: bool,
+    /// Whether no cluster is asked, so that the base stands for what is deployed.
+    pub is_offline: bool,
+    /// Whether the pipeline leaves out what the branch has as the base does.
+    pub deploys_changed_only: bool,
 }
 
 /// A declared object, and the tool that deploys it.
@@ -142,6 +151,15 @@ impl Declarations {
         }
     }
 
+    /// Every file that has a say in it, or none if that may be any.
+    fn all_files(&self) -> &[PathBuf] {
+        if self.may_reach_any_file {
+            &[]
+        } else {
+            &self.files
+        }
+    }
+
     pub(crate) fn add(&mut self, other: Self) {
         let Self {
             files,
@@ -175,6 +193,14 @@ pub(crate) trait Deferred: Any + Send {
     fn take_over(&mut self, _other: &mut dyn Any) -> bool {
         false
     }
+
+    /// What is kept of it where it was read from the base, for one of the branch's to take over.
+    fn into_base(self: Box<Self>, _tree: &Tree) -> Option<Box<dyn Deferred>> {
+        None
+    }
+
+    /// Learns that the checkout is what gets deployed, and so is its own base.
+    fn be_own_base(&mut self, _tree: &Tree) {}
 
     /// Has its say once every source is read. An error ends the run before it reads a cluster.
     fn settle(&mut self, _context: &SourceContext<'_>) -> Result<Outcome> {

@@ -158,7 +158,15 @@ pub(super) fn removal(declared: &Declared, keep_mark: KeepMark) -> Plan {
 
 /// The base's files are not in the pull request, so nothing points into them.
 fn removed(declared: Declared, conventions: &Conventions) -> ManagedObject {
-    let plan = removal(&declared, conventions.keep_mark);
+    let plan = match conventions.never_prunes {
+        Some(why) => Plan {
+            action: Action::Orphan,
+            desired: Desired::Absent,
+            note: Some(why.to_owned()),
+            ..Plan::default()
+        },
+        None => removal(&declared, conventions.keep_mark),
+    };
     let (facts, deployer) = (conventions.pruner)();
     ManagedObject {
         declared: Declared {

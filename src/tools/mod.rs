@@ -2,6 +2,7 @@
 //! writes. Nothing outside this folder names a tool.
 
 pub(crate) mod argocd;
+pub(crate) mod command;
 pub(crate) mod declared_by;
 pub(crate) mod flux;
 pub(crate) mod helm;
@@ -21,10 +22,11 @@ use anyhow::Result;
 use crate::cluster::{Clusters, StateSecret};
 use crate::input::name_of;
 use crate::model::Problem;
-use crate::secrets::{Secrets, WithSecrets};
+use crate::secrets::{Secrecy, Secrets, WithSecrets, names_a_credential};
 use crate::sift::About;
-use crate::source::{self, Base, Declarations, Expansion, Roots, SourceContext};
+use crate::source::{self, Base, Declarations, Expansion, ManagedObject, Roots, SourceContext};
 
+use command::{Grammar, Invocation};
 pub(crate) use manifests::mark_like;
 pub(crate) use selection::Selection;
 use state_files::{StateFile, StateFiles};
@@ -65,6 +67,21 @@ trait Tool {
         false
     }
 
+    /// Whether one of them is rendered from the repository, and so has a base there.
+    fn is_from_repository(&self, _selection: &Selection) -> bool {
+        false
+    }
+
+    /// The flags of its deploy command, if a check can take that.
+    fn grammar(&self) -> Option<&'static Grammar> {
+        None
+    }
+
+    /// Selects what one such command deploys. The command itself is kept in the selection too.
+    fn take_command(&self, _call: &Invocation, _selection: &mut Selection) -> Result<()> {
+        Ok(())
+    }
+
     /// Adds them to those that loading starts from.
     fn select(&self, _selection: &Selection, _roots: &mut Roots) {}
 
@@ -83,6 +100,18 @@ pub(crate) fn load(
     context: &SourceContext<'_>,
 ) -> WithSecrets<Result<Declarations>> {
     WithSecrets::gather(|secrets| {
+        let variables = selection.expanded_variables.iter();
+        let expanded = variables.filter_map(|name| Some((name.clone(), std::env::var(name).ok()?)));
+        let assigned = selection
+            .invocations
+            .iter()
+            .flat_map(|it| it.variables.clone());
+        for (_, value) in expanded
+            .chain(assigned)
+            .filter(|(name, _)| names_a_credential(name))
+        {
+            secrets.add(&value, Secrecy::Credential);
+        }
         let mut roots = Roots {
             base: committed_base(selection),
             ..Roots::default()
@@ -97,13 +126,27 @@ pub(crate) fn load(
         if !outcome.has_plan && outcome.unforeseen.is_empty() && outcome.unchecked.is_empty() {
             let problem = Problem::new(
                 "no source says what a deploy would do",
-                "To see what a deploy does, add a spec, a helmfile, a preview, or manifests with a \
-                 base.",
+                "To see what a deploy does, add its command, a spec, a helmfile, a preview, or \
+                 manifests with a base.",
             );
             outcome.could_not_foresee(problem, None);
         }
         Ok(found)
     })
+}
+
+/// What the selected sources that are files declare in an earlier commit.
+pub(crate) fn load_commit(
+    selection: &Selection,
+    commit: &str,
+    context: &SourceContext<'_>,
+    secrets: &Secrets,
+) -> Option<Vec<ManagedObject>> {
+    let mut roots = Roots::default();
+    for tool in TOOLS {
+        tool.select(selection, &mut roots);
+    }
+    source::read_commit(&roots.files, commit, context, secrets)
 }
 
 fn committed_base(selection: &Selection) -> Base {

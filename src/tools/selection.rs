@@ -2,18 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::TOOLS;
+use super::command::{Aim, Invocation, Script};
 use crate::input::is_stdin;
 use crate::kubernetes::is_name;
-use crate::source::Trust;
+use crate::source::{Namespaces, Trust};
 use crate::tools::helm::source::{ReleaseName, Rendering};
 
 const STACKS: &str = "Sources from Pulumi, Terraform and OpenTofu";
 const HELM: &str = "Sources from Helm, helmfile and Flux";
+const PULLS: &str = "Pull requests";
 const MANIFESTS: &str = "Sources from manifests and kustomize";
 
 /// What to check. Sources combine.
@@ -22,6 +24,13 @@ const MANIFESTS: &str = "Sources from manifests and kustomize";
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 #[schemars(rename = "Sources")]
 pub(crate) struct Selection {
+    /// The deploy command as the pipeline has it, such as `helm upgrade …`; it is never run
+    #[arg(last = true, value_name = "COMMAND")]
+    #[serde(skip)]
+    pub command: Vec<String>,
+    /// The same as text, one command a line, split as a shell would
+    #[arg(long = "deploy-command", value_name = "TEXT")]
+    pub deploy_commands: Vec<Script>,
     /// A Pulumi stack export or a Terraform state, or - for standard input
     #[arg(long = "stack", value_name = "FILE", help_heading = STACKS)]
     pub stacks: Vec<PathBuf>,
@@ -30,8 +39,8 @@ pub(crate) struct Selection {
     pub previews: Vec<PathBuf>,
     /// Run the Pulumi CLI, and read this stack's export from a pipe; may be repeated
     #[arg(long, value_name = "STACK", help_heading = STACKS)]
-    #[serde(deserialize_with = "Stacks::list")]
-    #[schemars(with = "Stacks")]
+    #[serde(deserialize_with = "Names::list")]
+    #[schemars(with = "Names")]
     pub pulumi: Vec<String>,
     /// Run a preview of the --pulumi stack too
     #[arg(long, help_heading = STACKS)]
@@ -68,18 +77,31 @@ pub(crate) struct Selection {
     /// What Argo CD's Applications deployed; --namespace limits them
     #[arg(long)]
     pub argocd: bool,
-    /// The namespace of whatever names none [default: the context's]
-    #[arg(long, short = 'n')]
-    pub namespace: Option<String>,
+    /// Where to look for releases and applications; may be repeated. The first is also the
+    /// namespace of whatever names none [default: the context's]
+    #[arg(long = "namespace", short = 'n', value_name = "NAME")]
+    #[serde(rename = "namespace", deserialize_with = "Names::list")]
+    #[schemars(with = "Names")]
+    pub namespaces: Vec<String>,
+    /// A namespace to leave out, whichever source declares something in it; may be repeated
+    #[arg(long = "exclude-namespace", value_name = "NAME")]
+    pub exclude_namespaces: Vec<String>,
     /// A manifest file, a folder of them, a kustomization, or - for standard input
     #[arg(long, short = 'f', value_name = "PATH", help_heading = MANIFESTS)]
     pub manifests: Vec<PathBuf>,
     /// The manifests as they were last deployed, so that edits to --manifests are no drift
     #[arg(long, value_name = "PATH", help_heading = MANIFESTS)]
     pub base_manifests: Vec<PathBuf>,
-    /// The same, taken from git: --manifests as they are in this branch, tag or commit
-    #[arg(long, value_name = "REF", help_heading = MANIFESTS)]
+    /// The branch, tag or commit that the checkout is to be merged into
+    #[arg(long, value_name = "REF", help_heading = PULLS)]
     pub base_ref: Option<String>,
+    /// Compare the checkout with the base alone, and ask no cluster
+    #[arg(long, help_heading = PULLS)]
+    #[serde(skip)]
+    pub offline: bool,
+    /// What the pipeline deploys: everything, or what differs from the base [default: all]
+    #[arg(long, value_enum, value_name = "WHAT", help_heading = PULLS)]
+    pub deploys: Option<Deploys>,
     /// The Action's default for --base-ref, which gives way wherever it cannot be used
     #[arg(long, value_name = "REF", hide = true)]
     #[serde(skip)]
@@ -90,21 +112,40 @@ pub(crate) struct Selection {
     /// Read `kubectl get -o json|yaml --show-managed-fields` output in place of a cluster
     #[arg(long, value_name = "DUMP", help_heading = "Cluster")]
     pub live: Vec<PathBuf>,
+    /// The deploy commands, once they are read.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub invocations: Vec<Invocation>,
+    /// The cluster that they name.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub aim: Option<Aim>,
+    /// The variables whose values are in them.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub expanded_variables: Vec<String>,
 }
 
-/// One stack, or a list of them.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Deploys {
+    All,
+    Changed,
+}
+
+/// One name, or a list of them.
 #[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "the name of a stack, or a list of names")]
-enum Stacks {
+#[serde(untagged, expecting = "a name, or a list of names")]
+enum Names {
     One(Option<String>),
     Many(Vec<String>),
 }
 
-impl Stacks {
+impl Names {
     fn list<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
         Ok(match Self::deserialize(deserializer)? {
-            Self::One(stack) => Vec::from_iter(stack),
-            Self::Many(stacks) => stacks,
+            Self::One(name) => Vec::from_iter(name),
+            Self::Many(names) => names,
         })
     }
 }
@@ -120,6 +161,27 @@ impl Selection {
         TOOLS.iter().any(|tool| tool.has_plan(self))
     }
 
+    pub(crate) fn namespace(&self) -> Option<&str> {
+        self.namespaces.first().map(String::as_str)
+    }
+
+    pub(crate) fn namespace_scope(&self) -> Namespaces {
+        let texts = |names: &[String]| names.iter().map(Into::into).collect();
+        Namespaces {
+            only: texts(&self.namespaces),
+            except: texts(&self.exclude_namespaces),
+        }
+    }
+
+    pub(crate) fn deploys_changed_only(&self) -> bool {
+        self.deploys == Some(Deploys::Changed)
+    }
+
+    /// Whether a source is rendered from the repository, and so has a base there.
+    pub(crate) fn is_from_repository(&self) -> bool {
+        TOOLS.iter().any(|tool| tool.is_from_repository(self))
+    }
+
     /// Whether a state is named, or a program that prints one.
     pub(crate) fn has_state(&self) -> bool {
         !(self.stacks.is_empty() && self.pulumi.is_empty() && self.terraform.is_empty())
@@ -129,6 +191,8 @@ impl Selection {
     /// `--untrusted`, so the pattern lists each field: a new one does not compile until it is here.
     pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let Self {
+            command: _,
+            deploy_commands,
             stacks,
             previews,
             pulumi: _,
@@ -143,13 +207,19 @@ impl Selection {
             releases: _,
             all_releases: _,
             argocd: _,
-            namespace: _,
+            namespaces: _,
+            exclude_namespaces: _,
             manifests,
             base_manifests,
             base_ref: _,
+            offline: _,
+            deploys: _,
             default_base_ref: _,
             undeclared: _,
             live,
+            invocations: _,
+            aim: _,
+            expanded_variables: _,
         } = self;
         [
             stacks,
@@ -162,6 +232,7 @@ impl Selection {
         ]
         .into_iter()
         .flatten()
+        .chain(deploy_commands.iter_mut().map(|script| &mut script.folder))
         .chain(project)
         .chain(helmfile)
         .chain(rendered.iter_mut().map(|rendering| &mut rendering.file))
@@ -181,7 +252,8 @@ impl Selection {
             base_manifests: Vec::new(),
             ..self.clone()
         };
-        if !without_base.descriptions().is_empty() {
+        let has_command = !self.command.is_empty() || !self.deploy_commands.is_empty();
+        if has_command || !without_base.descriptions().is_empty() {
             return self;
         }
         // A base among the flags replaces the configured one, whichever way each is named.
@@ -200,7 +272,14 @@ impl Selection {
             base_manifests,
             default_base_ref: self.default_base_ref,
             undeclared: self.undeclared || configured.undeclared,
-            namespace: self.namespace.or(configured.namespace),
+            offline: self.offline,
+            deploys: self.deploys.or(configured.deploys),
+            namespaces: if self.namespaces.is_empty() {
+                configured.namespaces
+            } else {
+                self.namespaces
+            },
+            exclude_namespaces: [self.exclude_namespaces, configured.exclude_namespaces].concat(),
             live: if self.live.is_empty() {
                 configured.live
             } else {
@@ -229,9 +308,16 @@ impl Selection {
             "--base-manifests needs --manifests to compare with"
         );
         ensure!(
-            self.base_ref.is_none() || !self.manifests.is_empty(),
-            "--base-ref needs --manifests to compare with"
+            self.base_ref.is_none() || self.is_from_repository(),
+            "--base-ref needs a source in the repository: manifests, a spec, a helmfile or a deploy \
+             command"
         );
+        let has_base = self.base_ref.is_some()
+            || self.default_base_ref.is_some()
+            || !self.base_manifests.is_empty();
+        if self.offline {
+            self.validate_offline(has_base)?;
+        }
         ensure!(
             self.base_ref.is_none() || self.base_manifests.is_empty(),
             "--base-ref and --base-manifests both name the base; keep one"
@@ -241,13 +327,51 @@ impl Selection {
             "only one source can be standard input; save the others to files"
         );
         ensure!(
-            self.namespace.as_deref().is_none_or(is_name),
+            self.namespaces.iter().all(|it| is_name(it)),
             "--namespace takes a name of lower-case letters, digits and dashes"
         );
+        ensure!(
+            self.exclude_namespaces.iter().all(|it| is_name(it)),
+            "--exclude-namespace takes a name of lower-case letters, digits and dashes"
+        );
+        let is_in_both = |it: &&String| self.exclude_namespaces.contains(it);
+        if let Some(name) = self.namespaces.iter().find(is_in_both) {
+            bail!("the namespace {name} is both named and excluded; keep one");
+        }
         ensure!(
             self.project().is_dir(),
             "--project {} is not a folder",
             self.project().display()
+        );
+        Ok(())
+    }
+
+    /// Whether a source is something else than code in the repository.
+    pub(crate) fn needs_cluster(&self) -> bool {
+        self.has_state()
+            || !(self.previews.is_empty() && self.rendered.is_empty() && self.releases.is_empty())
+            || self.all_releases
+            || self.argocd
+            || self.undeclared
+    }
+
+    /// With no cluster, only what both the branch and the base declare can be compared.
+    fn validate_offline(&self, has_base: bool) -> Result<()> {
+        ensure!(
+            !self.needs_cluster(),
+            "--offline takes only sources that are in the repository\nCheck releases, states, \
+             previews and whatever else is found in the cluster in a run of their own."
+        );
+        ensure!(
+            self.live.is_empty(),
+            "--offline and --live both stand in for the cluster; keep one"
+        );
+        let needs_commit =
+            !self.specs.is_empty() || self.helmfile.is_some() || !self.invocations.is_empty();
+        ensure!(
+            has_base && (self.base_manifests.is_empty() || !needs_commit),
+            "--offline compares the checkout with a base\nName one with --base-ref, such as \
+             --base-ref main."
         );
         Ok(())
     }

@@ -55,7 +55,7 @@ pub(super) fn run(args: AdoptArgs) -> Result<ExitCode> {
     } = args;
     let (settings, secrets) = (
         cluster.into_settings(Selection {
-            namespace,
+            namespaces: Vec::from_iter(namespace),
             live,
             ..Selection::default()
         }),
@@ -64,7 +64,7 @@ pub(super) fn run(args: AdoptArgs) -> Result<ExitCode> {
     let read_all = |handle: &ClusterHandle| {
         let names = match release {
             Some(release) => vec![release],
-            None => adopt::installed(handle, settings.selection.namespace.as_deref())?,
+            None => adopt::installed(handle, &settings.selection.namespace_scope())?,
         };
         let read = |release: ReleaseName| {
             let (namespace, record) = adopt::record_of(&release, handle).hand_over(&secrets)?;

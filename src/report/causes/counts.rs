@@ -11,6 +11,8 @@ pub(crate) struct Counts {
     pub hit: usize,
     changes: usize,
     changed_objects: usize,
+    /// The changes that are merged already, and folded away.
+    pub in_base: usize,
     pub unknown: usize,
     /// Whether the deploy is known to fail.
     pub fails: bool,
@@ -34,7 +36,8 @@ impl Counts {
             drifted: objects(drift, |_| true),
             hit: objects(drift, Finding::is_in_the_way),
             changes: causes(change),
-            changed_objects: objects(change, |it| !it.resource.is_release()),
+            changed_objects: objects(change, |it| !it.resource.is_release() && !it.is_folded()),
+            in_base: super::in_base(reports).len(),
             unknown: causes(Verdict::Unknown.word()),
             fails: failing.any(|it| it.finding.verdict != Verdict::Unknown),
         }

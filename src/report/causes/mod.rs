@@ -39,6 +39,7 @@ pub(super) struct Reported<'a> {
 struct Circumstances<'a> {
     label: &'static str,
     comparison: &'static str,
+    in_base: bool,
     rule: Option<&'a str>,
     manager: Option<&'a str>,
     /// Whether the deploy fails on it, overwrites it, and replaces the object for it.
@@ -66,6 +67,7 @@ impl<'a> Reported<'a> {
         Circumstances {
             label: finding.label(),
             comparison: finding.comparison.word(),
+            in_base: finding.in_base,
             rule: finding.rule.as_deref(),
             manager: finding.changed_by.as_ref().map(|by| &*by.manager),
             fate: [finding.fails_deploy, is_overwritten, finding.replaces],
@@ -82,7 +84,16 @@ pub(super) struct Cause<'a> {
 
 /// The causes of the real and the unknown findings, the most dangerous first.
 pub(super) fn of(reports: &[Report]) -> Vec<Cause<'_>> {
-    among(Reported::all(reports, |it| it.verdict.is_open()))
+    among(Reported::all(reports, |it| {
+        it.verdict.is_open() && !it.is_folded()
+    }))
+}
+
+/// Those of the changes that are merged already, which `of` leaves out.
+pub(super) fn in_base(reports: &[Report]) -> Vec<Cause<'_>> {
+    among(Reported::all(reports, |it| {
+        it.verdict.is_open() && it.is_folded()
+    }))
 }
 
 pub(super) fn among<'a>(findings: impl Iterator<Item = Reported<'a>> + Clone) -> Vec<Cause<'a>> {

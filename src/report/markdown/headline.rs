@@ -20,6 +20,7 @@ pub(super) fn render(page: &Page, counts: &Counts, charts: &[Cause]) -> String {
         alert("WARNING", &told.losses),
         missing(page),
         cluster_only(page),
+        base_only(page),
         told.restarts.as_ref().map(escape::phrase),
     ];
     let charts = charts.iter().map(|it| escape::phrase(&it.chart_version()));
@@ -32,7 +33,7 @@ pub(super) fn symbol(tally: &Tally, counts: &Counts) -> &'static str {
         _ if counts.fails => "⛔",
         Standing::Drift | Standing::Overwrite => "⚠️",
         Standing::Unchecked | Standing::Unknown => "❔",
-        Standing::Change => "📝",
+        Standing::Change | Standing::Unchanged => "📝",
         Standing::Clean => "✅",
     }
 }
@@ -45,6 +46,7 @@ pub(super) fn outcome(page: &Page, tally: &Tally, counts: &Counts) -> String {
     let parts = [
         Counts::part(counts.drifted, "drifted"),
         changes,
+        Counts::part(counts.in_base, "waiting in the base"),
         Counts::part(counts.unknown, "unknown"),
         Counts::part(tally.unchecked, "unchecked"),
     ];
@@ -54,6 +56,7 @@ pub(super) fn outcome(page: &Page, tally: &Tally, counts: &Counts) -> String {
         .reduce(|all, part| format!("{all}, {part}"));
     let outcome = outcome.unwrap_or_else(|| match tally.standing() {
         Standing::Overwrite => format!("{} ignored", thousands(tally.ignored)),
+        Standing::Unchanged => "no change".to_owned(),
         _ => "no drift".to_owned(),
     });
     if counts.fails {
@@ -118,6 +121,16 @@ fn cluster_only(page: &Page) -> Option<String> {
     let lack = reports.flat_map(|report| &report.unforeseen).next();
     note.extend(lack.map(|lack| format!(" {}", escape::prose(&lack.cure))));
     Some(note)
+}
+
+/// Nor must one that saw no cluster seem to vouch for that.
+fn base_only(page: &Page) -> Option<String> {
+    let reports = page.reports.iter().filter(|it| it.scope.is_offline());
+    let targets = Vec::from_iter(reports.map(|report| code(&report.target)));
+    let which = format!(" for {}", first_of(&targets, NAMED_TARGETS, ", "));
+    let which = if page.is_fleet() { &*which } else { "" };
+    (!targets.is_empty())
+        .then(|| format!("Compared with the base alone{which}, so drift was not looked for."))
 }
 
 /// `a, b and 7 more`.

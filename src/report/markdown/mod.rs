@@ -110,6 +110,12 @@ impl<'a> Page<'a> {
             [headline::facts(self) + "\n"],
         ));
         sections.push(table::section(self, untouched, limit).folded(&title, Rank::FoldedRows));
+        let merged = causes::in_base(self.reports);
+        let title = format!(
+            "{} merged earlier and not deployed yet",
+            counted(merged.len(), "change")
+        );
+        sections.push(table::section(self, &merged, limit).folded(&title, Rank::FoldedRows));
         sections.extend(details::sections(
             self,
             causes.iter().chain(untouched),
@@ -130,7 +136,8 @@ impl<'a> Page<'a> {
         }
         let object = |it: Reported<'a>| (&it.report.target, &it.finding.resource);
         let touches = |it: &Finding| {
-            it.verdict.is_open() && (it.comparison == Comparison::Change || it.is_in_the_way())
+            let is_own_change = it.comparison == Comparison::Change && !it.is_folded();
+            it.verdict.is_open() && (is_own_change || it.is_in_the_way())
         };
         let touched: HashSet<_> = Reported::all(self.reports, touches).map(object).collect();
         let may_be_touched = |it: Reported<'a>| {
@@ -151,12 +158,14 @@ impl<'a> Page<'a> {
         details::note(self, &causes::among(findings))
     }
 
-    /// The real and the unknown findings, each with its report.
+    /// The real and the unknown findings, each with its report. A pull request does not answer for
+    /// what is merged already.
     pub(crate) fn findings(&self) -> impl Iterator<Item = (&'a Report, &'a Finding)> + use<'a> {
-        self.reports.iter().flat_map(|report| {
+        let folds = matches!(self.occasion, Occasion::PullRequest);
+        self.reports.iter().flat_map(move |report| {
             let findings = report.findings.iter();
             findings
-                .filter(|finding| finding.verdict.is_open())
+                .filter(move |it| it.verdict.is_open() && !(folds && it.is_folded()))
                 .map(move |finding| (report, finding))
         })
     }

@@ -39,7 +39,7 @@ pub(super) struct ArgoCd;
 
 impl Tool for ArgoCd {
     fn describe(&self, selection: &Selection) -> Vec<String> {
-        let namespace = selection.namespace.as_ref();
+        let namespace = selection.namespace();
         let within = namespace
             .map(|name| format!(" in {name}"))
             .unwrap_or_default();
@@ -52,7 +52,7 @@ impl Tool for ArgoCd {
 
     fn select(&self, selection: &Selection, roots: &mut Roots) {
         if selection.argocd {
-            let namespace = selection.namespace.as_deref().map(Text::from);
+            let namespace = selection.namespace().map(Text::from);
             roots.recorded.push(Box::new(Applications { namespace }));
         }
     }

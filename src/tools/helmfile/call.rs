@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::arguments::{Flag, is_true};
 use super::upgrade::Upgrade;
@@ -128,24 +128,13 @@ impl Call {
     /// The values are merged in Helm's order.
     pub(super) fn intent(&self, upgrade: &Upgrade) -> Result<ChartIntent> {
         let read = |file: &str| input::read_text(&self.folder.join(file));
-        let (mut merged, mut integers) = (ByHelm::new(), Vec::new());
+        let mut merged = ByHelm::new();
         for file in self.all("--values").flat_map(|list| list.split(',')) {
             let text = read(file)?;
             let documents = input::documents(&text)?.into_iter();
             merged.merge_file(&text, documents.map(|it| it.value).collect());
         }
-        for text in self.all("--set") {
-            let literal = |text: &str| Ok(text.to_owned());
-            integers.extend(merged.edit(|merged| set::assign(merged, text, &literal))?);
-        }
-        for text in self.all("--set-string") {
-            merged.edit(|merged| set::assign_texts(merged, text))?;
-        }
-        for text in self.all("--set-file") {
-            let (name, file) = text.split_once('=').context("--set-file names no file")?;
-            let content = read(file)?;
-            merged.edit(|merged| set::assign_value(merged, name, content.as_str().into()))?;
-        }
+        let [mut integers, _] = set::assign_flags(&mut merged, |flag| self.all(flag), read)?;
         let (merged, values_of_helm_3) = merged.into_values();
         integers.retain(|path| matches!(path.follow(&merged, Side::After), Some(Value::Int(_))));
 

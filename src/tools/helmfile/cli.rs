@@ -8,18 +8,21 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::call::Call;
+use super::command::Deploy;
 use super::stand_in;
 use super::upgrade::{self, Upgrades};
 use crate::input;
 use crate::model::Problem;
 use crate::program::{Program, message_of};
 use crate::secrets::Secrets;
-use crate::source::SourceContext;
+use crate::source::{SourceContext, Tree};
 
 pub(super) struct Cli<'a> {
     program: Program<'a>,
-    file: &'a Path,
-    environment: Option<&'a str>,
+    /// These two are in the tree that is read.
+    pub file: PathBuf,
+    folder: PathBuf,
+    pub deploy: &'a Deploy,
     context: &'a SourceContext<'a>,
     secrets: &'a Secrets,
     /// Where helmfile writes values and charts. It outlives the renders that read them.
@@ -47,6 +50,10 @@ impl Listed {
 pub(super) struct Calls(HashMap<(String, String), Vec<Call>>);
 
 impl Calls {
+    pub(super) fn has(&self, listed: &Listed) -> bool {
+        self.0.contains_key(&listed.key())
+    }
+
     /// The one with no context comes first, whichever helmfile made first.
     pub(super) fn take(&mut self, listed: &Listed) -> Vec<Call> {
         let mut calls = self.0.remove(&listed.key()).unwrap_or_default();
@@ -57,11 +64,12 @@ impl Calls {
 
 impl<'a> Cli<'a> {
     pub(super) fn new(
-        file: &'a Path,
-        environment: Option<&'a str>,
+        deploy: &'a Deploy,
+        tree: &Tree,
         context: &'a SourceContext<'a>,
         secrets: &'a Secrets,
     ) -> Result<Self> {
+        let file = tree.locate(&deploy.file)?;
         ensure!(
             file.exists(),
             "cannot read {}: there is no such file; check the path",
@@ -72,20 +80,22 @@ impl<'a> Cli<'a> {
         Ok(Self {
             program,
             file,
-            environment,
+            folder: tree.locate(deploy.folder())?,
+            deploy,
             context,
             secrets,
             temporary: context.scratch.new_folder()?,
         })
     }
 
-    /// The releases of the file and of those that it includes.
-    pub(super) fn list(&self) -> Result<Vec<Listed>> {
+    /// The releases of the file and of those that it includes, as far as these flags select them.
+    pub(super) fn list(&self, selectors: &[String]) -> Result<Vec<Listed>> {
         let failure = Problem::new(
             format!("helmfile cannot read {}", self.file.display()),
             "Check --environment, and that `helmfile list` works.",
         );
         let mut command = self.command(None);
+        command.args(selectors);
         command.args(["list", "--skip-charts", "--output", "json"]);
         let text = self
             .through_stand_in(command, |command| {
@@ -98,7 +108,9 @@ impl<'a> Cli<'a> {
             .lines()
             .rev()
             .find_map(|line| serde_json::from_str::<Vec<Listed>>(line).ok());
+        // helmfile fails on a selector that matches nothing, unless it is told not to.
         let listed = listed.filter(|listed| !listed.is_empty());
+        let listed = listed.or_else(|| (!selectors.is_empty()).then(Vec::new));
         Ok(listed.ok_or_else(|| failure.quoting("it lists no release"))?)
     }
 
@@ -106,6 +118,11 @@ impl<'a> Cli<'a> {
     pub(super) fn record_calls(&self, only: Option<&Listed>) -> Result<(Calls, Problem), Problem> {
         let mut command = self.command(only);
         command.args(["template", "--skip-cleanup"]);
+        command.args(self.deploy.render_flags());
+        if only.is_none() {
+            command.args(self.deploy.selectors());
+            command.args(self.deploy.needs_flags());
+        }
         let (output, recorded) =
             self.through_stand_in(command, |command| self.program.run(command, &[]))?;
         let mut calls = Calls::default();
@@ -127,10 +144,15 @@ impl<'a> Cli<'a> {
         let output = self.through_stand_in(command, run).ok()?.0.ok()?;
         let built = output.status.success().then_some(output.stdout)?;
         let from_variable = std::env::var("HELMFILE_ENVIRONMENT").ok();
-        let environment = self.environment.or(from_variable.as_deref());
+        let environment = self
+            .deploy
+            .environment
+            .as_deref()
+            .or(from_variable.as_deref());
         upgrade::parse(
             &input::decode(built).ok()?,
             environment.unwrap_or("default"),
+            &self.deploy.overrides(),
         )
         .ok()
     }
@@ -144,6 +166,7 @@ impl<'a> Cli<'a> {
     ) -> Result<String, Problem> {
         let mut command = self.command(Some(listed));
         command.arg("template").env("TZ", zone);
+        command.args(self.deploy.render_flags());
         stand_in::let_render(&mut command, call);
         let read = |command| self.program.read(command, &[], failure(Some(listed)));
         self.through_stand_in(command, read)?
@@ -153,11 +176,21 @@ impl<'a> Cli<'a> {
 
     fn command(&self, only: Option<&Listed>) -> Command {
         let mut command = self.program.command();
+        let file = match self.file.strip_prefix(&self.folder) {
+            Ok(inside) if !inside.as_os_str().is_empty() => inside.to_owned(),
+            _ if self.folder == Path::new(".") => self.file.clone(),
+            _ => std::path::absolute(&self.file).unwrap_or_default(),
+        };
+        command
+            .current_dir(&self.folder)
+            .envs(self.deploy.variables());
         command
             .arg("--file")
-            .arg(self.file)
+            .arg(file)
             .args(["--quiet", "--no-color"]);
-        command.args(self.environment.map(|name| format!("--environment={name}")));
+        let environment = self.deploy.environment.as_ref();
+        command.args(environment.map(|name| format!("--environment={name}")));
+        command.args(self.deploy.common_flags());
         command.args(only.map(|listed| match &*listed.namespace {
             "" => format!("--selector=name={}", listed.name),
             namespace => format!("--selector=name={},namespace={namespace}", listed.name),
@@ -192,7 +225,9 @@ impl<'a> Cli<'a> {
         let SourceContext {
             read_only, access, ..
         } = self.context;
-        read_only.lend(&mut command, access)?;
+        if !self.context.is_offline {
+            read_only.lend(&mut command, access)?;
+        }
         stand_in::install(&mut command, &log).map_err(unusable)?;
         let result = run(command);
         Ok((

@@ -10,28 +10,33 @@
 mod arguments;
 mod call;
 mod cli;
+mod command;
 mod lines;
+mod per_run;
 mod references;
 mod stand_in;
 mod upgrade;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::command::{Grammar, Invocation};
 use super::{Selection, Tool};
 use crate::input::name_of;
 use crate::model::{Address, Outcome, Problem, Provider, Subject};
 use crate::secrets::{Doubt, Secrets};
 use crate::source::{Declarations, Roots, Source, SourceContext, Tree};
-use crate::tools::helm::engine::{self, Intent, Release, Voice, parse_manifest};
+use crate::tools::helm::engine::{self, Intent, Occasion, Release, Voice, parse_manifest};
 use crate::value::Value;
 
 use call::Call;
 use cli::{Cli, Listed};
+use command::Deploy;
 use lines::Lines;
+use per_run::PerRun;
 pub(crate) use stand_in::stand_in_for_helm;
 use upgrade::Upgrade;
 
@@ -42,35 +47,48 @@ pub(super) struct Helmfile;
 
 impl Tool for Helmfile {
     fn describe(&self, selection: &Selection) -> Vec<String> {
-        let environment = selection.environment.as_ref();
-        let within = environment
-            .map(|name| format!(" in {name}"))
-            .unwrap_or_default();
-        let file = selection.helmfile.as_deref();
-        Vec::from_iter(file.map(|file| format!("helmfile {}{within}", name_of(file))))
+        let describe = |deploy: Deploy| {
+            let within = deploy.environment.map(|name| format!(" in {name}"));
+            format!(
+                "helmfile {}{}",
+                name_of(&deploy.file),
+                within.unwrap_or_default()
+            )
+        };
+        deploys(selection).map(describe).collect()
     }
 
     fn has_plan(&self, selection: &Selection) -> bool {
-        selection.helmfile.is_some()
+        self.is_from_repository(selection)
+    }
+
+    fn is_from_repository(&self, selection: &Selection) -> bool {
+        deploys(selection).next().is_some()
+    }
+
+    fn grammar(&self) -> Option<&'static Grammar> {
+        Some(&command::GRAMMAR)
+    }
+
+    fn take_command(&self, call: &Invocation, selection: &mut Selection) -> Result<()> {
+        selection.aim_at(Deploy::of_command(call)?.aim().unwrap_or_default())
     }
 
     fn select(&self, selection: &Selection, roots: &mut Roots) {
-        if let Some(file) = selection.helmfile.clone() {
-            let environment = selection.environment.clone();
-            roots
-                .recorded
-                .push(Box::new(Environment { file, environment }));
+        for deploy in deploys(selection) {
+            roots.rendered.push((deploy.file.clone(), Box::new(deploy)));
         }
     }
 }
 
-/// A helmfile in one of its environments.
-struct Environment {
-    file: PathBuf,
-    environment: Option<String>,
+fn deploys(selection: &Selection) -> impl Iterator<Item = Deploy> {
+    let environment = selection.environment.as_deref();
+    let named = (selection.helmfile.iter()).map(move |file| Deploy::of_file(file, environment));
+    let commands = selection.invocations_of(&command::GRAMMAR);
+    named.chain(commands.filter_map(|call| Deploy::of_command(call).ok()))
 }
 
-impl Source for Environment {
+impl Source for Deploy {
     fn read(
         &self,
         tree: &Tree,
@@ -78,26 +96,29 @@ impl Source for Environment {
         secrets: &Secrets,
     ) -> Result<Declarations> {
         tree.trust.require("a helmfile, which is code,")?;
-        let file = tree.locate(&self.file)?;
-        let cli = Cli::new(&file, self.environment.as_deref(), context, secrets)?;
-        let mut found = Declarations::from_files(vec![file.clone()]);
-        let releases = read(&file, &cli, secrets, &mut found.outcome)?;
+        let cli = Cli::new(self, tree, context, secrets)?;
+        let mut found = Declarations::from_files(vec![cli.file.clone()]);
+        found.may_reach_any_file = true;
+        let releases = read(&cli, secrets, &mut found.outcome)?;
         found.add(engine::declare(releases, Voice::Deployer));
         Ok(found)
     }
 }
 
-fn read(
-    file: &Path,
-    cli: &Cli<'_>,
-    secrets: &Secrets,
-    outcome: &mut Outcome,
-) -> Result<Vec<Release>> {
-    let (enabled, disabled): (Vec<Listed>, Vec<Listed>) =
-        cli.list()?.into_iter().partition(|listed| listed.enabled);
-    outcome.pass_over("releases whose condition is false", disabled.len());
+fn read(cli: &Cli<'_>, secrets: &Secrets, outcome: &mut Outcome) -> Result<Vec<Release>> {
+    let (deploy, selectors) = (cli.deploy, cli.deploy.selectors());
+    let mut selected = cli.list(&selectors)?;
     // A failure here ends helmfile's run early. Each release that it did not get to is tried alone.
     let (mut calls, _) = cli.record_calls(None)?;
+    // Only a render follows `needs`.
+    if !selectors.is_empty() && !deploy.needs_flags().is_empty() {
+        let mut needed = cli.list(&[])?;
+        needed.retain(|it| calls.has(it) && !selected.iter().any(|one| one.key() == it.key()));
+        selected.extend(needed);
+    }
+    let (enabled, disabled): (Vec<_>, Vec<_>) = selected.into_iter().partition(|it| it.enabled);
+    outcome.pass_over("releases whose condition is false", disabled.len());
+    let (file, per_run) = (&*deploy.file, PerRun::of(deploy));
     let mut upgrades = cli.upgrades(None);
     let mut by_name: BTreeMap<_, Vec<&Listed>> = BTreeMap::new();
     for listed in &enabled {
@@ -105,8 +126,8 @@ fn read(
     }
 
     let [default_context, default_namespace] =
-        ["HELM_KUBECONTEXT", "HELM_NAMESPACE"].map(helm_default);
-    let (lines, mut releases) = (Lines::new(file), Vec::new());
+        ["HELM_KUBECONTEXT", "HELM_NAMESPACE"].map(|name| deploy.variable(name));
+    let (lines, mut releases) = (Lines::new(&cli.file), Vec::new());
     for (key, namesakes) in by_name {
         let listed = namesakes[0];
         let calls = calls_for(&namesakes, &mut calls, cli);
@@ -130,6 +151,10 @@ fn read(
                 Release::named(namespace.map(Into::into), listed.name.as_str().into());
             release.origin.provider = context.map(|context| provider(file, Some(context)));
             release.forces_conflicts = upgrade.as_ref().is_some_and(|it| it.forces_conflicts);
+            if deploy.skips_what_is_recorded() && upgrade.as_ref().is_some_and(|it| !it.diffs_live)
+            {
+                release.occasion = Occasion::IfRenderDiffers;
+            }
             release.doubt = match &upgrade {
                 Some(upgrade) => upgrade.doubt.clone(),
                 None => Some(Arc::new(Doubt::total(references::REASON))),
@@ -142,7 +167,7 @@ fn read(
             release.origin.places.extend(place);
             let intent = match (call, upgrade) {
                 (Some(Err(problem)), _) => Err(problem),
-                _ if helm_default(SERVER).is_some() => Err(unsupported(listed, SERVER)),
+                _ if deploy.variable(SERVER).is_some() => Err(unsupported(listed, SERVER)),
                 (_, None) => Err(unknown_upgrade(listed)),
                 (None, Some(_)) => Ok(Intent::Uninstall),
                 (Some(Ok(call)), Some(upgrade)) => intent_of(listed, call, &upgrade, cli, secrets),
@@ -153,6 +178,9 @@ fn read(
                     let (id, cluster) = (release.id(), None);
                     outcome.could_not_check(problem, Some(Subject { id, cluster }));
                 }
+            }
+            if let Some(Intent::Chart(intent)) = &release.intent {
+                release.per_run = per_run.places_in(&intent.inputs.values);
             }
             releases.push(release);
         }
@@ -213,11 +241,6 @@ fn unsupported(listed: &Listed, setting: &str) -> Problem {
         ),
         "Say it with the release's own keys, such as `values`, `namespace` and `kubeContext`.",
     )
-}
-
-/// One of Helm's variables, which it takes where helmfile gives it no flag.
-fn helm_default(variable: &str) -> Option<String> {
-    std::env::var(variable).ok().filter(|text| !text.is_empty())
 }
 
 fn intent_of(

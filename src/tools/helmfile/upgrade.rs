@@ -27,6 +27,8 @@ pub(super) struct Upgrade {
     pub arguments: Arguments,
     uninstalls: bool,
     pub forces_conflicts: bool,
+    /// Whether helm-diff is told to look at the live objects, and so sees drift.
+    pub diffs_live: bool,
     /// By their names among a release's inputs.
     pub options: Map,
     /// What may be secret among the values that it is given.
@@ -34,7 +36,7 @@ pub(super) struct Upgrade {
 }
 
 impl Upgrade {
-    /// The release comes first among the layers, and then what it inherits from.
+    /// The first of the layers that has a setting decides it.
     fn of(layers: &[&Value]) -> Self {
         let setting = |key| layers.iter().find_map(|layer| layer.get(key));
         let uninstalls = setting("installed") == Some(&Value::Bool(false));
@@ -79,6 +81,10 @@ impl Upgrade {
             context: context.map(Text::from),
             uninstalls,
             forces_conflicts: is_on("forceConflicts", &["--force-conflicts"]),
+            diffs_live: setting("diffArgs").is_some_and(|list| {
+                let is_it = |text: &str| text.contains("--three-way-merge");
+                list.any(&mut |it| it.as_str().is_some_and(is_it))
+            }),
             options,
             arguments,
             doubt: None,
@@ -120,7 +126,8 @@ impl Namesakes {
     }
 }
 
-pub(super) fn parse(built: &str, environment: &str) -> Result<Upgrades> {
+/// `overrides` are the settings that the command line gives every release.
+pub(super) fn parse(built: &str, environment: &str, overrides: &Value) -> Result<Upgrades> {
     let (mut upgrades, doubt) = (Upgrades::default(), references::doubt(built).map(Arc::new));
     for file in input::documents(built)?
         .iter()
@@ -131,7 +138,9 @@ pub(super) fn parse(built: &str, environment: &str) -> Result<Upgrades> {
             file.get("helmDefaults"),
         ];
         for release in file.items_at(&["releases"]) {
-            let layers = std::iter::once(release).chain(inherited.into_iter().flatten());
+            let layers = [overrides, release]
+                .into_iter()
+                .chain(inherited.into_iter().flatten());
             let upgrade = Upgrade {
                 doubt: doubt.clone(),
                 ..Upgrade::of(&Vec::from_iter(layers))
@@ -154,7 +163,7 @@ mod tests {
                      environments: {prod: {kubeContext: us}}\n\
                      releases: [{name: a}, {name: b, force: false, kubeContext: asia}]\n\
                      ---\nreleases: [{name: c}]";
-        let mut upgrades = parse(built, "prod").unwrap();
+        let mut upgrades = parse(built, "prod", &Value::Null).unwrap();
         let found = ["a", "b", "c"].map(|name| {
             let upgrade = upgrades
                 .take(&(String::new(), name.to_owned()))
@@ -178,7 +187,7 @@ mod tests {
     fn keys_and_arguments_become_options() {
         let built = "helmDefaults: {skipCRDs: true, serverSide: 'false', syncArgs: [--force]}\n\
                      releases: [{name: a}, {name: b, serverSide: auto, createNamespace: false}]";
-        let mut upgrades = parse(built, "default").unwrap();
+        let mut upgrades = parse(built, "default", &Value::Null).unwrap();
         for (name, expected) in [
             (
                 "a",
@@ -196,7 +205,7 @@ mod tests {
     fn namesakes_are_told_apart_by_their_contexts() {
         let built = "releases: [{name: a, kubeContext: asia, installed: false},\
                      {name: a, kubeContext: eu}, {name: a, kubeContext: us, force: true}]";
-        let mut upgrades = parse(built, "default").unwrap();
+        let mut upgrades = parse(built, "default", &Value::Null).unwrap();
         let mut namesakes = upgrades.take(&(String::new(), "a".to_owned()));
         let call = Call::new("".into(), vec!["--kube-context=us".to_owned()]);
         assert!(

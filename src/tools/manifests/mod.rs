@@ -1,5 +1,6 @@
 //! `--manifests` and their base: files, folders and kustomizations of Kubernetes objects.
 
+mod command;
 mod deployer;
 mod encrypted;
 mod files;
@@ -14,10 +15,15 @@ pub(super) mod requests;
 
 use std::path::PathBuf;
 
+use anyhow::Result;
+
+use super::command::{Grammar, Invocation};
 use super::{Selection, Tool, describe_files};
+use crate::input::name_of;
 use crate::sift::About;
 use crate::source::{Base, FileSource, Roots};
 
+use command::Applied;
 pub(crate) use deployer::Applier;
 pub(crate) use deployer::last_write_by_annotation;
 pub(crate) use membership::mark_like;
@@ -33,8 +39,10 @@ impl Tool for Manifests {
         let reference = selection
             .base_ref
             .iter()
-            .filter(|_| !selection.manifests.is_empty());
+            .filter(|_| self.is_from_repository(selection));
+        let commands = applied(selection).map(|it| format!("kubectl apply {}", name_of(it.path())));
         describe_files("manifests", &selection.manifests)
+            .chain(commands)
             .chain(describe_files("base manifests", &selection.base_manifests))
             .chain(reference.map(|reference| format!("base manifests at {reference}")))
             .collect()
@@ -44,8 +52,21 @@ impl Tool for Manifests {
         !selection.base_manifests.is_empty() || selection.base_ref.is_some()
     }
 
+    fn is_from_repository(&self, selection: &Selection) -> bool {
+        !selection.manifests.is_empty() || applied(selection).next().is_some()
+    }
+
+    fn grammar(&self) -> Option<&'static Grammar> {
+        Some(&command::GRAMMAR)
+    }
+
+    fn take_command(&self, call: &Invocation, selection: &mut Selection) -> Result<()> {
+        selection.aim_at(command::aim_of(call)?)
+    }
+
     fn select(&self, selection: &Selection, roots: &mut Roots) {
         roots.files.extend(sources_at(&selection.manifests));
+        (roots.files).extend(applied(selection).map(|it| Box::new(it) as _));
         if !selection.base_manifests.is_empty() {
             roots.base = Base::Files(sources_at(&selection.base_manifests));
         }
@@ -54,6 +75,10 @@ impl Tool for Manifests {
     fn rules(&self) -> Vec<&'static About> {
         encrypted::RULES.into()
     }
+}
+
+fn applied(selection: &Selection) -> impl Iterator<Item = Applied> {
+    (selection.invocations_of(&command::GRAMMAR)).flat_map(Applied::all)
 }
 
 fn sources_at(paths: &[PathBuf]) -> Vec<Box<dyn FileSource>> {

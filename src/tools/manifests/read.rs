@@ -22,11 +22,12 @@ use crate::source::{
 };
 use crate::value::Value;
 
-const CONVENTIONS: Conventions = Conventions {
+pub(super) const CONVENTIONS: Conventions = Conventions {
     if_empty: "holds no manifests\nName YAML or JSON files of Kubernetes objects, or a \
                kustomization. Render a chart first. A `releases:` list goes with --spec.",
     replaces_if_refused: requests::is_forced,
     keep_mark: requests::is_never_pruned,
+    never_prunes: None,
     pruner: || (Applier::facts(None), Box::new(Applier)),
 };
 

@@ -182,6 +182,11 @@ impl ReleaseInputs {
         self.flag("reuseValues") && !self.resets_values()
     }
 
+    /// The same, or it does so over the new chart's defaults and not the deployed one's.
+    pub(crate) fn keeps_values(&self) -> bool {
+        self.reuses_values() || self.flag("resetThenReuseValues") && !self.resets_values()
+    }
+
     /// Helm 4's `--server-side`. None leaves it to the way that the release was last applied.
     pub(super) fn applies_server_side(&self) -> Option<bool> {
         self.options
@@ -226,7 +231,7 @@ impl ReleaseInputs {
 
     /// The values as Helm would take them: a map, over the deployed ones under `reuseValues`.
     pub(super) fn with_reused_values(&self, record: Option<&Record>) -> Self {
-        let reused = record.filter(|_| self.reuses_values());
+        let reused = record.filter(|_| self.keeps_values());
         let mut merged = reused.map_or_else(Value::empty_map, |record| record.config.clone());
         values::merge(&mut merged, &values::as_helm_holds(self.values.clone()));
         Self {

@@ -36,6 +36,10 @@ impl ChartObject {
         self.events().is_some()
     }
 
+    pub(super) fn is_test(&self) -> bool {
+        (self.events()).is_some_and(|mut events| events.any(|event| event.starts_with("test")))
+    }
+
     /// `operation` is `install` or `upgrade`.
     pub(super) fn runs_on(&self, operation: &str) -> bool {
         self.events().is_some_and(|mut events| {

@@ -21,10 +21,10 @@ pub(crate) use inputs::ReleaseInputs;
 pub(crate) use manifest::{ChartObject, parse_manifest};
 pub(crate) use record::Record;
 pub(crate) use release::{
-    ChartIntent, Intent, PlannerFacts, PreviewPlanner, Release, StackRelease, UpgradePlanner,
-    Voice, WriteOnly, declare,
+    ChartIntent, Intent, Occasion, PlannerFacts, PreviewPlanner, Release, StackRelease,
+    UpgradePlanner, Voice, WriteOnly, declare,
 };
-pub(super) use release::{Everything, Releases, find_every, find_one, secrecy::note_record};
+pub(super) use release::{Releases, find_every, find_one, secrecy::note_record};
 pub(super) use render::Renderer;
 pub(crate) use storage::{Driver, RECORD_SECRET};
 pub(crate) use version::VersionRange;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::{ChartObject, parse_manifest};
 use crate::input::{self, MIB, read_limited};
@@ -96,6 +96,41 @@ impl Record {
             .map_err(|_| anyhow!("it is not the JSON of a release"))?;
         record.config = super::values::as_helm_holds(record.config);
         Ok(record)
+    }
+
+    /// A first revision that nobody has deployed. Its objects are kept beside it.
+    pub(super) fn stand_in(
+        chart: Option<&super::render::Chart>,
+        config: Value,
+        apply_method: &str,
+    ) -> Self {
+        let mut metadata = Value::empty_map();
+        if let Some(chart) = chart {
+            metadata.set_at(&["name"], chart.name.as_str().into());
+            metadata.set_at(&["version"], chart.version.as_str().into());
+        }
+        Self {
+            revision: 1,
+            namespace: Text::default(),
+            stored_at: None,
+            info: Info {
+                status: "deployed".into(),
+                description: String::new(),
+                last_deployed: Text::default(),
+                first_deployed: Text::default(),
+            },
+            chart: Chart {
+                metadata,
+                lock: Value::Null,
+                values: chart.and_then(|chart| to_raw_value(&chart.defaults.expose()).ok()),
+                templates: None,
+                files: None,
+            },
+            config,
+            manifest: String::new(),
+            hooks: None,
+            apply_method: apply_method.into(),
+        }
     }
 
     pub(super) fn stored_at(self, stored_at: Option<Timestamp>) -> Self {

@@ -5,6 +5,7 @@ use std::str::Chars;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::values::{self, ByHelm};
 use crate::value::{FieldPath, Step, Value};
 
 /// Helm's own limits.
@@ -56,8 +57,89 @@ pub(crate) fn assign_value(values: &mut Value, name: &str, value: Value) -> Resu
     Ok(path)
 }
 
+/// Applies the assignments of a Helm command line in Helm's order, which is by flag. Returns the
+/// places that `--set` gives, and those that the other flags do.
+pub(crate) fn assign_flags<'a, I: Iterator<Item = &'a str>>(
+    values: &mut ByHelm,
+    all: impl Fn(&'static str) -> I,
+    read: impl Fn(&str) -> Result<String>,
+) -> Result<[Vec<FieldPath>; 2]> {
+    let (mut typed, mut others) = (Vec::new(), Vec::new());
+    for text in all("--set-json") {
+        others.extend(
+            values
+                .edit(|it| assign_json(it, text))
+                .context("in --set-json")?,
+        );
+    }
+    for text in all("--set") {
+        let literal = |text: &str| Ok(text.to_owned());
+        typed.extend(
+            values
+                .edit(|it| assign(it, text, &literal))
+                .context("in --set")?,
+        );
+    }
+    for text in all("--set-string") {
+        others.extend(
+            values
+                .edit(|it| assign_texts(it, text))
+                .context("in --set-string")?,
+        );
+    }
+    // What a file holds is the repository's to say, so its place is not among those returned.
+    for text in all("--set-file") {
+        let content = |file: &str| Ok(read(file)?.as_str().into());
+        values
+            .edit(|it| assign_as(it, text, &content))
+            .context("in --set-file")?;
+    }
+    for text in all("--set-literal") {
+        let (name, value) = text
+            .split_once('=')
+            .context("--set-literal takes NAME=VALUE")?;
+        others.push(values.edit(|it| assign_value(it, name, value.into()))?);
+    }
+    Ok([typed, others])
+}
+
+/// `a.b={"c":1},d=[2]`, or a JSON object to merge, which only Helm 4 takes.
+fn assign_json(values: &mut Value, text: &str) -> Result<Vec<FieldPath>> {
+    let (mut rest, mut places) = (text.trim(), Vec::new());
+    while !rest.is_empty() {
+        let (name, json) = match rest.split_once('=') {
+            _ if rest.starts_with('{') => (None, rest),
+            Some((name, json)) => (Some(name), json),
+            None => bail!("it takes NAME=JSON"),
+        };
+        // A number or a word ends at the comma, which JSON's own reader would stumble over.
+        let is_bare = !json.trim_start().starts_with(['{', '[', '"']);
+        let end = json.find(',').filter(|_| is_bare).unwrap_or(json.len());
+        let mut stream = serde_json::Deserializer::from_str(&json[..end]).into_iter::<Value>();
+        let value = stream
+            .next()
+            .transpose()
+            .ok()
+            .context("a value is no JSON")?;
+        let mut value = value.unwrap_or_default();
+        if value != Value::Null {
+            value = values::as_helm_holds(value);
+        }
+        match name {
+            Some(name) => places.push(assign_value(values, name, value)?),
+            None => {
+                places.extend(value.entries_at(&[]).map(|(key, _)| FieldPath::of(&[key])));
+                values::merge(values, &value);
+            }
+        }
+        let after = json[stream.byte_offset()..].trim_start();
+        rest = after.strip_prefix(',').unwrap_or(after);
+    }
+    Ok(places)
+}
+
 /// The value at a place, which is made if it is not there.
-pub(super) fn slot<'a>(values: &'a mut Value, path: &FieldPath) -> &'a mut Value {
+pub(crate) fn slot<'a>(values: &'a mut Value, path: &FieldPath) -> &'a mut Value {
     path.steps().iter().fold(values, |value, step| {
         match (step, &mut *value) {
             (Step::Field(_), Value::Map(_)) => {}

@@ -195,6 +195,39 @@ pub(crate) fn find(
     }
 }
 
+/// The revisions that were once deployed before this one, as far as Helm keeps them. The newest
+/// comes first.
+pub(crate) fn superseded(
+    cluster: &Cluster,
+    driver: Driver,
+    namespace: &str,
+    name: &str,
+    before: u32,
+) -> Result<Vec<Record>, Failure> {
+    let kind = kind_of(driver)?;
+    let listing = Listing {
+        namespace: Some(namespace),
+        labels: Some(&format!("owner=helm,status=superseded,name={name}")),
+        is_metadata_only: false,
+    };
+    let get = |revision| {
+        let id = ObjectId {
+            kind: kind.clone(),
+            namespace: Some(namespace.into()),
+            name: name_of_record(name, revision),
+        };
+        cluster.get(&id).transpose()
+    };
+    let mut stored = match cluster.list(&kind, listing) {
+        Err(failure) if failure.is_forbidden() => (1..before).rev().map_while(get).collect(),
+        listed => listed,
+    }?;
+    stored.retain(|it| it.label("name") == Some(name) && number(it) < before);
+    stored.sort_by_key(|it| std::cmp::Reverse(number(it)));
+    let texts = (stored.iter()).filter_map(|it| it.body.str_at(&["data", "release"]));
+    Ok(texts.filter_map(|text| Record::decode(text).ok()).collect())
+}
+
 /// The namespace and name of every release that has any record.
 pub(crate) fn names(
     cluster: &Cluster,

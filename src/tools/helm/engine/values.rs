@@ -1,6 +1,7 @@
 //! Helm values: how they merge, and what an upgrade keeps.
 
 use crate::input::yaml;
+use crate::secrets::Label;
 use crate::value::{FieldPath, Pattern, Side, Step, Value};
 
 /// Values that are being merged, as each major version of Helm has them.
@@ -185,6 +186,16 @@ pub(crate) fn with_deployed_fallbacks(
     let mut inputs = inputs.clone();
     restore(&mut inputs, deployed, &mut FieldPath::default(), &is_open);
     inputs
+}
+
+/// The places of the scalars whose text passes the test.
+pub(crate) fn places_of_texts(values: &Value, test: impl Fn(&str) -> bool) -> Vec<FieldPath> {
+    let mut places = Vec::new();
+    Label::default().walk(values, &mut FieldPath::default(), &mut |path, _, scalar| {
+        let is_wanted = scalar.scalar_text().is_some_and(|text| test(&text));
+        places.extend(is_wanted.then(|| path.clone()));
+    });
+    places
 }
 
 #[cfg(test)]

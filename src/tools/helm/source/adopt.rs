@@ -5,6 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::ReleaseName;
 use crate::cluster::ClusterHandle;
 use crate::secrets::WithSecrets;
+use crate::source::Namespaces;
 use crate::tools::helm::engine::{Record, find_every, find_one, note_record};
 use crate::value::Text;
 
@@ -41,9 +42,9 @@ pub(crate) fn record_of(
 /// The installed releases in a namespace, or in all.
 pub(crate) fn installed(
     handle: &ClusterHandle,
-    namespace: Option<&str>,
+    namespaces: &Namespaces,
 ) -> Result<Vec<ReleaseName>> {
-    let (found, outcome) = find_every(handle, namespace);
+    let (found, outcome) = find_every(handle, namespaces);
     if let Some((problem, _)) = outcome.unchecked.into_iter().next() {
         return Err(problem.into());
     }

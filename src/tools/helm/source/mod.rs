@@ -1,18 +1,20 @@
-//! The releases that the user names: by themselves, in specs, or with their renders.
+//! The releases that the user names: by themselves, in specs, in commands, or with their renders.
 
 pub(crate) mod adopt;
+mod command;
 mod names;
 pub(crate) mod spec;
+mod values_file;
 
 use anyhow::{Result, ensure};
 
-use super::engine::{self, Everything, Intent, Release, Releases, Renderer, Voice, parse_manifest};
+use super::engine::{self, Intent, Release, Releases, Voice, parse_manifest};
 use crate::input::{self, in_file, name_of};
 use crate::secrets::Secrets;
 use crate::sift::About;
 use crate::source::{Declarations, Roots, Source, SourceContext, Tree};
+use crate::tools::command::{Grammar, Invocation};
 use crate::tools::{Selection, Tool, describe_files};
-use crate::value::Text;
 
 pub(crate) use names::{ReleaseName, Rendering};
 
@@ -20,16 +22,15 @@ pub(in crate::tools) struct Helm;
 
 impl Tool for Helm {
     fn describe(&self, selection: &Selection) -> Vec<String> {
-        let within = selection
-            .namespace
-            .as_ref()
-            .map(|namespace| format!(" in {namespace}"));
-        let all = format!("all releases{}", within.unwrap_or_default());
+        let all = format!("all releases{}", selection.namespace_scope().describe());
+        let commands = (selection.invocations_of(&command::GRAMMAR))
+            .map(|call| format!("helm upgrade {}", call.operands[0]));
         let rendered = selection
             .rendered
             .iter()
             .map(|rendering| format!("rendered {}", name_of(&rendering.file)));
         describe_files("spec", &selection.specs)
+            .chain(commands)
             .chain(rendered)
             .chain(
                 selection
@@ -42,11 +43,31 @@ impl Tool for Helm {
     }
 
     fn has_plan(&self, selection: &Selection) -> bool {
-        !selection.specs.is_empty() || !selection.rendered.is_empty()
+        self.is_from_repository(selection) || !selection.rendered.is_empty()
+    }
+
+    fn is_from_repository(&self, selection: &Selection) -> bool {
+        !selection.specs.is_empty() || selection.invocations_of(&command::GRAMMAR).next().is_some()
+    }
+
+    fn grammar(&self) -> Option<&'static Grammar> {
+        Some(&command::GRAMMAR)
+    }
+
+    fn take_command(&self, call: &Invocation, selection: &mut Selection) -> Result<()> {
+        selection.aim_at(command::aim_of(call)?)
     }
 
     fn select(&self, selection: &Selection, roots: &mut Roots) {
         roots.recorded.push(Box::new(Named(selection.clone())));
+        for file in &selection.specs {
+            let source = Box::new(spec::SpecAt(file.clone()));
+            roots.rendered.push((file.clone(), source));
+        }
+        for call in selection.invocations_of(&command::GRAMMAR) {
+            let source = Box::new(command::Upgrade(call.clone()));
+            roots.rendered.push((call.folder().to_owned(), source));
+        }
     }
 
     fn rules(&self) -> Vec<&'static About> {
@@ -57,31 +78,20 @@ impl Tool for Helm {
 struct Named(Selection);
 
 impl Source for Named {
-    fn read(
-        &self,
-        _: &Tree,
-        context: &SourceContext<'_>,
-        secrets: &Secrets,
-    ) -> Result<Declarations> {
+    fn read(&self, _: &Tree, _: &SourceContext<'_>, _: &Secrets) -> Result<Declarations> {
         let Self(selection) = self;
-        let renderer = Renderer::new(context.runtime.clone(), context.trust.clone());
         let mut releases = Vec::from_iter(selection.releases.iter().map(|name| Release {
             must_exist: true,
             ..name.release()
         }));
-        for path in &selection.specs {
-            releases.extend(spec::read(path, context, &renderer, secrets)?);
-        }
         let mut found = Declarations::from_files(Vec::new());
         for rendering in &selection.rendered {
             let text = input::read_printed(&rendering.file)?;
             releases.push(read_rendering(rendering, &text)?);
             found.files.push(rendering.file.clone());
         }
-        let namespace = selection.namespace.as_deref().map(Text::from);
         let releases = Releases {
-            all: selection.all_releases.then_some(Everything { namespace }),
-            renderer: Some(renderer),
+            all: selection.all_releases.then(|| selection.namespace_scope()),
             ..Releases::new(releases, Voice::User)
         };
         found.add(releases.into());

@@ -1,10 +1,11 @@
 //! What the sources declare about one release. Its objects come later, from Helm's record.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::base::Base;
 use super::plan::Planner;
-use super::{Voice, WriteOnly};
+use super::{Occasion, Voice, WriteOnly};
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::{Action, DeclaredBy, Hints, Origin};
 use crate::secrets::Doubt;
@@ -30,6 +31,15 @@ pub(crate) struct Release {
     pub origin: Origin,
     /// What may be secret among its values, if its source fetches some and does not mark them.
     pub doubt: Option<Arc<Doubt>>,
+    pub occasion: Occasion,
+    /// Set once it is known that the next deploy leaves it out.
+    pub is_idle: OnceLock<()>,
+    /// Whether it is uninstalled once it leaves its source. Otherwise it stays installed.
+    pub is_pruned: bool,
+    /// The values that come from the command line or the environment, and so differ from run to run.
+    pub per_run: Vec<FieldPath>,
+    /// None where the base lacks it, or there is no base.
+    pub base: Option<Box<Base>>,
 }
 
 impl Release {
@@ -44,6 +54,7 @@ impl Release {
     /// What the next deploy does to the release as a whole; none if no source says.
     pub(super) fn action(&self) -> Option<Action> {
         Some(match self.intent.as_ref()? {
+            _ if self.is_idle.get().is_some() => Action::Keep,
             Intent::Chart(intent) => intent.planner.facts().action,
             Intent::Uninstall => Action::Delete,
             Intent::Orphan => Action::Orphan,
@@ -54,6 +65,11 @@ impl Release {
     /// Whether the next deploy runs Helm; none if no source says.
     pub(super) fn deploys(&self) -> Option<bool> {
         Some(!matches!(self.action()?, Action::Keep | Action::Orphan))
+    }
+
+    /// Whether it is only named, so that no source says anything of it.
+    pub(super) fn is_bare(&self) -> bool {
+        self.must_exist && self.intent.is_none() && self.stack.is_none()
     }
 
     /// The newest inputs that any source has.

@@ -11,7 +11,7 @@ use crate::value::FieldPath;
 
 const UNFINISHED: &str =
     "The last revision did not finish. Deploy again, or roll back to the last one that did.";
-const UPGRADED: &str =
+pub(super) const UPGRADED: &str =
     "The release was upgraded by hand. Roll it back to the revision that was deployed.";
 
 pub(super) fn check(check: &ReleaseCheck<'_>) -> Outcome {
@@ -91,13 +91,17 @@ fn with_rollback(
     advice: &'static str,
     mut outcome: Outcome,
 ) -> Outcome {
-    let Some(number) = to
-        .map(|number| number.to_string())
-        .filter(|_| !outcome.findings.is_empty())
-    else {
-        return outcome;
-    };
-    let revision = check.revision();
+    if let Some(number) = to {
+        for finding in &mut outcome.findings {
+            let command = rollback_command(check, number);
+            finding.remedy = Remedy::ByHand { advice, command };
+        }
+    }
+    outcome
+}
+
+pub(super) fn rollback_command(check: &ReleaseCheck<'_>, to: u32) -> Vec<String> {
+    let (revision, number) = (check.revision(), to.to_string());
     let mut words = vec![
         "helm",
         "rollback",
@@ -106,18 +110,9 @@ fn with_rollback(
         "-n",
         &revision.namespace,
     ];
-    words.extend(
-        check
-            .handle
-            .context
-            .iter()
-            .flat_map(|name| ["--kube-context", name]),
-    );
+    let context = check.handle.context.iter();
+    words.extend(context.flat_map(|name| ["--kube-context", name]));
     // Helm 4 needs this for a server-side release, and fails any other with it.
     words.extend(revision.is_server_side.then_some("--force-conflicts"));
-    for finding in &mut outcome.findings {
-        let command = words.iter().map(|word| (*word).to_owned()).collect();
-        finding.remedy = Remedy::ByHand { advice, command };
-    }
-    outcome
+    words.into_iter().map(str::to_owned).collect()
 }

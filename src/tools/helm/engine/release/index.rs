@@ -44,6 +44,18 @@ impl<'a> Index<'a> {
         Some(self.get(object)?.body.clone())
     }
 
+    /// Whether the two have the same objects among those that pass the test.
+    pub(super) fn is_like(&self, other: &Index<'_>, counts: impl Fn(&ChartObject) -> bool) -> bool {
+        let is_in = |ours: &Index<'_>, theirs: &Index<'_>| {
+            let mut counting = (0..ours.objects.len()).filter(|at| ours.counts(*at));
+            counting.all(|at| {
+                let object = &ours.objects[at];
+                !counts(object) || theirs.get(object).is_some_and(|it| it.body == object.body)
+            })
+        };
+        is_in(self, other) && is_in(other, self)
+    }
+
     /// The objects that `other` has under another name: for each position here, the one there.
     /// Those that the two do not share are paired in order, within one template and one kind.
     pub(super) fn renamed_in(&self, other: &Self) -> HashMap<usize, usize> {

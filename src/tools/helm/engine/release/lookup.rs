@@ -8,6 +8,7 @@ use super::stored::Stored;
 use crate::cluster::{Cluster, ClusterHandle, Failure};
 use crate::kubernetes::ObjectId;
 use crate::model::{Outcome, Problem};
+use crate::source::Namespaces;
 use crate::tools::helm::engine::storage::{self, Revisions, StoredReleases};
 use crate::tools::helm::engine::{Driver, Release};
 use crate::value::Text;
@@ -153,6 +154,16 @@ pub(super) fn find_named(handle: &ClusterHandle, releases: Vec<Release>) -> (Vec
     (found, outcome)
 }
 
+/// Where no cluster is asked, no release has a record.
+pub(super) fn unasked(handle: &ClusterHandle, releases: Vec<Release>) -> Vec<Found> {
+    let found = |mut release: Release| {
+        let namespace = &mut release.namespace;
+        namespace.get_or_insert_with(|| handle.namespace.clone());
+        Found::new(release, Ok(None))
+    };
+    releases.into_iter().map(found).collect()
+}
+
 fn find_group(
     handle: &ClusterHandle,
     driver: Option<Driver>,
@@ -202,7 +213,20 @@ fn warn_of_namesakes(handle: &ClusterHandle, found: &[Found]) -> Outcome {
     outcome
 }
 
-pub(crate) fn find_every(handle: &ClusterHandle, namespace: Option<&str>) -> (Vec<Found>, Outcome) {
+pub(crate) fn find_every(handle: &ClusterHandle, namespaces: &Namespaces) -> (Vec<Found>, Outcome) {
+    let lists = namespaces.to_list().into_par_iter();
+    let lists: Vec<_> = lists.map(|it| find_in(handle, it)).collect();
+    let (mut all, mut outcome) = (Vec::new(), Outcome::default());
+    for (found, remarks) in lists {
+        all.extend(found);
+        outcome.add(remarks);
+    }
+    let excluded = all.extract_if(.., |it| !namespaces.admits(&it.seen.namespace));
+    outcome.pass_over("releases in excluded namespaces", excluded.count());
+    (all, outcome)
+}
+
+fn find_in(handle: &ClusterHandle, namespace: Option<&str>) -> (Vec<Found>, Outcome) {
     let mut outcome = Outcome::default();
     let mut found = search(&handle.cluster, None, namespace, &[]);
     if let Some(failure) = found

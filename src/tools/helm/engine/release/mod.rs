@@ -12,6 +12,7 @@
 //!
 //! <https://helm.sh/docs/topics/advanced/#storage-backends>
 
+mod base;
 mod declared;
 mod definitions;
 mod drift;
@@ -21,6 +22,7 @@ mod index;
 mod lookup;
 mod moved;
 mod objects;
+mod occasion;
 mod pairing;
 mod plan;
 mod refusals;
@@ -46,14 +48,16 @@ use crate::kubernetes::ObjectId;
 use crate::model::{Comparison, Edit, Fate, Outcome, Problem, Provider, Subject};
 use crate::secrets::{Secrets, WithSecrets};
 use crate::sift::{FindingContext, Judged, Judgement};
-use crate::source::{Deferred, Expansion, Rights, SourceContext, Trace};
+use crate::source::{Deferred, Expansion, Namespaces, Rights, SourceContext, Trace, Tree};
 use crate::value::{FieldPath, Text, Value};
 
+use base::Base;
 pub(crate) use declared::{ChartIntent, Intent, Release, StackRelease};
 pub(super) use fate::PENDING;
 use lookup::Found;
 pub(crate) use lookup::{find_every, find_one};
 use moved::Revisited;
+pub(crate) use occasion::Occasion;
 pub(crate) use plan::{PlannerFacts, PreviewPlanner, UpgradePlanner};
 use stored::Stored;
 pub(crate) use wanted::{Voice, declare};
@@ -63,21 +67,32 @@ pub(crate) use write_only::WriteOnly;
 #[derive(Default)]
 pub(crate) struct Releases {
     pub named: Vec<Release>,
-    pub all: Option<Everything>,
+    /// Where to look for every other release in the run's own cluster.
+    pub all: Option<Namespaces>,
+    /// Those that were read from the base, until each is given to its namesake.
+    pub bases: Vec<Base>,
     /// One that a source has used, and that need not ask Helm for its version again.
     pub renderer: Option<Renderer>,
-}
-
-/// Every other release in the run's own cluster.
-pub(crate) struct Everything {
-    /// The namespace that this is limited to.
-    pub namespace: Option<Text>,
 }
 
 impl Deferred for Releases {
     fn take_over(&mut self, other: &mut dyn Any) -> bool {
         let other = other.downcast_mut::<Self>().map(std::mem::take);
         other.map(|other| self.add(other)).is_some()
+    }
+
+    fn into_base(self: Box<Self>, tree: &Tree) -> Option<Box<dyn Deferred>> {
+        let bases = self.named.into_iter().map(|it| Base::of(it, tree));
+        Some(Box::new(Self {
+            bases: bases.collect(),
+            ..Self::default()
+        }))
+    }
+
+    fn be_own_base(&mut self, tree: &Tree) {
+        for release in &mut self.named {
+            release.base = Some(Box::new(Base::itself(tree)));
+        }
     }
 
     fn settle(&mut self, context: &SourceContext<'_>) -> Result<Outcome> {
@@ -120,12 +135,13 @@ impl Deferred for Releases {
                 named,
                 all,
                 renderer,
+                bases: _,
             } = *self;
             let renderer = renderer
                 .unwrap_or_else(|| Renderer::new(context.runtime.clone(), context.trust.clone()));
             let mut expansion = Expansion::default();
             // New releases may appear anywhere, so the roles for all of them span the cluster.
-            expansion.rights.span_cluster = all.as_ref().is_some_and(|it| it.namespace.is_none());
+            expansion.rights.span_cluster = all.as_ref().is_some_and(|it| it.only.is_empty());
             for (handle, named) in clusters.group(named, |release| &release.origin) {
                 let all = all
                     .as_ref()
@@ -142,7 +158,7 @@ impl Deferred for Releases {
 fn expand_in(
     handle: Arc<ClusterHandle>,
     named: Vec<Release>,
-    all: Option<&Everything>,
+    all: Option<&Namespaces>,
     renderer: &Renderer,
     context: &SourceContext<'_>,
     secrets: &Secrets,
@@ -152,11 +168,17 @@ fn expand_in(
         matches!(release.intent, Some(Intent::Chart(_))) && release.declared_by().is_none()
     });
     let ((mut found, mut outcome), _) = rayon::join(
-        || lookup::find_named(&handle, named),
+        || {
+            if context.is_offline {
+                (lookup::unasked(&handle, named), Outcome::default())
+            } else {
+                lookup::find_named(&handle, named)
+            }
+        },
         || may_render.then(|| renderer.warm_up()),
     );
     if let Some(all) = all {
-        let (mut others, remarks) = lookup::find_every(&handle, all.namespace.as_deref());
+        let (mut others, remarks) = lookup::find_every(&handle, all);
         let named: HashSet<&ObjectId> = found.iter().map(|named| &named.seen.id).collect();
         others.retain(|other| !named.contains(&other.seen.id));
         found.extend(others);
@@ -182,6 +204,7 @@ fn expand_in(
             secrets,
             release: &found.release,
             namespace: &found.seen.namespace,
+            driver: found.seen.driver,
             stored,
         };
         let has_subcharts = check.stored().is_some_and(secrecy::has_subcharts);
@@ -247,21 +270,34 @@ struct ReleaseCheck<'a> {
     release: &'a Release,
     /// Where its records are.
     namespace: &'a Text,
+    driver: Driver,
     /// None if the release is known not to be installed.
     stored: Result<Option<Stored>, Problem>,
 }
 
 impl ReleaseCheck<'_> {
-    fn run(self) -> Expansion {
+    fn run(mut self) -> Expansion {
         let mut outcome = Outcome::default();
+        if self.context.is_offline {
+            // With no cluster, nothing can come of rendering the same release twice.
+            if base::is_same(&self) {
+                outcome.releases += 1;
+                return Expansion {
+                    outcome,
+                    ..Expansion::default()
+                };
+            }
+            self.stored = base::as_stored(&self);
+        }
         match &self.stored {
             Ok(_) => outcome.releases += 1,
             Err(problem) => outcome.could_not_check(problem.clone(), Some(self.subject())),
         }
         secrecy::note_recorded(self.release, self.stored(), self.secrets);
-        outcome.add(drift::check(&self));
-        let (changes, mut next) = plan::check(&self);
+        let (mut changes, mut next) = plan::check(&self);
+        occasion::settle(&self, next.as_ref(), &mut changes);
         outcome.add(changes);
+        outcome.add(drift::check(&self));
         if let Some(next) = &mut next {
             outcome.add(reinstall::foresee(&self, next));
         }
@@ -269,6 +305,7 @@ impl ReleaseCheck<'_> {
         if let Some(next) = &mut next {
             next.is_client_side = self.is_client_side();
         }
+        let by_hand = (next.as_mut()).and_then(|next| base::explain(&self, next, &mut outcome));
         let histories = self.stored().into_iter().map(|stored| &stored.history);
         let records = histories.flat_map(|it| it.others.iter().chain([&it.record]));
         let values = Vec::from_iter(records.map(|record| record.config.clone()));
@@ -279,6 +316,7 @@ impl ReleaseCheck<'_> {
             objects,
             outcome,
             values,
+            rechecks: Vec::from_iter(by_hand),
             ..Expansion::default()
         }
     }

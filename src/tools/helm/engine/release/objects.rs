@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::base::BaseObjects;
 use super::definitions::Definitions;
 use super::index::Index;
 use super::pairing::{Pairing, Planned};
@@ -44,6 +45,9 @@ pub(super) struct NextObjects {
     pub chart: Option<Arc<Chart>>,
     pub is_client_side: bool,
     pub note: Option<&'static str>,
+    pub base: BaseObjects,
+    /// Whether `as_deployed` is of the whole deployed chart, with its own subcharts.
+    pub has_whole_past: bool,
 }
 
 impl NextObjects {
@@ -90,6 +94,9 @@ pub(super) fn declare(
     let folder = next
         .as_ref()
         .and_then(|next| next.chart.as_ref()?.folder.as_deref());
+    let unknown = BaseObjects::Unknown;
+    let base = next.as_ref().map_or(&unknown, |next| &next.base);
+    let in_base = base.by_object(namespace);
     let declare = |object: ChartObject, is_recorded: bool, planned: Option<Planned>| {
         let bodies = |revisions: &[Index<'_>]| {
             revisions
@@ -97,7 +104,10 @@ pub(super) fn declare(
                 .filter_map(|other| other.body(&object))
                 .collect()
         };
-        let (plan, renders) = planned.unzip();
+        let (mut plan, renders) = planned.unzip();
+        if let Some(plan) = &mut plan {
+            plan.base = in_base(&object);
+        }
         let deployer = ReleaseObject {
             later: bodies(later),
             earlier: bodies(earlier),

@@ -201,7 +201,8 @@ impl<'a> Pairing<'a> {
     }
 
     fn past_of(&self, object: &ChartObject) -> Past {
-        if !object.is_from_subchart() && !matches!(self.next.past, Past::Unrecorded) {
+        let is_recorded = !object.is_from_subchart() || self.next.has_whole_past;
+        if is_recorded && !matches!(self.next.past, Past::Unrecorded) {
             self.next.past
         } else if self.next.may_have_other_templates {
             Past::Superseded

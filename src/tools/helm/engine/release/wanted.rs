@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::{Intent, Release, Releases};
+use super::{Intent, Release, Releases, base};
+use crate::input::read_text;
 use crate::model::{Outcome, Problem};
 use crate::source::Declarations;
 
@@ -31,6 +32,11 @@ impl From<Releases> for Declarations {
         let files = places.map(|place| place.file.to_path_buf());
         let mut found =
             Self::from_files(files.chain(named().flat_map(local_chart_files)).collect());
+        // A dependency at a path may be anywhere.
+        let reaches_out = |file: &PathBuf| {
+            file.ends_with("Chart.yaml") && read_text(file).is_ok_and(|it| it.contains("file://"))
+        };
+        found.may_reach_any_file = found.files.iter().any(reaches_out);
         found.deferred.push(Box::new(releases));
         found
     }
@@ -49,6 +55,7 @@ impl Releases {
 
     pub(super) fn add(&mut self, other: Self) {
         self.named.extend(other.named);
+        self.bases.extend(other.bases);
         self.all = self.all.take().or(other.all);
         self.renderer = self.renderer.take().or(other.renderer);
     }
@@ -56,9 +63,9 @@ impl Releases {
     /// Leaves one entry for each release, and says which of them have no forecast.
     pub(super) fn reconcile(&mut self, namespace: &str) -> Result<Outcome> {
         self.named = merge(std::mem::take(&mut self.named), namespace)?;
+        base::pair(&mut self.named, std::mem::take(&mut self.bases), namespace);
         let mut outcome = Outcome::default();
-        let is_bare = |it: &&Release| it.must_exist && it.intent.is_none() && it.stack.is_none();
-        for Release { name, .. } in self.named.iter().filter(is_bare) {
+        for Release { name, .. } in self.named.iter().filter(|it| it.is_bare()) {
             let problem = Problem::new(
                 format!("no source says what an upgrade of the release {name} would do"),
                 "Add it to a spec, which `driftsift adopt` writes, or pass its render.",
@@ -127,10 +134,13 @@ fn merge(mut releases: Vec<Release>, namespace: &str) -> Result<Vec<Release>> {
         match (&mut earlier.intent, release.intent) {
             (_, None) => {}
             (Some(Intent::Rendered(renders)), Some(Intent::Rendered(more))) => renders.extend(more),
-            (None, intent) => earlier.intent = intent,
+            (None, intent) => {
+                (earlier.intent, earlier.base) = (intent, release.base);
+                (earlier.per_run, earlier.occasion) = (release.per_run, release.occasion);
+            }
             _ => bail!(
-                "two sources say what the release {} should become; keep one spec, preview or \
-                 --rendered for it",
+                "two sources say what the release {} should become; keep one spec, command, \
+                 preview or --rendered for it",
                 release.name
             ),
         }

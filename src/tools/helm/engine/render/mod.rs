@@ -56,9 +56,19 @@ impl Renderer {
         inputs: &ReleaseInputs,
         folder: &Path,
     ) -> Result<Arc<Chart>, Problem> {
+        self.chart_under(inputs, folder, &self.trust)
+    }
+
+    /// The same for a chart in another tree than the checkout, which it may not reach out of.
+    pub(crate) fn chart_under(
+        &self,
+        inputs: &ReleaseInputs,
+        folder: &Path,
+        trust: &Trust,
+    ) -> Result<Arc<Chart>, Problem> {
         let location = Location::of(inputs, folder);
         self.charts.get(location.clone(), || {
-            Chart::load(&location, &self.helm, &self.trust).map(Arc::new)
+            Chart::load(&location, &self.helm, trust).map(Arc::new)
         })
     }
 }

@@ -4,47 +4,60 @@ mod format;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use serde::Deserialize;
 
+use super::values_file::ValuesFiles;
 use crate::input::{self, in_file, name_of, typed};
 use crate::kubernetes::is_name;
 use crate::model::{Hints, Origin, Place, Route};
 use crate::secrets::{Secrecy, Secrets, names_a_credential};
-use crate::source::{SourceContext, Trust};
-use crate::tools::helm::engine::values::ByHelm;
+use crate::source::{Declarations, Source, SourceContext, Tree};
 use crate::tools::helm::engine::{
-    ChartIntent, Intent, Release, ReleaseInputs, Renderer, UpgradePlanner, set, values,
+    ChartIntent, Intent, Release, ReleaseInputs, Releases, Renderer, UpgradePlanner, Voice, set,
+    values,
 };
 use crate::value::{FieldPath, Side, Step, Value};
 
 pub(crate) use format::Spec;
 use format::{Assignments, ReleaseSpec};
 
-pub(super) fn read(
-    file: &Path,
-    context: &SourceContext<'_>,
-    renderer: &Renderer,
-    secrets: &Secrets,
-) -> Result<Vec<Release>> {
-    ensure!(
-        !file.join("Chart.yaml").exists(),
-        "{} is a chart, not a spec\n--spec takes a file with a `releases:` list, such as \
-         `driftsift adopt NAMESPACE/NAME` prints.",
-        name_of(file)
-    );
-    let reader = Reader {
-        file: file.into(),
-        folder: file.parent().unwrap_or(Path::new("")),
-        trust: context.trust,
-        renderer,
-        secrets,
-        unset: RefCell::default(),
-    };
-    in_file(file, parse(&input::read_text(file)?, reader))
+pub(super) struct SpecAt(pub PathBuf);
+
+impl Source for SpecAt {
+    fn read(
+        &self,
+        tree: &Tree,
+        context: &SourceContext<'_>,
+        secrets: &Secrets,
+    ) -> Result<Declarations> {
+        let file = &tree.locate(&self.0)?;
+        ensure!(
+            !file.join("Chart.yaml").exists(),
+            "{} is a chart, not a spec\n--spec takes a file with a `releases:` list, such as \
+             `driftsift adopt NAMESPACE/NAME` prints.",
+            name_of(file)
+        );
+        let renderer = Renderer::new(context.runtime.clone(), context.trust.clone());
+        let reader = Reader {
+            file: file.as_path().into(),
+            folder: file.parent().unwrap_or(Path::new("")),
+            tree,
+            context,
+            renderer: &renderer,
+            secrets,
+            unset: RefCell::default(),
+        };
+        let releases = in_file(file, parse(&input::read_text(file)?, reader))?;
+        let releases = Releases {
+            renderer: Some(renderer),
+            ..Releases::new(releases, Voice::User)
+        };
+        Ok(releases.into())
+    }
 }
 
 fn parse(text: &str, reader: Reader<'_>) -> Result<Vec<Release>> {
@@ -94,8 +107,8 @@ fn parse(text: &str, reader: Reader<'_>) -> Result<Vec<Release>> {
 struct Reader<'a> {
     file: Arc<Path>,
     folder: &'a Path,
-    trust: &'a Trust,
-    /// Asked for Helm's version, and only about a values file that Helm 4 would refuse.
+    tree: &'a Tree,
+    context: &'a SourceContext<'a>,
     renderer: &'a Renderer,
     secrets: &'a Secrets,
     /// The variables that are named and not set, to report all at once.
@@ -105,6 +118,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn release(&self, spec: ReleaseSpec, start: &FieldPath) -> Result<Release> {
         let mut stated = spec.stated_inputs()?;
+        let from_variables = places_of_variables(stated.get("values"), spec.set.as_ref());
         self.expand_all(&mut stated)?;
         let (namespace, name) = (
             stated.str_at(&["namespace"]),
@@ -118,27 +132,24 @@ impl Reader<'_> {
         let mut inputs = ReleaseInputs::from(stated);
         self.admit(&inputs)?;
 
-        let place = |file: &Arc<Path>, start: FieldPath, holds| Place {
-            file: file.clone(),
+        let mut files = ValuesFiles::new(self.tree, self.context, self.renderer);
+        for file in spec.value_yaml_files.unwrap_or_default() {
+            files.merge(&self.folder.join(self.expand(&file.to_string_lossy())?))?;
+        }
+        let entry = Place {
+            file: self.file.clone(),
             line: 1,
             route: Some(Route {
-                start,
-                holds,
+                start: start.clone(),
                 ..Route::default()
             }),
         };
         let mut origin = Origin {
-            places: vec![place(&self.file, start.clone(), &[])],
+            places: [vec![entry], files.places].concat(),
             ..Origin::default()
         };
-        let mut merged = ByHelm::new();
-        for file in spec.value_yaml_files.unwrap_or_default() {
-            let file = self.folder.join(self.expand(&file.to_string_lossy())?);
-            self.merge_file(&mut merged, &file)?;
-            origin
-                .places
-                .insert(1, place(&file.into(), FieldPath::default(), &["values"]));
-        }
+        let (mut merged, mut per_run) = (files.merged, files.generated);
+        per_run.extend(from_variables);
         let stated = values::as_helm_holds(inputs.values);
         merged.edit(|merged| values::merge(merged, &stated));
         let assigned = merged.edit(|merged| self.assign(merged, spec.set.as_ref()));
@@ -165,48 +176,21 @@ impl Reader<'_> {
         Ok(Release {
             intent: Some(Intent::Chart(Box::new(intent))),
             origin,
+            per_run,
             ..release
         })
     }
 
     fn admit(&self, inputs: &ReleaseInputs) -> Result<()> {
         if inputs.post_renderer().is_some() {
-            self.trust.require("a post-renderer (`postrender`)")?;
+            self.tree.trust.require("a post-renderer (`postrender`)")?;
         }
         let options = inputs.fetch_options();
         let tls_files = options.tls_files.iter().map(|(_, file)| *file);
         tls_files
             .chain(inputs.chart.get())
             .chain(options.keyring)
-            .try_for_each(|path| self.trust.admit_path(&self.folder.join(path)))
-    }
-
-    fn merge_file(&self, merged: &mut ByHelm, file: &Path) -> Result<()> {
-        self.trust.admit_path(file)?;
-        let text = input::read_text(file)?;
-        let mut documents = in_file(file, input::documents(&text))?;
-        let has_junk = documents
-            .iter()
-            .skip(1)
-            .any(|it| it.value.as_map().is_none());
-        if has_junk && self.renderer.major_for(None) == Some(3) {
-            documents.truncate(1);
-        }
-        for document in &documents {
-            ensure!(
-                document.value.as_map().is_some(),
-                "{}: line {}: values must be a map of names to values",
-                file.display(),
-                document.line
-            );
-            ensure!(
-                document.value.at(&["sops", "mac"]).is_none(),
-                "{} is encrypted with SOPS; decrypt it first, or use --rendered",
-                file.display()
-            );
-        }
-        merged.merge_file(&text, documents.into_iter().map(|it| it.value).collect());
-        Ok(())
+            .try_for_each(|path| self.tree.trust.admit_path(&self.folder.join(path)))
     }
 
     fn assign(
@@ -262,7 +246,7 @@ impl Reader<'_> {
             else {
                 bail!("write a variable as ${{env:NAME}}, or $${{env: for the plain text");
             };
-            self.trust.admit_variable(name)?;
+            self.tree.trust.admit_variable(name)?;
             let value = std::env::var(name).unwrap_or_else(|_| {
                 self.unset.borrow_mut().insert(name.to_owned());
                 String::new()
@@ -274,4 +258,25 @@ impl Reader<'_> {
         }
         Ok(expanded)
     }
+}
+
+/// The values that have a variable in them. A mistake in `set` is reported when it is applied.
+fn places_of_variables(stated: Option<&Value>, set: Option<&Assignments>) -> Vec<FieldPath> {
+    let mut written = stated.cloned().unwrap_or_default();
+    let lines = match set {
+        None => &[][..],
+        Some(Assignments::One(line)) => std::slice::from_ref(line),
+        Some(Assignments::List(lines)) => lines,
+        Some(Assignments::Map(map)) => {
+            for (name, json) in map {
+                let value = Value::deserialize(json).unwrap_or_default();
+                drop(set::assign_value(&mut written, name, value));
+            }
+            &[]
+        }
+    };
+    for line in lines {
+        drop(set::assign_texts(&mut written, line));
+    }
+    values::places_of_texts(&written, |text| text.contains("${env:"))
 }

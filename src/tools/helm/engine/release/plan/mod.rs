@@ -26,6 +26,7 @@ use crate::value::{FieldPath, Pattern, Value};
 
 use compare::{ComparedInputs, UNPINNED};
 pub(crate) use preview::PreviewPlanner;
+pub(super) use render::once as render_once;
 pub(crate) use upgrade::UpgradePlanner;
 
 /// What is known of a release's last deploy.
@@ -116,7 +117,9 @@ pub(super) fn check(check: &ReleaseCheck<'_>) -> (Outcome, Option<NextObjects>) 
             (name_is_taken(check, intent), None)
         }
         (Some(Intent::Chart(intent)), _) => check_chart(check, intent),
-        (Some(Intent::Uninstall), Ok(None)) if !check.release.must_exist => Default::default(),
+        (Some(Intent::Uninstall | Intent::Orphan), Ok(None)) if !check.release.must_exist => {
+            Default::default()
+        }
         (Some(Intent::Uninstall | Intent::Orphan), _) => {
             (whole(Edit::Removed), Some(NextObjects::default()))
         }
@@ -160,7 +163,7 @@ fn check_chart(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> (Outcome, Opti
     check.secrets.add_named(&intent.inputs.to_value());
 
     // The stack has in the clear what a preview hides, such as the password of a repository.
-    let to_render = inputs_to_render(intent, last, &check.release.origin.skipped_changes)
+    let to_render = inputs_over(intent, last.record, &check.release.origin.skipped_changes)
         .with_login_of(last.stack.map(|stack| &stack.inputs));
     let need = chart_need(intent, last, &to_render);
     if need == ChartNeed::PassOver {
@@ -258,7 +261,8 @@ fn withhold_deployed_values(
     to_render: &ReleaseInputs,
 ) -> Result<(), Problem> {
     let takes_some = to_render.reuses_values() || to_render.values != intent.inputs.values;
-    if check.context.trust.is_untrusted && check.record().is_some() && takes_some {
+    let has_secrets = check.record().is_some() && !check.context.is_offline;
+    if check.context.trust.is_untrusted && has_secrets && takes_some {
         return Err(Problem::new(
             format!(
                 "the release {} keeps deployed values, which --untrusted gives to no chart",
@@ -270,13 +274,14 @@ fn withhold_deployed_values(
     Ok(())
 }
 
-fn inputs_to_render(
+/// What Helm is given for the revision after this one.
+pub(super) fn inputs_over(
     intent: &ChartIntent,
-    last: LastDeploy<'_>,
+    record: Option<&Record>,
     ignored: &[Pattern],
 ) -> ReleaseInputs {
-    let wanted = intent.inputs.with_reused_values(last.record);
-    match last.record {
+    let wanted = intent.inputs.with_reused_values(record);
+    match record {
         Some(record) => intent.planner.inputs_to_render(&wanted, record, ignored),
         None => wanted.with_deployed_fallbacks(None, &[]),
     }

@@ -1,6 +1,8 @@
 //! Renders the deployed chart with the deployed values. That shows whether what is random now was
 //! random at the last deploy too, and what only today's Helm renders differently.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use crate::diff::{Difference, diff};
@@ -8,9 +10,9 @@ use crate::kubernetes::body::decode_base64;
 use crate::model::Problem;
 use crate::tools::helm::engine::deployer::Past;
 use crate::tools::helm::engine::object_rules::{is_about_nulls, steady};
-use crate::tools::helm::engine::release::ReleaseCheck;
 use crate::tools::helm::engine::release::index::Index;
 use crate::tools::helm::engine::release::objects::NextObjects;
+use crate::tools::helm::engine::release::{ReleaseCheck, base};
 use crate::tools::helm::engine::render::Request;
 use crate::tools::helm::engine::render::perturb::Lookups;
 use crate::tools::helm::engine::{ChartObject, Record};
@@ -35,7 +37,12 @@ pub(super) fn explain(
     }
     next.may_have_other_templates = changes.relabel_a_chart()
         || !check.release.ignores_chart_edits() && !today.chart.has_the_templates_of(record);
-    let is_same_chart = check.release.ignores_chart_edits() || today.chart.is_as_in(record);
+    let of_base = base::chart_in_place_of_record(check);
+    next.has_whole_past = of_base.is_some();
+    let is_same_chart = match &of_base {
+        Some(chart) => chart.files().eq(today.chart.files()),
+        None => check.release.ignores_chart_edits() || today.chart.is_as_in(record),
+    };
     let (past, renders) = if is_same_chart && *today.values == record.config {
         let managed = next.objects.iter().filter(|object| !object.is_from_crds());
         let copy = has_moved_nulls.then(|| managed.cloned().collect());
@@ -95,10 +102,13 @@ fn render(
     changes: &Changes<'_>,
 ) -> Result<(Past, Vec<Vec<ChartObject>>), Problem> {
     let renderer = check.renderer;
-    let recorded = (!is_same_chart).then(|| renderer.recorded_chart(record, today.chart));
-    let recorded = recorded.transpose()?;
+    let recorded = || match base::chart_in_place_of_record(check) {
+        Some(chart) => Ok(chart),
+        None => renderer.recorded_chart(record, today.chart).map(Arc::new),
+    };
+    let recorded = (!is_same_chart).then(recorded).transpose()?;
     let request = Request {
-        chart: recorded.as_ref().unwrap_or(today.chart),
+        chart: recorded.as_deref().unwrap_or(today.chart),
         values: &record.config,
         replaces_defaults: false,
         integers: &[today.integers, &record.integers()].concat(),

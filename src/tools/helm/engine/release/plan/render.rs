@@ -23,6 +23,33 @@ pub(super) fn objects(
     chart: &Chart,
     inputs: &ReleaseInputs,
 ) -> Result<NextObjects, Problem> {
+    with_request(check, intent, chart, inputs, |request| {
+        explained(check, inputs, request)
+    })
+}
+
+/// One render, with nothing to explain its differences.
+pub(in super::super) fn once(
+    check: &ReleaseCheck<'_>,
+    intent: &ChartIntent,
+    chart: &Chart,
+    inputs: &ReleaseInputs,
+) -> Result<Vec<ChartObject>, Problem> {
+    with_request(check, intent, chart, inputs, |request| {
+        check.renderer.render(Request {
+            with_crds: !inputs.skips_crds(),
+            ..request
+        })
+    })
+}
+
+fn with_request<T>(
+    check: &ReleaseCheck<'_>,
+    intent: &ChartIntent,
+    chart: &Chart,
+    inputs: &ReleaseInputs,
+    render: impl FnOnce(Request<'_>) -> T,
+) -> T {
     // Under `reuseValues` Helm keeps the deployed chart's defaults, and ignores the new chart's.
     let reused = check.record().filter(|_| inputs.reuses_values());
     let mut values = reused.map_or_else(Value::empty_map, Record::chart_defaults);
@@ -44,7 +71,9 @@ pub(super) fn objects(
         post_renderer: inputs.post_renderer(),
         post_renderer_arguments: inputs.post_renderer_arguments(),
         folder: &intent.folder,
-        is_upgrade: check.stored().is_some() || check.release.stack.is_some(),
+        // Some charts refuse an upgrade whose lookups find nothing.
+        is_upgrade: (check.stored().is_some() || check.release.stack.is_some())
+            && !check.context.is_offline,
         revision: check
             .stored()
             .map_or(1, |stored| stored.history.last().revision.saturating_add(1)),
@@ -58,7 +87,15 @@ pub(super) fn objects(
         }),
     };
     check.secrets.add_named(&chart.defaults);
-    let renders = Renderings { check, request };
+    render(request)
+}
+
+fn explained(
+    check: &ReleaseCheck<'_>,
+    inputs: &ReleaseInputs,
+    request: Request<'_>,
+) -> Result<NextObjects, Problem> {
+    let (renders, chart) = (Renderings { check, request }, request.chart);
 
     // A chart that is random nearly always needs the second render, so the two run side by side.
     let expects_more = check.record().is_some() && request.traits().may_be_volatile;
@@ -219,7 +256,7 @@ impl Renderings<'_> {
         let (check, request) = (self.check, self.request);
         let purpose = if check.release.ignores_chart_edits() {
             ControlPurpose::IgnoreChartEdits
-        } else if check.renderer.is_blind(request) {
+        } else if check.renderer.is_blind(request) && !check.context.is_offline {
             ControlPurpose::DoubtOfflineRender
         } else if has_lookups {
             ControlPurpose::TellVolatility

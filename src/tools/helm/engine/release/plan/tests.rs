@@ -81,7 +81,7 @@ fn a_spec_renders_what_it_ignores_as_deployed() {
         "{chart: r/api, values: {tag: v1, replicas: 2}}",
         UpgradePlanner,
     );
-    let inputs = inputs_to_render(&spec, last(&record, None), &["values.tag".parse().unwrap()]);
+    let inputs = inputs_over(&spec, Some(&record), &["values.tag".parse().unwrap()]);
     assert_eq!(inputs.values, yaml("{tag: hotfix, replicas: 2}"));
 }
 
@@ -92,7 +92,7 @@ fn reused_values_lie_under_the_given_ones() {
         "{chart: r/api, reuseValues: true, values: {replicas: 2}}",
         UpgradePlanner,
     );
-    let inputs = inputs_to_render(&spec, last(&record, None), &[]);
+    let inputs = inputs_over(&spec, Some(&record), &[]);
     assert_eq!(inputs.values, yaml("{tag: v1, replicas: 2}"));
 }
 
@@ -103,7 +103,7 @@ fn a_preview_keeps_the_deployed_version_and_secret() {
         "{chart: r/api, version: ^1, values: {password: SEALED, a: 1}}",
         preview(true),
     );
-    let inputs = inputs_to_render(&update, last(&record, None), &[]);
+    let inputs = inputs_over(&update, Some(&record), &[]);
     assert_eq!(inputs.version.get(), Some("1.2.0"));
     assert_eq!(inputs.values, yaml("{password: old, a: 1}"));
 }
@@ -113,7 +113,7 @@ fn a_preview_that_deploys_nothing_renders_the_values_set_by_hand() {
     let record = record("replicas: 5");
     let same = intent("{chart: ./api, values: {replicas: 2}}", preview(false));
     assert_eq!(
-        inputs_to_render(&same, last(&record, None), &[]).values,
+        inputs_over(&same, Some(&record), &[]).values,
         yaml("replicas: 5")
     );
 }

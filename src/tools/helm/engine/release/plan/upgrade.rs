@@ -21,7 +21,7 @@ impl Planner for UpgradePlanner {
     }
 
     fn keeps_values(&self, inputs: &ReleaseInputs) -> bool {
-        inputs.reuses_values()
+        inputs.keeps_values()
     }
 
     fn is_new(&self, last: LastDeploy<'_>) -> bool {

@@ -81,7 +81,7 @@ pub(crate) fn note_record(record: &Record, objects: &[ChartObject], secrets: &Se
 }
 
 /// Remembers these objects' Secrets, and the values that are named like a credential or are in one.
-fn note_values(values: &Value, objects: &[ChartObject], secrets: &Secrets) {
+pub(super) fn note_values(values: &Value, objects: &[ChartObject], secrets: &Secrets) {
     secrets.add_named(values);
     let mut data: Vec<&str> = Vec::new();
     for secret in objects.iter().filter(is_secret) {
