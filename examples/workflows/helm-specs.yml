@@ -25,6 +25,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+          fetch-depth: 0 # for the base
       - name: Write the kubeconfig
         env:
           KUBECONFIG_TEXT: ${{ secrets.KUBECONFIG }}

@@ -26,6 +26,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+          fetch-depth: 0 # for the base
       # It has a context for each environment, of the same name.
       - name: Write the kubeconfig
         env:
@@ -37,7 +38,6 @@ jobs:
           helmfile-args: version
       - uses: OWNER/driftsift@v0.1.0
         with:
-          helmfile: helmfile.yaml.gotmpl
-          environment: ${{ matrix.environment }}
+          deploy-command: helmfile --environment ${{ matrix.environment }} apply
           context: ${{ matrix.environment }}
           target: ${{ matrix.environment }}
