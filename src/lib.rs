@@ -32,3 +32,5 @@ mod tools;
 mod value;
 
 pub use cli::run;
+#[doc(hidden)]
+pub use kubernetes::apply::for_tests as apply;

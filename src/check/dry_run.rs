@@ -1,66 +1,52 @@
 //! `--dry-run`: the API server's own answer to what the deploy would send.
 
 use crate::cluster::{Api, Served};
-use crate::forecast;
-use crate::kubernetes::{LiveObject, merge};
-use crate::model::{Action, Declared, Fate, Problem};
+use crate::forecast::{Failure, Write};
+use crate::model::{Action, Declared, Problem};
 use crate::sift::Judged;
-use crate::value::Value;
 
-/// Marks the change that the server refuses, if any. Returns why it could not be asked.
+/// The server's refusal, if any, at the change that it names; or why it could not be asked.
 pub(super) fn ask(
     api: &Api,
     served: &Served,
     declared: &Declared,
-    live: Option<&LiveObject>,
-    changes: &mut [Judged<'_>],
-) -> Option<Problem> {
-    let desired = declared
-        .desired()
-        .filter(|desired| !desired.is_partly_opaque())?;
-    let is_open = |change: &Judged<'_>| change.judgement.verdict().is_open();
-    let is_settled = !changes.iter().any(is_open)
-        || changes
-            .iter()
-            .any(|change| change.fate == Some(Fate::FailsDeploy));
-    let plan = declared
-        .plan
-        .as_ref()
-        .filter(|plan| !is_settled && !plan.replaces_if_refused && plan.api_version.is_none())?;
-    let answer = match (plan.action, live) {
-        (Action::Create | Action::Update, Some(live)) => {
-            let recorded = declared.recorded.as_ref().unwrap_or(&Value::Null);
-            api.try_update(
-                served,
-                live,
-                &merge::three_way(&live.id.kind, recorded, desired, &live.body),
-            )
-        }
-        (Action::Create | Action::Update, None) => api.try_create(served, &declared.id, desired),
-        _ => return None,
+    write: &Write<'_>,
+    changes: &[Judged<'_>],
+) -> Result<Option<Failure>, Problem> {
+    let mut open = changes
+        .iter()
+        .filter(|change| change.judgement.verdict().is_open())
+        .map(|change| &change.difference.path);
+    let can_be_tried = declared.plan.as_ref().is_some_and(|plan| {
+        plan.action != Action::Replace && !plan.replaces_if_refused && plan.api_version.is_none()
+    });
+    let Some(first) = open.clone().next() else {
+        return Ok(None);
     };
-    let failure = answer.err()?;
+    let answer = match write.old {
+        _ if !can_be_tried || write.result.is_partly_opaque() => return Ok(None),
+        Some(live) => api.try_update(served, live, &write.result),
+        None => api.try_create(served, &declared.id, &write.sent),
+    };
+    let Err(failure) = answer else {
+        return Ok(None);
+    };
     let Some(words) = failure.objection() else {
         // A new object's namespace may be new too.
-        return (failure.status != Some(404)).then_some(failure.problem);
+        return match failure.status {
+            Some(404) => Ok(None),
+            _ => Err(failure.problem),
+        };
     };
     // The server names the field, by its last name at least.
-    let is_named = |change: &Judged<'_>| {
-        change
-            .difference
-            .path
-            .fields()
+    let named = open.find(|path| {
+        path.fields()
             .next_back()
-            .is_some_and(|name| words.contains(name))
-    };
-    let at = changes
-        .iter()
-        .position(|change| is_open(change) && is_named(change))
-        .or_else(|| changes.iter().position(is_open))?;
-    forecast::fail(
-        &mut changes[at],
-        "The API server refused the new object in a dry run.".to_owned(),
-    );
-    changes[at].quote = Some(words.to_owned());
-    None
+            .is_some_and(|it| words.contains(it))
+    });
+    Ok(Some(Failure {
+        path: named.unwrap_or(first).clone(),
+        reason: "The API server refused the new object in a dry run.".to_owned(),
+        quote: Some(words.to_owned()),
+    }))
 }

@@ -6,11 +6,11 @@ use super::survey::Examined;
 use super::{dry_run, secrets, unfinished};
 use crate::cluster::{Cluster, Served};
 use crate::diff::Difference;
-use crate::forecast::{self, Sifted};
+use crate::forecast::{self, Failure, Forecast, Sifted, Write};
 use crate::kubernetes::{Kind, LiveObject};
 use crate::model::{Action, Comparison, Declared, Fate, Outcome, Plan, Problem, Subject, Verdict};
 use crate::sift::{Deployer, FindingContext, Judged, Pair, Roles, absence, change};
-use crate::value::FieldPath;
+use crate::value::{FieldPath, Value};
 
 pub(super) struct ObjectCheck<'a> {
     cluster: &'a Comparer<'a>,
@@ -77,64 +77,70 @@ impl<'a> ObjectCheck<'a> {
         let mut sifted = Sifted {
             changes: change::sift(declared, adopted, deployer, &evidence),
             drift: Vec::new(),
-            lacked: Vec::new(),
         };
 
         let recorded = declared.recorded.as_ref().or(adopted);
-        let pair = recorded.zip(live).map(|(recorded, live)| Pair {
-            declared,
-            deployer,
-            recorded,
-            live,
-            catalogue: cluster.run.settings.config.catalogue(),
-            roles: &roles,
-            evidence: &evidence,
-        });
-        match (pair, recorded, live) {
-            (Some(pair), ..) => {
-                sifted.drift = if adopted.is_some() {
-                    Vec::new()
-                } else {
-                    pair.sift()
-                };
+        let pair = (recorded.zip(live))
+            .map(|(recorded, live)| self.pair(recorded, live, &roles, &evidence));
+        let (mut write, mut forecast) = (None, Forecast::default());
+        match (pair, live) {
+            (Some(pair), _) => {
+                if adopted.is_none() {
+                    sifted.drift = pair.sift();
+                }
                 let idle = bodies(
                     &mut self
                         .patches
                         .iter()
                         .filter(|patch| patch.action(None) == Some(Action::Keep)),
                 );
-                forecast::foresee(pair, &mut sifted, &idle);
+                write = Write::over(pair, &sifted);
+                forecast = forecast::foresee(pair, write.as_ref(), &sifted, &idle);
                 let doubt =
                     adopted.and_then(|_| forecast::doubt_of_adoption(pair, &sifted.changes));
-                sifted.lacked.extend(doubt);
-                sifted.drift.extend(
-                    (pair.live.is_terminating && adopted.is_none()).then(|| self.terminating()),
-                );
-                if adopted.is_none() {
-                    sifted.drift.extend(unfinished::repair_of(pair));
-                    self.examined.note(Some(pair), &sifted.drift);
-                }
+                forecast.lacked.extend(doubt);
             }
-            (_, Some(_), None) if problem.is_none() => {
+            (None, Some(_)) => (forecast.failures).extend(forecast::of_existing_object(declared)),
+            (None, None) if recorded.is_none() || problem.is_none() => {
+                write = self.creation(&evidence);
+            }
+            (None, None) => {}
+        }
+        match self.unserved_kind() {
+            Ok(failure) => drop(forecast.failures.splice(..0, failure)),
+            Err(unresolved) => forecast
+                .lacked
+                .extend(problem.is_none().then_some(unresolved)),
+        }
+        if let Some(write) = write.as_ref().filter(|_| !forecast.fails()) {
+            match self.dry_run(write, &sifted.changes) {
+                Ok(failure) => forecast.failures.extend(failure),
+                Err(problem) => forecast.lacked.push(problem),
+            }
+        }
+        let lacked = forecast.settle(&mut sifted, live.map(|it| &it.body), declared.desired());
+
+        match pair {
+            Some(pair) if adopted.is_none() => {
+                let terminating = pair.live.is_terminating.then(|| self.terminating());
+                sifted.drift.extend(terminating);
+                sifted.drift.extend(unfinished::repair_of(pair));
+                self.examined.note(Some(pair), &sifted.drift);
+            }
+            None if recorded.is_some() && problem.is_none() => {
                 let fate = forecast::of_missing_object(declared);
                 sifted.drift.push(self.absent(fate));
                 self.examined.note(None, &sifted.drift);
             }
-            (_, None, Some(_)) => forecast::of_existing_object(declared, &mut sifted.changes),
             _ => {}
         }
-        let unresolved = self.foresee_unserved_kind(&mut sifted.changes).err();
-        sifted
-            .lacked
-            .extend(unresolved.filter(|_| problem.is_none()));
-        sifted.lacked.extend(self.dry_run(&mut sifted.changes));
 
         let mut outcome = self.findings(Comparison::Change, sifted.changes);
         outcome.add(self.drift(sifted.drift));
         for finding in &mut outcome.findings {
             finding.ruling.reasoning.writes = pair.map(|pair| Box::new(pair.writes(finding)));
         }
-        for problem in sifted.lacked {
+        for problem in lacked {
             outcome.could_not_foresee(problem, Some(self.subject()));
         }
         if let Some(problem) = evidence.failed_dry_run() {
@@ -154,6 +160,35 @@ impl<'a> ObjectCheck<'a> {
             }
         }
         outcome
+    }
+
+    fn pair<'p>(
+        &'p self,
+        recorded: &'p Value,
+        live: &'p LiveObject,
+        roles: &'p Roles,
+        evidence: &'p ObjectEvidence<'_>,
+    ) -> Pair<'p> {
+        Pair {
+            declared: self.declared,
+            deployer: self.deployer,
+            recorded,
+            live,
+            catalogue: self.cluster.run.settings.config.catalogue(),
+            roles,
+            evidence,
+        }
+    }
+
+    /// The write that makes the object anew, if the deploy has one.
+    fn creation(&self, evidence: &ObjectEvidence<'_>) -> Option<Write<'a>> {
+        let declared = self.declared;
+        if forecast::of_missing_object(declared)? != Fate::Overwritten {
+            return None;
+        }
+        let nothing = LiveObject::default().of_kind(&declared.id.kind);
+        let roles = Roles::of(&nothing);
+        Write::creating(self.pair(&Value::Null, &nothing, &roles, evidence))
     }
 
     fn drift(&self, judged: Vec<Judged<'_>>) -> Outcome {
@@ -179,7 +214,7 @@ impl<'a> ObjectCheck<'a> {
         }
     }
 
-    fn foresee_unserved_kind(&self, changes: &mut Vec<Judged<'_>>) -> Result<(), Problem> {
+    fn unserved_kind(&self) -> Result<Option<Failure>, Problem> {
         let is_written = |plan: &&Plan| {
             matches!(
                 plan.action,
@@ -187,7 +222,7 @@ impl<'a> ObjectCheck<'a> {
             )
         };
         let Some(plan) = self.declared.plan.as_deref().filter(is_written) else {
-            return Ok(());
+            return Ok(None);
         };
         let recorded = &self.declared.id.kind;
         let desired = plan
@@ -204,26 +239,27 @@ impl<'a> ObjectCheck<'a> {
                     .new_kinds
                     .may_bring(kind, &self.declared.facts.declared_by)
             {
-                forecast::of_unserved_kind(
+                return Ok(Some(forecast::of_unserved_kind(
                     kind,
                     served.as_ref(),
                     desired.as_ref().is_some_and(|desired| desired != kind),
-                    changes,
-                );
-                break;
+                )));
             }
         }
-        Ok(())
+        Ok(None)
     }
 
-    fn dry_run(&self, changes: &mut [Judged<'_>]) -> Option<Problem> {
-        let api = self
-            .cluster
-            .handle
-            .cluster
-            .api()
-            .filter(|_| self.cluster.run.settings.dry_run)?;
-        dry_run::ask(api, self.served?, self.declared, self.live, changes)
+    fn dry_run(
+        &self,
+        write: &Write<'_>,
+        changes: &[Judged<'_>],
+    ) -> Result<Option<Failure>, Problem> {
+        match self.cluster.handle.cluster.api().zip(self.served) {
+            Some((api, served)) if self.cluster.run.settings.dry_run => {
+                dry_run::ask(api, served, self.declared, write, changes)
+            }
+            _ => Ok(None),
+        }
     }
 
     fn subject(&self) -> Subject {

@@ -5,7 +5,6 @@
 //! back and leaves `tcpSocket`, which it never declared, and a probe may have only one of them.
 
 use crate::diff::Difference;
-use crate::model::WriteStrategy;
 use crate::sift::Pair;
 use crate::value::{FieldPath, Side, Value};
 
@@ -69,32 +68,16 @@ fn rival_port(pair: Pair<'_>, desired: &Value, added: &Value) -> Option<String> 
     rival.map(|_| "the declared port".to_owned())
 }
 
-/// Why the deploy fails on a workload's new strategy, if it does. Only a patch of a Deployment
-/// knows to remove the `rollingUpdate` that the server filled in for the old one.
-pub(super) fn with_strategy(pair: Pair<'_>, desired: &Value, path: &FieldPath) -> Option<String> {
-    let is_left = match pair.deployer.strategy(pair) {
-        _ if !path.is(&["spec", "*", "type"])
-            || pair.declared.plan.as_ref()?.replaces_if_refused =>
-        {
-            false
-        }
-        WriteStrategy::Whole => false,
-        WriteStrategy::ServerSide(_) if pair.live.id.kind.is("Deployment") => true,
-        _ => pair.live.id.kind.is("StatefulSet"),
-    };
-    let has_settings = |body: &Value| {
-        path.ancestor(1)
-            .follow(body, Side::After)
-            .is_some_and(|strategy| strategy.get("rollingUpdate").is_some())
-    };
-    let is_other = || {
-        path.follow(desired, Side::After)
-            .and_then(Value::as_str)
-            .is_some_and(|name| name != "RollingUpdate")
-    };
-    let is_filled_in =
-        || has_settings(&pair.live.body) && !has_settings(pair.recorded) && !has_settings(desired);
-    (is_left && is_other() && is_filled_in()).then(|| {
+/// Why the deploy fails on a workload's new strategy, if it does.
+pub(super) fn with_strategy(result: &Value, path: &FieldPath) -> Option<String> {
+    let strategy = path.ancestor(1).follow(result, Side::After)?;
+    let is_left = path.is(&["spec", "*", "type"])
+        && strategy.get("rollingUpdate").is_some()
+        && strategy.str_at(&["type"])? != "RollingUpdate"
+        && result
+            .at(&["spec", "updateStrategy", "rollingUpdate", "maxSurge"])
+            .is_none();
+    is_left.then(|| {
         "The server filled in `rollingUpdate`, the deploy does not remove it, and this strategy \
          may not have it. Make this change with `kubectl patch` first, with `rollingUpdate: null`."
             .to_owned()

@@ -1,12 +1,21 @@
 //! What keeps a deploy from writing an object at all: it is someone else's, or its kind is not
 //! served.
 
-use super::fail;
-use crate::diff::Difference;
+use super::Failure;
 use crate::kubernetes::{Kind, LiveObject};
-use crate::model::{Action, Declared, Mark, Problem, WhenExisting};
-use crate::sift::{Judged, Judgement, Pair, Role};
-use crate::value::{FieldPath, Value};
+use crate::model::{Action, Declared, Fate, Mark, Problem, WhenExisting, WhenMissing};
+use crate::sift::{Judged, Pair, Role};
+use crate::value::FieldPath;
+
+/// What becomes of the deletion of a recorded object.
+pub(crate) fn of_missing_object(declared: &Declared) -> Option<Fate> {
+    let plan = declared.plan.as_ref()?;
+    Some(match plan.action {
+        Action::Keep | Action::Delete | Action::Orphan => Fate::Stays,
+        Action::Update if plan.when_missing == WhenMissing::Fail => Fate::FailsDeploy,
+        Action::Create | Action::Update | Action::Replace => Fate::Overwritten,
+    })
+}
 
 /// Whether the deploy that creates an object takes over this one, which has its name.
 pub(crate) fn adopts(declared: &Declared, live: &LiveObject) -> bool {
@@ -41,14 +50,9 @@ pub(crate) fn doubt_of_adoption(pair: Pair<'_>, changes: &[Judged<'_>]) -> Optio
 }
 
 /// For a new object that exists already, and that the deploy does not adopt.
-pub(crate) fn of_existing_object(declared: &Declared, changes: &mut [Judged<'_>]) {
-    let Some(plan) = declared
-        .plan
-        .as_ref()
-        .filter(|plan| plan.action == Action::Create)
-    else {
-        return;
-    };
+pub(crate) fn of_existing_object(declared: &Declared) -> Option<Failure> {
+    let plan = declared.plan.as_ref();
+    let plan = plan.filter(|plan| plan.action == Action::Create)?;
     let reason = match plan.when_existing {
         WhenExisting::AdoptIfMarked => {
             "It exists already, without the deployer's marks. Delete it, or tell the deployer to \
@@ -56,9 +60,7 @@ pub(crate) fn of_existing_object(declared: &Declared, changes: &mut [Judged<'_>]
         }
         _ => "It exists already, and the deploy does not take it over. Import it, or delete it.",
     };
-    for change in changes {
-        fail(change, reason.to_owned());
-    }
+    Some(Failure::at(FieldPath::default(), reason))
 }
 
 /// `served` is the version that the cluster has in place of `unserved`, if it has one.
@@ -66,8 +68,7 @@ pub(crate) fn of_unserved_kind(
     unserved: &Kind,
     served: Option<&Kind>,
     is_only_in_record: bool,
-    changes: &mut Vec<Judged<'_>>,
-) {
+) -> Failure {
     let way_round = match served {
         _ if is_only_in_record => {
             "The last deploy's record has that version, and must be rewritten first.".to_owned()
@@ -80,22 +81,5 @@ pub(crate) fn of_unserved_kind(
         "The cluster does not serve {} in {}. {way_round}",
         unserved.name, unserved.api_version
     );
-    match changes
-        .iter_mut()
-        .find(|change| change.difference.path.is_empty())
-    {
-        Some(whole) => fail(whole, reason),
-        None => {
-            let mut version = Judged::new(
-                Difference::new(
-                    FieldPath::of(&["apiVersion"]),
-                    Some(&Value::Null),
-                    Some(&Value::Null),
-                ),
-                Judgement::REAL,
-            );
-            fail(&mut version, reason);
-            changes.push(version);
-        }
-    }
+    Failure::at(FieldPath::of(&["apiVersion"]), reason)
 }

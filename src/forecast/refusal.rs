@@ -1,25 +1,24 @@
 //! Why the API server will refuse an update, and the way round it.
 
+use super::effects::Failure;
+use super::write::Write;
+use crate::diff::Difference;
+use crate::kubernetes::apply::{Cause, Refusal};
 use crate::kubernetes::{Kind, LiveObject, ObjectId, Quantity, immutable};
-use crate::model::Problem;
-use crate::sift::{Pair, Role};
-use crate::value::{FieldPath, Side, Value};
+use crate::model::{Problem, WriteStrategy};
+use crate::sift::{Bodies, Pair, Role, is_same_value};
+use crate::value::{FieldPath, Side, Step, Value};
 
 pub(super) const OF_REPLACEMENT: &str = "The deploy replaces the whole object, and Kubernetes does not \
                                          let this assigned field go. Deploy without forcing it.";
 
+pub(super) const UNDONE_PATCH: &str =
+    "The deploy undoes a patch of this object, and does not apply the patch again.";
+
 /// The reason for a refusal, none if there is no refusal, or why that cannot be told.
 pub(super) type Answer = Result<Option<String>, Problem>;
 
-/// Whether the server refuses the deploy's change to the live object at `path`.
-pub(super) fn at(pair: Pair<'_>, desired: &Value, path: &FieldPath) -> Answer {
-    match &pair.declared.plan {
-        Some(plan) if !plan.replaces_if_refused => of_update(pair, desired, path),
-        _ => Ok(None),
-    }
-}
-
-/// The same, for whoever updates the object.
+/// Whether the server refuses an update that alters the live object at `path`.
 pub(super) fn of_update(pair: Pair<'_>, desired: &Value, path: &FieldPath) -> Answer {
     let (live, kind) = (pair.live, &pair.live.id.kind);
     if immutable::is_frozen(live, path, desired) {
@@ -119,20 +118,67 @@ fn of_growing(pair: Pair<'_>) -> Answer {
     Ok(Some(reason.to_owned()))
 }
 
+pub(super) fn of_write(pair: Pair<'_>, refusal: &Refusal) -> String {
+    match &refusal.cause {
+        Cause::Conflict(name) | Cause::PossibleConflict(name) => conflict(pair, name),
+        Cause::NoMergeKey(key) => format!(
+            "The deploy's patch merges this list by `{key}`, and fails on an item that \"does not \
+             contain declared merge key\". Give each item one."
+        ),
+        Cause::RepeatedMergeKey(key) => format!(
+            "Two items of this list have the same `{key}`, so the deploy fails with \"The order in \
+             patch list doesn't match $setElementOrder list\". Declare them next to each other, or \
+             only once."
+        ),
+    }
+}
+
 /// <https://kubernetes.io/docs/reference/using-api/server-side-apply/#conflicts>
-pub(super) fn conflict(pair: Pair<'_>, path: &FieldPath) -> String {
-    let owners = pair.live.owners(path);
-    let other = owners
-        .iter()
-        .map(|owner| owner.manager)
-        .find(|manager| pair.role(manager) != Role::Deployer);
+fn conflict(pair: Pair<'_>, name: &str) -> String {
+    let other = pair.live.managers.iter().find(|it| it.name == name);
     let way_round = match other.map(|manager| pair.role(manager)) {
         Some(Role::Controller) => "Leave the field out of the code",
         _ => "Undo that write, put the live value in the code",
     };
-    let name = other.map_or("another manager", |manager| &manager.name);
     format!(
         "The deploy applies server-side, and `{name}` now owns this field. {way_round}, or \
          force conflicts."
     )
+}
+
+/// What is declared and yet not in the result, because a patch takes two items for one.
+pub(super) fn unmet(pair: Pair<'_>, write: &Write<'_>) -> Vec<Failure> {
+    let id = &pair.declared.id;
+    let is_strategic = matches!(
+        write.strategy,
+        WriteStrategy::ThreeWay | WriteStrategy::ThreeWayFromLastApplied
+    );
+    if !is_strategic || !id.kind.is_built_in() || write.old.is_none() {
+        return Vec::new();
+    }
+    let is_unmet = |it: &Difference<'_>| {
+        // A copy that a later one overrides goes by its position, and is no loss.
+        let mut keys = it.path.steps().iter().filter_map(|step| match step {
+            Step::Item(item) => Some(&item.key),
+            Step::Field(_) => None,
+        });
+        let is_keyed = keys.clone().next().is_some() && keys.all(|key| !key.is_empty());
+        let is_stated = |sent: &&Value| !sent.is_zero() && !sent.is_partly_opaque();
+        let lacks =
+            |sent| !(it.after).is_some_and(|held| is_same_value(&id.kind, &it.path, sent, held));
+        is_keyed && !it.is_reorder && it.before.filter(is_stated).is_some_and(lacks)
+    };
+    let bodies = Bodies {
+        id,
+        recorded: &write.sent,
+        other: &write.result,
+    };
+    let differences = bodies.differences(pair.evidence).into_iter();
+    let failure = |it: Difference<'_>| {
+        let reason = "The deploy succeeds, but the object does not end as declared: its patch takes \
+                      two items of this list with the same name or number for one. First put the \
+                      list right with `kubectl patch --type json`, or apply server-side.";
+        Failure::at(it.path, reason)
+    };
+    differences.filter(is_unmet).map(failure).collect()
 }

@@ -1,56 +1,60 @@
 //! What the API server fills in for built-in kinds. Their OpenAPI schemas state almost none of it.
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
+use super::{Kind, ObjectId, default_table, fields};
+use crate::value::{FieldPath, Side, Step, Value};
 
-use super::{Kind, ObjectId, fields};
-use crate::value::{FieldPath, Side, Value};
-
-struct Constant {
-    kinds: &'static str,
-    path_end: Vec<&'static str>,
-    value: Value,
+/// Gives a body, which has no nulls and no zeros that the server drops, every default that it lacks.
+pub(crate) fn fill_in(id: &ObjectId, body: &mut Value) {
+    fill(id, &body.clone(), &mut FieldPath::default(), body);
+    let is_open = |metadata: &Value| !metadata.get("labels").unwrap_or(metadata).is_opaque();
+    if id.kind.is("Namespace") && body.get("metadata").is_some_and(is_open) {
+        let label = ["metadata", "labels", "kubernetes.io/metadata.name"];
+        body.set_at(&label, id.name.as_str().into());
+    }
 }
 
-impl Constant {
-    fn is_at(&self, path: &FieldPath) -> bool {
-        match &self.path_end[..] {
-            ["", whole @ ..] => path.is(whole),
-            end => path.ends_with(end),
+fn fill(id: &ObjectId, body: &Value, path: &mut FieldPath, value: &mut Value) {
+    match value {
+        _ if fields::is_free_form(path) => {}
+        Value::Map(map) => {
+            // The old name of the field only mirrors the new one.
+            if path.ends_with(&["spec"]) && map.get("serviceAccountName").is_some() {
+                map.remove("serviceAccount");
+            }
+            for row in default_table::inside(&id.kind, path) {
+                if map.get(row.name()).is_some() || !row.is_due_in(map) {
+                    continue;
+                }
+                let derived = || {
+                    let path = &path.join(&[Step::Field(row.name().into())]);
+                    let side = Side::After;
+                    Place {
+                        id,
+                        path,
+                        body,
+                        side,
+                    }
+                    .derived()
+                };
+                if let Some(default) = row.value.clone().or_else(derived) {
+                    map.insert(row.name(), default);
+                }
+            }
+            for (name, field) in map.iter_mut() {
+                path.push(Step::Field(name.clone()));
+                fill(id, body, path, field);
+                path.pop();
+            }
         }
+        Value::List(items) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                path.push(Step::index(index));
+                fill(id, body, path, item);
+                path.pop();
+            }
+        }
+        _ => {}
     }
-}
-
-/// By the last field name in their path.
-static CONSTANTS: LazyLock<HashMap<&str, Vec<Constant>>> = LazyLock::new(|| {
-    let mut constants: HashMap<_, Vec<_>> = HashMap::new();
-    for constant in rows().filter_map(parse_row) {
-        let name = constant
-            .path_end
-            .iter()
-            .rfind(|name| **name != "[]")
-            .copied();
-        constants
-            .entry(name.unwrap_or_default())
-            .or_default()
-            .push(constant);
-    }
-    constants
-});
-
-fn rows() -> impl Iterator<Item = &'static str> {
-    include_str!("defaults.txt")
-        .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with('#'))
-}
-
-fn parse_row(row: &'static str) -> Option<Constant> {
-    let mut columns = row.split_whitespace();
-    Some(Constant {
-        kinds: columns.next()?,
-        path_end: columns.next()?.split('.').collect(),
-        value: serde_json::from_str(columns.next()?).ok()?,
-    })
 }
 
 /// Whether the server would put `value` at `path` if `body` left that field out.
@@ -100,18 +104,7 @@ pub(crate) fn switch_of(kind: &Kind, path: &FieldPath) -> Option<FieldPath> {
 }
 
 fn is_constant(id: &ObjectId, path: &FieldPath, value: &Value) -> bool {
-    let candidates = path
-        .fields()
-        .next_back()
-        .and_then(|name| CONSTANTS.get(name));
-    candidates.into_iter().flatten().any(|constant| {
-        constant.value == *value
-            && constant.is_at(path)
-            && constant
-                .kinds
-                .split(',')
-                .any(|kind| kind == "*" || kind == id.kind.name)
-    })
+    default_table::at(&id.kind, path).any(|row| row.value.as_ref() == Some(value))
 }
 
 struct Place<'a> {
@@ -287,11 +280,6 @@ fn is_reference(name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_row_of_the_table_parses() {
-        assert_eq!(rows().find(|row| parse_row(row).is_none()), None);
-    }
 
     #[test]
     fn the_pull_policy_follows_the_tag() {

@@ -99,6 +99,11 @@ pub(crate) fn is_free_text(kind: &Kind, path: &FieldPath) -> bool {
         || path.ends_with(&["command", "[]"])
 }
 
+/// Whether what is inside follows no rule of the fields around it, whatever its keys are called.
+pub(crate) fn is_free_form(path: &FieldPath) -> bool {
+    path.ends_with(&["openAPIV3Schema"]) || path.ends_with(&["opaque", "parameters"])
+}
+
 /// Whether the last step is a key of the user's, which may be spelled like any field.
 pub(crate) fn in_text_map(kind: &Kind, path: &FieldPath) -> bool {
     // A schema's properties may have any name, and an IngressClass's `parameters` are a struct.

@@ -114,11 +114,6 @@ impl Kind {
         self.is("ConfigMap") || self.is("Secret")
     }
 
-    /// Whether a patch can merge its lists by key. Otherwise it replaces each list whole.
-    pub(crate) fn has_strategic_merge(&self) -> bool {
-        self.is_built_in() && !self.is("CustomResourceDefinition")
-    }
-
     /// This and `seems_namespaced` are the best answers with no cluster to ask.
     pub(crate) fn guess_plural(&self) -> Text {
         let name = self.name.to_lowercase();

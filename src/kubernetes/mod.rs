@@ -1,7 +1,9 @@
 //! What Kubernetes does to an object, as plain functions and tables. No I/O.
 
 pub(crate) mod admission;
+pub(crate) mod apply;
 pub(crate) mod body;
+mod default_table;
 pub(crate) mod defaults;
 pub(crate) mod fields;
 mod identity;
@@ -9,7 +11,7 @@ pub(crate) mod immutable;
 pub(crate) mod lists;
 mod live;
 mod managed_fields;
-pub(crate) mod merge;
+pub(crate) mod merge_patch;
 pub(crate) mod places;
 pub(crate) mod pods;
 mod quantity;

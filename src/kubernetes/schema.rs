@@ -138,6 +138,16 @@ impl Schema {
             })
     }
 
+    /// Gives a custom object its defaults, and takes out the nulls that the schema does not allow.
+    pub(crate) fn fill_in(&self, body: &mut Value) {
+        fill_in(&self.root, body);
+    }
+
+    pub(crate) fn is_atomic_map(&self, path: &FieldPath) -> bool {
+        self.at(path)
+            .is_some_and(|node| node.str_at(&["x-kubernetes-map-type"]) == Some("atomic"))
+    }
+
     pub(crate) fn own_default(&self, path: &FieldPath) -> Option<Value> {
         self.at(path)?.get("default").cloned()
     }
@@ -213,11 +223,23 @@ fn fill_in(node: &Value, value: &mut Value) {
             }
         }
         (Value::Map(fields), _) => {
+            let schema_of = |name: &str| {
+                let others = node.get("additionalProperties");
+                (node.at(&["properties", name])).or(others.filter(|it| it.as_map().is_some()))
+            };
+            let is_dropped = |name: &str, field: &Value| {
+                *field == Value::Null
+                    && schema_of(name).is_some_and(|schema| !schema.is_true_at(&["nullable"]))
+            };
+            let all = std::mem::take(fields).into_iter();
+            *fields = all.filter(|(name, it)| !is_dropped(name, it)).collect();
             for (name, schema) in node.entries_at(&["properties"]) {
                 if let (None, Some(default)) = (fields.get(name), schema.get("default")) {
                     fields.insert(name, default.clone());
                 }
-                if let Some(field) = fields.get_mut(name) {
+            }
+            for (name, field) in fields.iter_mut() {
+                if let Some(schema) = schema_of(name) {
                     fill_in(schema, field);
                 }
             }

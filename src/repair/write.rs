@@ -2,7 +2,7 @@
 
 use super::ownership::{self, Heirs};
 use crate::cluster::{Api, ClusterHandle, Failure, Served};
-use crate::kubernetes::{LiveObject, ObjectId, body, merge};
+use crate::kubernetes::{LiveObject, ObjectId, body, merge_patch};
 use crate::model::Problem;
 use crate::value::Value;
 
@@ -41,7 +41,7 @@ impl<'a> Target<'a> {
             let is_as_read =
                 now.uid == read.uid && is_same(&now.body, &read.body) && !now.is_terminating;
             is_as_read
-                .then(|| Some(merge::patch(&from, &to)))
+                .then(|| Some(merge_patch::between(&from, &to)))
                 .ok_or_else(moved)
         })
     }

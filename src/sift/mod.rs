@@ -23,10 +23,12 @@ pub(crate) use catalogue::exercise as exercise_catalogue;
 pub(crate) use catalogue::{Catalogue, Entitlement, Entry, Managers, Role, Roles};
 pub(crate) use deployer::Deployer;
 pub(crate) use drift::rules::{is_autoscaler, kinds_that_entitle};
-pub(crate) use drift::{CATALOGUE, Drift, FILLED_IN, FOREIGN_WRITES, LastWrite, PATCHED, Pair};
+pub(crate) use drift::{
+    CATALOGUE, Drift, FILLED_IN, FOREIGN_WRITES, LastWrite, PATCHED, Pair, RESTARTED,
+};
 pub(crate) use equivalence::is_same_value;
 pub(crate) use evidence::{Evidence, Objects, Reference, Referrers};
-pub(crate) use field::Field;
+pub(crate) use field::{Bodies, Field};
 pub(crate) use findings::FindingContext;
 pub(crate) use not_deployed::NOT_DEPLOYED;
 pub(crate) use requested::{BASELINE, IGNORE_CHANGES, IGNORE_RULE};

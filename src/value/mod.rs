@@ -170,9 +170,13 @@ impl Value {
             }
     }
 
+    pub(crate) fn is_opaque(&self) -> bool {
+        matches!(self, Self::Unknown | Self::Sealed)
+    }
+
     /// Whether any part is unknown or sealed.
     pub(crate) fn is_partly_opaque(&self) -> bool {
-        self.any(&mut |value| matches!(value, Self::Unknown | Self::Sealed))
+        self.any(&mut Self::is_opaque)
     }
 
     /// Visits every scalar, with the nearest key above it.

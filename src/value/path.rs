@@ -57,7 +57,7 @@ impl Item {
         )
     }
 
-    fn position_in(&self, items: &[Value], side: Side) -> Option<usize> {
+    pub(crate) fn position_in(&self, items: &[Value], side: Side) -> Option<usize> {
         match side {
             _ if !self.key.is_empty() => self.position_by_key(items),
             side => self.position_on(side),
@@ -186,6 +186,12 @@ impl FieldPath {
             .iter()
             .position(|step| matches!(step, Step::Item(item) if test(item)));
         self.prefix(first.unwrap_or(self.len()))
+    }
+
+    /// The innermost list that the place is in, or else the place itself.
+    pub(crate) fn up_to_last_item(&self) -> Self {
+        let last = self.0.iter().rposition(|step| step.field().is_none());
+        self.prefix(last.unwrap_or(self.len()))
     }
 
     /// The field names, with list items left out.

@@ -10,7 +10,8 @@ use dir_test::{Fixture, dir_test};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::support::report::{Comparison, Expected, Finding, Report, Verdict};
+use crate::support::fate;
+use crate::support::report::{Comparison, Expected, Finding, Report, Resource, Verdict};
 use crate::support::sandbox::Sandbox;
 use crate::support::tools::is_oldest_kubernetes;
 use crate::support::workspace::{CASES, Workspace};
@@ -148,7 +149,7 @@ pub(crate) fn prepare(path: impl AsRef<Path>) -> Sandbox<'static> {
     sandbox
 }
 
-/// Runs the real deploy, which must fail, and restart workloads, exactly as the report says.
+/// Runs the real deploy, which must fail, overwrite drift and restart workloads exactly as the report says.
 pub(crate) fn assert_forecast(sandbox: &Sandbox, deploy: &str, report: &Report) {
     let templates = || -> BTreeMap<String, serde_json::Value> {
         let list: serde_json::Value =
@@ -167,7 +168,10 @@ pub(crate) fn assert_forecast(sandbox: &Sandbox, deploy: &str, report: &Report) 
             .map(|item| (name(item), item["spec"]["template"].clone()))
             .collect()
     };
-    let before = templates();
+    let has_a_fate = |it: &&Finding| it.overwritten.is_some() && it.resource.kind != "Release";
+    let drift = Vec::from_iter(report.findings.iter().filter(has_a_fate));
+    let objects = || Vec::from_iter(drift.iter().map(|it| read(sandbox, &it.resource)));
+    let (before, drifted) = (templates(), objects());
     let outcome = sandbox.try_sh(deploy);
     let is_said_to_fail = report.findings.iter().any(|finding| finding.fails_deploy);
     assert!(
@@ -187,7 +191,21 @@ pub(crate) fn assert_forecast(sandbox: &Sandbox, deploy: &str, report: &Report) 
             .map(|finding| format!("{}/{}", finding.resource.kind, finding.resource.name))
             .collect();
         assert!(said == restarted, "{restarted:?} restarted\n{report}");
+        for ((finding, before), after) in drift.iter().zip(&drifted).zip(&objects()) {
+            if let Some(fault) = fate::misjudged(finding, before, after) {
+                panic!("the deploy {fault}\n{report}");
+            }
+        }
     }
+}
+
+/// Null for an object that does not exist.
+fn read(sandbox: &Sandbox, resource: &Resource) -> serde_json::Value {
+    let Resource { kind, name, .. } = resource;
+    let group = resource.api_version.split_once('/').unwrap_or_default().0;
+    let namespace = resource.namespace.as_deref().unwrap_or("default");
+    let get = format!("kubectl get {kind}.{group} {name} -n {namespace} -o json");
+    serde_json::from_str(&sandbox.try_sh(&get).stdout).unwrap_or_default()
 }
 
 fn assert_repaired(sandbox: &Sandbox, case: &Case) {

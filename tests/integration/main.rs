@@ -61,4 +61,5 @@ mod stack_formats;
 mod support;
 mod untrusted;
 mod why;
+mod writes;
 mod yaml;

@@ -5,7 +5,7 @@ use http::Method;
 use super::discovery::escape;
 use super::{Api, Failure, Request};
 use crate::cluster::Served;
-use crate::kubernetes::{LiveObject, ObjectId, body, merge};
+use crate::kubernetes::{LiveObject, ObjectId, body, merge_patch};
 use crate::value::Value;
 
 const DRY_RUN: &str = "dryRun=All&fieldValidation=Ignore";
@@ -71,7 +71,8 @@ impl Api {
         body: &Value,
     ) -> Result<Value, Failure> {
         let (id, namespace) = (&live.id, live.id.namespace.as_deref());
-        let patch = merge::patch(&body::to_object(id, &live.body), &body::to_object(id, body));
+        let patch =
+            merge_patch::between(&body::to_object(id, &live.body), &body::to_object(id, body));
         let path = format!("{}?{DRY_RUN}", served.path_of(id));
         let action = served.action("patch", namespace);
         let content = ("application/merge-patch+json", &patch);

@@ -15,7 +15,7 @@ use crate::value::Value;
 pub(crate) use context::Drift;
 pub(crate) use last_write::LastWrite;
 
-pub(crate) use rules::{CATALOGUE, FILLED_IN, FOREIGN_WRITES, PATCHED};
+pub(crate) use rules::{CATALOGUE, FILLED_IN, FOREIGN_WRITES, PATCHED, RESTARTED};
 
 /// One recorded object and its live counterpart.
 #[derive(Clone, Copy)]

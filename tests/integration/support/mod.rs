@@ -4,6 +4,7 @@ pub(crate) mod control_plane;
 pub(crate) mod corpus;
 mod daemon;
 pub(crate) mod download;
+pub(crate) mod fate;
 pub(crate) mod http;
 pub(crate) mod pki;
 pub(crate) mod planter;

@@ -42,8 +42,11 @@ pub(crate) struct Finding {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Resource {
+    pub api_version: String,
     pub kind: String,
+    pub namespace: Option<String>,
     pub name: String,
     pub cluster: Option<String>,
 }

@@ -49,6 +49,7 @@ pub(crate) const FOREIGN_WRITES: [&str; 10] = [
     workload_fills::RULE.about.id,
 ];
 pub(crate) const PATCHED: &str = patched::RULE.about.id;
+pub(crate) const RESTARTED: &str = rollout_restart::RULE.about.id;
 
 /// The rules that excuse what the server adds by itself, and takes away with what it belongs to.
 pub(crate) const FILLED_IN: [&str; 3] = [
