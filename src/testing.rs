@@ -1,6 +1,6 @@
 //! A small stage for the tests of rules: one object, two bodies, and whatever evidence a test adds.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
@@ -14,7 +14,7 @@ use crate::sift::{
 use crate::tools::helm::engine::values::merge;
 use crate::tools::helm::engine::{ControlPurpose, ControlRender, ReleaseObject, Renders, Revision};
 use crate::tools::manifests::Applier;
-use crate::tools::pulumi::{Outputs, StackResource};
+use crate::tools::pulumi::StackResource;
 use crate::value::{Text, Value};
 
 /// Makes a property test try the same cases on every run.
@@ -187,21 +187,7 @@ impl Scene {
 
     /// The stack's outputs are the live object as it is at this call.
     pub(crate) fn in_stack(mut self) -> Self {
-        let outputs = Outputs {
-            object: self.live(),
-            field_manager: None,
-        };
-        self.in_stack = Some(StackResource {
-            outputs: LazyLock::new(Box::new(|| Some(Box::new(outputs)))),
-            created: None,
-            modified: None,
-            is_imported: false,
-            has_failed: false,
-            refreshes_outputs_only: false,
-            is_new: false,
-            applies_server_side: true,
-            keeps_live: Vec::new(),
-        });
+        self.in_stack = Some(StackResource::deployed_as(self.live()));
         self
     }
 

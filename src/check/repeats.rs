@@ -55,7 +55,9 @@ fn add_effects(kept: &mut Finding, other: Finding) {
         Some(Fate::FailsDeploy) => 3,
     };
     let restarts = kept.effects.restarts || other.effects.restarts;
-    if harm(other.effects.fate) > harm(kept.effects.fate) {
+    let weight = |finding: &Finding| (harm(finding.effects.fate), !finding.is_uncertain);
+    if weight(&other) > weight(kept) {
+        kept.is_uncertain = other.is_uncertain;
         kept.effects = other.effects;
         kept.ruling.is_ignored_by_source &= other.ruling.is_ignored_by_source;
     }

@@ -9,7 +9,7 @@ use crate::cluster::{ClusterHandle, Clusters};
 use crate::kubernetes::{LiveObject, ObjectId};
 use crate::model::{Action, Declared, Finding, Outcome};
 use crate::obstacles::Alteration;
-use crate::sift::{Deployer, FILLED_IN, Judged, Pair, Role, Roles};
+use crate::sift::{CoOwner, Deployer, FILLED_IN, Judged, Pair, Role, Roles};
 use crate::source::ManagedObject;
 use crate::value::{FieldPath, Value};
 
@@ -33,7 +33,7 @@ pub(super) enum Sighting {
         is_deployers: bool,
         /// Whether it was deployed as the checkout has it, where the default branch differs.
         is_from_checkout: bool,
-        /// Only the objects that have drifted are kept.
+        /// Only the objects that a repair may write are kept.
         drifted: Option<Box<Drifted>>,
     },
 }
@@ -42,6 +42,7 @@ pub(crate) struct Drifted {
     pub live: LiveObject,
     /// Every place that differs from the record, save what the server filled in.
     pub differences: Vec<FieldPath>,
+    pub co_owners: Vec<CoOwner>,
 }
 
 impl Examined {
@@ -88,14 +89,16 @@ impl Examined {
         let present = |pair: Pair<'_>| {
             let managers = &pair.live.managers;
             let differences = drift.iter().filter(|one| !is_filled_in(one));
+            let co_owners = CoOwner::all(pair, drift);
             Sighting::Present {
                 is_deployers: managers.is_empty()
                     || managers.iter().any(|one| pair.role(one) == Role::Deployer),
                 is_from_checkout: undeployed::is_from_checkout(pair),
-                drifted: drift.iter().any(is_open).then(|| {
+                drifted: (drift.iter().any(is_open) || !co_owners.is_empty()).then(|| {
                     Box::new(Drifted {
                         live: pair.live.clone(),
                         differences: differences.map(|one| one.difference.path.clone()).collect(),
+                        co_owners,
                     })
                 }),
             }
@@ -213,6 +216,10 @@ impl<'a> Declaration<'a> {
             Sighting::Present { drifted, .. } => drifted.as_deref(),
             Sighting::Missing => None,
         }
+    }
+
+    pub(crate) fn co_owners(self) -> &'a [CoOwner] {
+        self.drifted().map_or(&[], |drifted| &drifted.co_owners)
     }
 
     /// Holds the record beside a live object, with the evidence that the check has fetched so far.

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::cluster::{Cluster, ClusterHandle, Clusters};
-use crate::model::{Problem, Provider};
+use crate::kubernetes::Manager;
+use crate::model::{Problem, Provider, Writer};
 use crate::source::ManagedObject;
 
 const SAMPLE: usize = 24;
@@ -15,6 +16,8 @@ const SAMPLE: usize = 24;
 #[derive(PartialEq)]
 enum UidMatch {
     Same,
+    /// A repair has made it again.
+    Recreated,
     AnotherUid,
     Missing,
 }
@@ -83,8 +86,13 @@ fn sample(cluster: &Cluster, objects: &[&ManagedObject]) -> Vec<UidMatch> {
             dump.covers(&recorded.id.kind, recorded.id.namespace.as_deref())
                 .ok()?;
         }
+        // The server gives a time to each creation. A repair hands its entry over without one.
+        let is_from_repair = |entry: &Manager| {
+            entry.time.is_none() && object.deployer.is_named(entry) || entry.name == Writer::REPAIR
+        };
         Some(match cluster.get(&recorded.id).ok()? {
             Some(live) if live.uid.is_none() || live.uid == recorded.uid => UidMatch::Same,
+            Some(live) if live.managers.iter().any(is_from_repair) => UidMatch::Recreated,
             Some(_) => UidMatch::AnotherUid,
             None => UidMatch::Missing,
         })
@@ -110,6 +118,11 @@ fn sample(cluster: &Cluster, objects: &[&ManagedObject]) -> Vec<UidMatch> {
 
 /// `is_anothers` says that a provider with other settings is known to be for this cluster.
 fn is_elsewhere(seen: &[UidMatch], is_anothers: bool) -> bool {
+    // The repair may have been of another stack's namesake, so the other objects have their say.
+    let against = Vec::from_iter(seen.iter().filter(|it| **it != UidMatch::Recreated));
+    if against.len() < seen.len() && !seen.contains(&UidMatch::AnotherUid) && !is_anothers {
+        return false;
+    }
     // An object or two may well have been deleted or recreated by hand.
     let enough = if is_anothers {
         1
@@ -118,5 +131,5 @@ fn is_elsewhere(seen: &[UidMatch], is_anothers: bool) -> bool {
     } else {
         3
     };
-    !seen.contains(&UidMatch::Same) && seen.len() >= enough
+    !seen.contains(&UidMatch::Same) && against.len() >= enough
 }

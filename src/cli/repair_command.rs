@@ -7,13 +7,13 @@ use clap::{ArgMatches, Args as _, Command};
 
 use super::repair::RepairArgs;
 use crate::input::is_stdin;
-use crate::model::Outcome;
+use crate::model::{Finding, Outcome, Remedy};
 use crate::report::shell;
 use crate::tools::Selection;
 
 /// Flags that do not bear on drift, that hold only on this machine, or that are added in another
 /// form.
-const NOT_REPEATED: [&str; 11] = [
+const NOT_REPEATED: [&str; 9] = [
     "concurrency",
     "context",
     "default-base-ref",
@@ -21,11 +21,11 @@ const NOT_REPEATED: [&str; 11] = [
     "deploys",
     "dry-run",
     "kubeconfig",
-    "pulumi-preview",
-    "pulumi-refresh",
     "show-spurious",
     "timeout",
 ];
+
+const OF_PLANS: [&str; 3] = ["preview", "pulumi-preview", "pulumi-refresh"];
 
 /// The check's own flags, as far as a repair takes them. Empty if a repair cannot read the same
 /// sources, or must not.
@@ -38,13 +38,22 @@ pub(super) fn of_check(
         typed.try_contains_id(id).is_ok()
             && typed.value_source(id) == Some(ValueSource::CommandLine)
     };
-    // A preview is a passing file, and beside a state it says nothing more about drift.
-    let has_state = selection.has_state();
+    // A preview is a passing file, and beside a state it seldom says more about drift.
+    let needs_plan = |it: &Finding| {
+        matches!(
+            it.remedy,
+            Remedy::Repair {
+                needs_plan: true,
+                ..
+            }
+        )
+    };
+    let drops_plan = selection.has_state() && !outcome.findings.iter().any(needs_plan);
     let mut selection = selection.clone();
-    selection.previews.retain(|_| !has_state);
+    selection.previews.retain(|_| !drops_plan);
     selection.rendered.clear();
     let is_repeated =
-        |name: &str| !NOT_REPEATED.contains(&name) && (name != "preview" || !has_state);
+        |name: &str| !(NOT_REPEATED.contains(&name) || drops_plan && OF_PLANS.contains(&name));
     let is_pipe = |path: &mut PathBuf| is_stdin(path);
     if !selection.live.is_empty() || is_typed("untrusted") || selection.paths_mut().any(is_pipe) {
         return Vec::new();

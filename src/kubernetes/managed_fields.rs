@@ -66,7 +66,7 @@ impl Manager {
         }
     }
 
-    pub(super) fn from_value(entry: &Value) -> Option<Self> {
+    pub(crate) fn from_value(entry: &Value) -> Option<Self> {
         let text = |key: &str| Text::from(entry.str_at(&[key]).unwrap_or_default());
         Some(Self {
             name: text("manager"),

@@ -106,6 +106,8 @@ pub(crate) struct Finding {
     pub ruling: Ruling,
     pub author: Option<Author>,
     pub effects: Effects,
+    /// Whether those depend on a value that is hidden, or not known until the deploy.
+    pub is_uncertain: bool,
     pub location: Location,
     /// How to put it back, if it is drift.
     pub remedy: Remedy,

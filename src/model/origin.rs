@@ -25,6 +25,24 @@ pub(crate) struct Origin {
     pub doubt: Option<&'static str>,
     /// Whether the files under check are also the record of what was deployed.
     pub is_own_record: bool,
+    pub outlook: Outlook,
+    /// Whether the plan may come from code that the default branch lacks.
+    pub is_plan_unmerged: bool,
+    /// The words of a command that deploys it again, where the usual deploy would skip it.
+    pub redeploy: Vec<String>,
+}
+
+/// What the deployer's own preview says of the step that it plans.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Outlook {
+    #[default]
+    Certain,
+    /// It takes the step only if a value that is not known yet turns out to differ.
+    Tentative,
+    /// It will not take the step, and fails for this reason.
+    Vetoed(&'static str),
+    /// It has tried the step and failed. This is what to say if the forecast finds no reason.
+    Failing(&'static str),
 }
 
 impl Origin {

@@ -3,7 +3,11 @@
 #[derive(Clone)]
 pub(crate) enum Remedy {
     /// `driftsift repair` writes the recorded value back, and a report may offer that command.
-    Repair(Stamps),
+    Repair {
+        stamps: Stamps,
+        /// Whether only the plan has that value, so that the command needs the preview too.
+        needs_plan: bool,
+    },
     /// It does so only if its user names the finding, for this reason.
     RepairIfNamed(&'static str),
     ByHand {

@@ -7,7 +7,7 @@ use super::doubt::Doubts;
 use super::habits::Habits;
 use super::loss::{self, Losses};
 use super::marks::Testimony;
-use super::{choice, obstacle, restore};
+use super::{absorbed, choice, obstacle, restore};
 use crate::check::{self, Declaration, Deploy, Survey, Witnesses};
 use crate::forecast;
 use crate::model::{Finding, Outcome, Provenance, Remedy, Verdict};
@@ -67,7 +67,11 @@ pub(crate) fn advise(outcome: &mut Outcome, survey: &Survey<'_>, secrets: &Secre
         finding.remedy = match assessment.condition {
             Condition::None | Condition::Chosen(_) => {
                 let to_create = assessor.redactor().context(finding, to_create);
-                Remedy::Repair(choice::stamps(finding, live, to_create))
+                let recorded = declaration.and_then(|one| one.declared().recorded.as_ref());
+                Remedy::Repair {
+                    stamps: choice::stamps(finding, live, to_create),
+                    needs_plan: recorded.is_some_and(|it| absorbed::is_absorbed(finding, it)),
+                }
             }
             Condition::Named(reason) => Remedy::RepairIfNamed(reason),
             Condition::Never(advice) => Remedy::by_hand(advice),
@@ -174,12 +178,17 @@ fn of_field(
     }
     let needs_marks = needs_marks(declaration)
         && !finding.difference.path.is_empty()
-        && !obstacle::is_sealed(finding, pair);
+        && !obstacle::is_sealed(finding, pair)
+        && !obstacle::may_be_from_failure(finding, declaration, Some(pair));
+    let is_absorbed = absorbed::is_absorbed(finding, pair.recorded);
     let testimony = needs_marks.then(|| Testimony::on(finding, pair));
     let conditions = [
         obstacle::of(finding, declaration, Some(pair)).map(Condition::Never),
         losses.of_field(finding).map(Condition::Named),
         testimony.and_then(|testimony| doubts.of(finding, testimony)),
+        is_absorbed
+            .then(|| absorbed::doubt(declaration).map(Condition::Named))
+            .flatten(),
     ];
     let mut owners = pair.live.owners(&finding.difference.path).into_iter();
     Assessment {

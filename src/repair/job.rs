@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::absorbed;
 use super::habits::Habits;
-use super::ownership::Heirs;
+use super::ownership::{Ceded, Heirs};
 use super::restore::{Restorer, Undo};
 use super::write::Target;
 use crate::check::{Declaration, Survey, Witnesses, is_unfinished_repair};
@@ -18,22 +19,33 @@ struct Job<'a> {
     first: Declaration<'a>,
     /// Every declaration of the object, each with its findings that are to be undone.
     parts: Vec<(Declaration<'a>, Vec<&'a Finding>)>,
+    ceded: Vec<Ceded<'a>>,
 }
 
-/// Writes each object that has any of these findings.
+/// Writes each object that has any of these findings, or is `shared` with owners who are to go.
 pub(super) fn run_all<'a>(
     findings: impl Iterator<Item = &'a Finding>,
+    shared: &[Declaration<'a>],
     survey: &'a Survey<'_>,
 ) -> Vec<(Subject, Result<(), Problem>)> {
     let key_of = |one: Declaration<'a>| (one.cluster().label.as_ref(), &one.declared().id);
     let mut jobs: BTreeMap<Key<'a>, Job<'a>> = BTreeMap::new();
     let mut to_undo: HashMap<usize, Vec<&Finding>> = HashMap::new();
     for (finding, first) in findings.filter_map(|it| Some((it, survey.declaration_of(it)?))) {
-        let parts = Vec::new();
-        jobs.entry(key_of(first)).or_insert(Job { first, parts });
+        jobs.entry(key_of(first)).or_insert(Job::of(first));
         if !is_unfinished_repair(finding) {
             to_undo.entry(first.number()).or_default().push(finding);
         }
+    }
+    for &one in shared {
+        let job = jobs.entry(key_of(one)).or_insert(Job::of(one));
+        job.ceded
+            .extend(one.drifted().into_iter().flat_map(|drifted| {
+                (drifted.co_owners.iter()).map(|owner| Ceded {
+                    owner,
+                    as_read: &drifted.live.body,
+                })
+            }));
     }
     for one in survey.declarations() {
         if let Some(job) = jobs.get_mut(&key_of(one)) {
@@ -52,6 +64,14 @@ pub(super) fn run_all<'a>(
 }
 
 impl<'a> Job<'a> {
+    fn of(first: Declaration<'a>) -> Self {
+        Self {
+            first,
+            parts: Vec::new(),
+            ceded: Vec::new(),
+        }
+    }
+
     /// What others live in comes first, and pods that restart find their configuration repaired.
     fn rank(&self) -> (bool, bool) {
         let declared = self.first.declared();
@@ -85,6 +105,7 @@ impl<'a> Job<'a> {
                 .filter_map(patch_of)
                 .collect(),
             of_the_rest: habits.writer,
+            ceded: &self.ceded,
         };
         // A write that has failed may have taken effect all the same.
         written.and(target.hand_over(&heirs))
@@ -107,7 +128,8 @@ impl<'a> Job<'a> {
                 && let Some(drifted) = declaration.drifted().filter(|_| !undos.is_empty())
             {
                 let restorer = Restorer::new(&live.id.kind, &drifted.differences, &undos);
-                body = restorer.body(recorded, &body, &undos);
+                let recorded = absorbed::record_without(findings, recorded);
+                body = restorer.body(&recorded, &body, &undos);
             }
         }
         body

@@ -1,20 +1,19 @@
 //! The drift that no repair can put back, each with what to do instead.
 
+use super::absorbed;
 use crate::check::Declaration;
 use crate::forecast;
 use crate::kubernetes::immutable;
 use crate::model::{Edit, Finding, Provenance};
-use crate::sift::Pair;
-use crate::value::{Side, Value};
+use crate::sift::{Pair, Role};
+use crate::value::Value;
 
 const DEPLOYING: &str = "A deploy is writing this object. Check again when it has ended.";
-const FAILED: &str =
-    "The last deploy failed, so its record may not be what you want. Deploy again, or roll back.";
+const FAILED: &str = "The last deploy failed, and may have written this. Roll it back, or deploy \
+                      a change that mends it.";
 const TERMINATING: &str =
     "It is being deleted, which cannot be undone. Repair again once it has gone.";
-const SEALED: &str =
-    "The recorded value is sealed. Pass a state with its secrets open, or deploy again.";
-const ABSORBED: &str = "The deployer's own record has this edit now. Deploy again.";
+const SEALED: &str = "The recorded value is sealed. Pass a state with its secrets open.";
 const FROZEN: &str = "The API server does not let this field change back. Put the live value in \
                       the code, or delete the object and repair again.";
 const NOT_OURS: &str = "The source only patches this object. Have its owner create it again.";
@@ -32,11 +31,26 @@ pub(super) fn of(
     // The deployer never wrote a body that has such a note, so it is no record to go back to.
     (declared.drift_note)
         .or(declared.facts.is_deploying.then_some(DEPLOYING))
-        .or(declared.facts.has_failed.then_some(FAILED))
+        .or(may_be_from_failure(finding, declaration, pair).then_some(FAILED))
         .or_else(|| match pair {
             Some(pair) => of_field(finding, pair, sealed),
             None => of_creation(declaration, sealed),
         })
+}
+
+/// A state keeps the inputs of the last good deploy, so someone else's edit has a value to go back to.
+pub(super) fn may_be_from_failure(
+    finding: &Finding,
+    declaration: Declaration<'_>,
+    pair: Option<Pair<'_>>,
+) -> bool {
+    let declared = declaration.declared();
+    let is_anothers = |pair: Pair<'_>| {
+        let mut owners = pair.live.owners(&finding.difference.path).into_iter();
+        finding.author.is_some() && owners.all(|it| pair.role(it.manager) != Role::Deployer)
+    };
+    declared.facts.has_failed
+        && !(matches!(declared.provenance, Provenance::State) && pair.is_none_or(is_anothers))
 }
 
 fn of_creation(declaration: Declaration<'_>, sealed: &'static str) -> Option<&'static str> {
@@ -55,12 +69,16 @@ fn of_field(finding: &Finding, pair: Pair<'_>, sealed: &'static str) -> Option<&
         Some(TERMINATING)
     } else if is_sealed(finding, pair) || is_unrecorded {
         Some(sealed)
-    } else if is_absorbed(finding, pair) {
-        Some(ABSORBED)
     } else if immutable::outlives_removal(pair.live, &finding.difference.path) {
         Some(FROZEN)
     } else {
-        forecast::refusal_at(pair, pair.recorded, &finding.difference.path).map(|_| FROZEN)
+        let is_absorbed = absorbed::is_absorbed(finding, pair.recorded);
+        let wanted = pair
+            .declared
+            .desired()
+            .filter(|_| is_absorbed)
+            .unwrap_or(pair.recorded);
+        forecast::refusal_at(pair, wanted, &finding.difference.path).map(|_| FROZEN)
     }
 }
 
@@ -71,10 +89,4 @@ pub(super) fn is_sealed(finding: &Finding, pair: Pair<'_>) -> bool {
         .as_ref()
         .is_some_and(Value::is_partly_opaque)
         || finding.difference.path.passes_opaque(pair.recorded)
-}
-
-fn is_absorbed(finding: &Finding, pair: Pair<'_>) -> bool {
-    finding.difference.before.is_some()
-        && finding.difference.before.as_ref()
-            != finding.difference.path.follow(pair.recorded, Side::Before)
 }

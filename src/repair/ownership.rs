@@ -8,28 +8,105 @@
 //!
 //! <https://kubernetes.io/docs/reference/using-api/server-side-apply/#clearing-managedfields>
 
+use crate::kubernetes::{LiveObject, Manager};
 use crate::model::Writer;
-use crate::value::{Map, Value};
+use crate::sift::CoOwner;
+use crate::value::{Map, Side, Step, Value};
 
 /// Who is to own the repaired fields of one object.
 pub(super) struct Heirs<'a> {
     /// The writer of each patch of the object, and the body that it sends.
     pub of_patches: Vec<(Writer, &'a Value)>,
     pub of_the_rest: Writer,
+    /// What they get besides.
+    pub ceded: &'a [Ceded<'a>],
 }
 
-/// The object's `managedFields` without the repair's entry; none if it has no such entry.
+/// The fields that another owner is to give up, if they still have the values in this body.
+pub(super) struct Ceded<'a> {
+    pub owner: &'a CoOwner,
+    pub as_read: &'a Value,
+}
+
+/// The object's `managedFields` once the heirs have their fields; none if they do already.
 pub(super) fn handed_to(heirs: &Heirs<'_>, object: &Value) -> Option<Value> {
     let mut entries = object.items_at(&["metadata", "managedFields"]).to_vec();
-    let mut ours = entries.remove(position_of(&Writer::updating(Writer::REPAIR), &entries)?);
-    // The deployer has not written just now.
-    ours.as_map_mut()?.remove("time");
-    let mut rest = ours.as_map_mut()?.remove("fieldsV1")?;
-    for (writer, patch) in &heirs.of_patches {
-        give(writer, split_off(&mut rest, patch), &ours, &mut entries);
+    let ours = position_of(&Writer::updating(Writer::REPAIR), &entries);
+    let mut estates = Vec::from_iter(ours.map(|position| entries.remove(position)));
+    let now = LiveObject::from_value(object.clone());
+    for ceded in heirs.ceded {
+        estates.extend(take_from(ceded, &now.body, &mut entries));
     }
-    give(&heirs.of_the_rest, rest, &ours, &mut entries);
+    if estates.is_empty() {
+        return None;
+    }
+    for mut estate in estates {
+        let entry = estate.as_map_mut()?;
+        // The deployer has not written just now.
+        entry.retain(|key| !matches!(key, "time" | "subresource"));
+        let mut rest = entry.remove("fieldsV1")?;
+        for (writer, patch) in &heirs.of_patches {
+            give(writer, split_off(&mut rest, patch), &estate, &mut entries);
+        }
+        give(&heirs.of_the_rest, rest, &estate, &mut entries);
+    }
     Some(Value::List(entries))
+}
+
+/// Returns a copy of the owner's entry that has only what was taken from it.
+fn take_from(ceded: &Ceded<'_>, body: &Value, entries: &mut Vec<Value>) -> Option<Value> {
+    let is_theirs = |entry: &Value| {
+        Manager::from_value(entry).is_some_and(|it| it.is_same_entry(&ceded.owner.manager))
+    };
+    let position = entries.iter().position(is_theirs)?;
+    let mut estate = entries[position].clone();
+    let held = entries[position].at_mut(&["fieldsV1"])?;
+    let mut taken = Value::empty_map();
+    for path in &ceded.owner.fields {
+        if path.follow(body, Side::After) == path.follow(ceded.as_read, Side::After) {
+            take(held, path.steps(), &mut taken);
+        }
+    }
+    if held.is_blank() {
+        entries.remove(position);
+    }
+    let is_taken = !taken.is_blank();
+    estate.set_at(&["fieldsV1"], taken);
+    is_taken.then_some(estate)
+}
+
+/// Moves one place between two sets of fields. What held nothing else goes with it.
+fn take(from: &mut Value, steps: &[Step], into: &mut Value) -> Option<()> {
+    let (step, rest) = steps.split_first()?;
+    let key = from
+        .entries_at(&[])
+        .find(|(key, _)| names(key, step))?
+        .0
+        .clone();
+    let (children, mut part) = (
+        from.as_map_mut()?,
+        into.get(&key).cloned().unwrap_or_else(Value::empty_map),
+    );
+    let child = children.get_mut(&key)?;
+    if !rest.is_empty() {
+        take(child, rest, &mut part)?;
+    }
+    if rest.is_empty() || child.entries_at(&[]).all(|(key, _)| key == ".") {
+        for (key, inner) in children.remove(&key)?.entries_at(&[]) {
+            part.set_at(&[key], inner.clone());
+        }
+    }
+    into.set_at(&[&key], part);
+    Some(())
+}
+
+fn names(key: &str, step: &Step) -> bool {
+    match (key.split_once(':'), step) {
+        (Some(("f", name)), Step::Field(field)) => name == field,
+        (Some(("k", json)), Step::Item(item)) => serde_json::from_str::<Value>(json)
+            .is_ok_and(|named| item.has_key(|name| named.get(name)?.scalar_text())),
+        _ => false,
+    }
 }
 
 fn give(heir: &Writer, fields: Value, ours: &Value, entries: &mut Vec<Value>) {
@@ -132,6 +209,7 @@ mod tests {
         let heirs = Heirs {
             of_patches,
             of_the_rest: Writer::applying("helm"),
+            ceded: &[],
         };
         let object = yaml(&format!("metadata: {{managedFields: [{entries}]}}"));
         handed_to(&heirs, &object)
@@ -166,6 +244,38 @@ mod tests {
             Some(yaml(
                 "[{manager: helm, operation: Apply, time: then, fieldsV1: {f:data: {'.': {}, f:a: {}}}}]"
             ))
+        );
+    }
+
+    #[test]
+    fn a_co_owner_gives_up_only_the_fields_that_are_still_as_read() {
+        let entry = |manager: &str, fields: &str| {
+            format!("{{manager: {manager}, operation: Apply, fieldsV1: {{f:data: {{{fields}}}}}}}")
+        };
+        let theirs = entry("kubectl", "f:a: {}, f:moved: {}, f:own: {}");
+        let owner = CoOwner {
+            manager: Manager::from_value(&yaml(&theirs)).unwrap(),
+            fields: ["a", "moved"]
+                .map(|key| crate::value::FieldPath::of(&["data", key]))
+                .into(),
+        };
+        let heirs = Heirs {
+            of_patches: Vec::new(),
+            of_the_rest: Writer::applying("helm"),
+            ceded: &[Ceded {
+                owner: &owner,
+                as_read: &yaml("data: {a: x, moved: x}"),
+            }],
+        };
+        let object =
+            format!("{{metadata: {{managedFields: [{theirs}]}}, data: {{a: x, moved: z}}}}");
+        let expected = [
+            entry("kubectl", "f:moved: {}, f:own: {}"),
+            entry("helm", "f:a: {}"),
+        ];
+        assert_eq!(
+            handed_to(&heirs, &yaml(&object)),
+            Some(Value::List(expected.map(|entry| yaml(&entry)).into()))
         );
     }
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::assess::{Assessments, Condition};
-use super::{Choice, Repair};
-use crate::check::is_unfinished_repair;
+use super::{Choice, Repair, hand_back};
+use crate::check::{Declaration, is_unfinished_repair};
 use crate::model::{self, Comparison, Outcome, Remedy, Verdict};
 use crate::report::repair::{Declined, Step};
 use crate::report::{Finding, Report};
@@ -18,6 +18,8 @@ pub(super) struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
     /// The chosen ids that no finding has.
     pub absent: Vec<&'a str>,
+    /// The positions of the chosen changes that only another owner is in the way of.
+    pub blocked: Vec<usize>,
 }
 
 impl<'a> Plan<'a> {
@@ -26,16 +28,21 @@ impl<'a> Plan<'a> {
         report: &'a Report,
         outcome: &Outcome,
         assessments: &Assessments,
+        shared: &[Declaration<'_>],
     ) -> Self {
         let choices = repair.choices.iter();
         let mut choices: HashMap<&str, &Choice> = choices.map(|it| (&*it.id, it)).collect();
         let accepted = repair.accepted.objection();
-        let mut steps = Vec::new();
+        let (mut steps, mut blocked) = (Vec::new(), Vec::new());
         for shown in &report.findings {
             let (finding, choice) = (
                 &outcome.findings[shown.position],
                 choices.remove(&*shown.id),
             );
+            if choice.is_some() && hand_back::clears_the_way_for(finding, shared) {
+                blocked.push(shown.position);
+                continue;
+            }
             let assessment = assessments.get(&shown.position);
             let is_real_drift =
                 (shown.verdict, shown.comparison) == (Verdict::Real, Comparison::Drift);
@@ -64,7 +71,11 @@ impl<'a> Plan<'a> {
         }
         let mut absent = Vec::from_iter(choices.into_keys());
         absent.sort_unstable();
-        Self { steps, absent }
+        Self {
+            steps,
+            absent,
+            blocked,
+        }
     }
 
     /// The findings that are to be put back.
@@ -88,7 +99,7 @@ fn refusal(
         (_, Verdict::Real, Remedy::RepairIfNamed(reason)) => {
             (choice.is_none() || stamp.is_some()).then(|| Declined::unless_named(*reason))
         }
-        (_, Verdict::Real, Remedy::Repair(stamps)) => match (stamp, condition) {
+        (_, Verdict::Real, Remedy::Repair { stamps, .. }) => match (stamp, condition) {
             (Some(stamp), _) if ![&stamps.of_values, &stamps.of_writes].contains(&stamp) => {
                 Some(Declined::because(NOT_AS_SHOWN))
             }

@@ -32,7 +32,7 @@ impl<'a> Target<'a> {
         if restored.is_partly_opaque() {
             return Err(Problem::new(
                 "the repair would need a value that is sealed",
-                "Deploy it again.",
+                "Pass a state with its secrets open.",
             ));
         }
         let [from, to] = [&read.body, restored].map(|body| body::to_object(self.id, body));
@@ -112,7 +112,7 @@ fn explain(failure: Failure) -> Problem {
     match failure.objection() {
         Some(words) => Problem::new(
             "the API server refused the recorded value",
-            "Put it right by hand, or deploy again.",
+            "Put it right by hand.",
         )
         .quoting(words),
         None if matches!(failure.status, Some(NOT_FOUND | CONFLICT)) => moved(),

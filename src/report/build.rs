@@ -113,6 +113,7 @@ fn redact(finding: &model::Finding, position: usize, redactor: &Redactor) -> Fin
             .filter(|_| shown.hidden_because.is_none()),
         object: redactor.context(finding, finding.difference.object.as_ref()),
         restarts: finding.effects.restarts,
+        uncertain: finding.is_uncertain,
         values_hidden: shown.hidden_because.is_some(),
         hidden_because: shown.hidden_because.map(str::to_owned),
         changed_by: finding.author.as_ref().map(|author| ChangedBy {
@@ -174,7 +175,7 @@ fn stamp_of(
     shown: [&Option<serde_json::Value>; 2],
     redactor: &Redactor,
 ) -> Option<String> {
-    let Remedy::Repair(stamps) = &finding.remedy else {
+    let Remedy::Repair { stamps, .. } = &finding.remedy else {
         return None;
     };
     let values = [&finding.difference.before, &finding.difference.after]

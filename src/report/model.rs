@@ -160,6 +160,9 @@ pub(crate) struct Finding {
     /// Whether that deploy rolls this workload's pods because of this finding.
     #[serde(default)]
     pub restarts: bool,
+    /// Whether what that deploy does about it depends on a value that is hidden or not known yet.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub uncertain: bool,
     /// Where the field, or else its resource, is declared.
     pub source: Option<SourceLine>,
     #[serde(default)]

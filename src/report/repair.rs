@@ -18,6 +18,13 @@ pub(crate) struct Step<'a> {
     pub only_hands_over: bool,
 }
 
+/// An object whose declared fields are taken from owners who are in a deploy's way.
+pub(crate) struct HandBack {
+    pub resource: Resource,
+    /// Each one's name, and its fields.
+    pub owners: Vec<(String, Vec<String>)>,
+}
+
 /// Why a finding is left alone.
 pub(crate) struct Declined {
     reason: String,
@@ -46,7 +53,12 @@ pub(crate) struct Setback {
     pub reason: String,
 }
 
-pub(crate) fn plan(report: &Report, steps: &[Step<'_>], absent_ids: &[&str]) -> String {
+pub(crate) fn plan(
+    report: &Report,
+    steps: &[Step<'_>],
+    hand_backs: &[HandBack],
+    absent_ids: &[&str],
+) -> String {
     let mut page = Page::default();
     let (planned, declined): (Vec<_>, Vec<_>) =
         steps.iter().partition(|step| step.declined.is_none());
@@ -73,6 +85,7 @@ pub(crate) fn plan(report: &Report, steps: &[Step<'_>], absent_ids: &[&str]) -> 
             page.line(&[]);
         }
     }
+    add_hand_backs(&mut page, &clusters, hand_backs);
     for id in absent_ids {
         page.line(&[
             (YELLOW, "No finding has the id "),
@@ -88,6 +101,32 @@ pub(crate) fn plan(report: &Report, steps: &[Step<'_>], absent_ids: &[&str]) -> 
         page.line(&[(YELLOW, "Warning: "), (PLAIN, warning)]);
     }
     page.0
+}
+
+fn add_hand_backs(page: &mut Page, clusters: &str, hand_backs: &[HandBack]) {
+    const MOST_FIELDS: usize = 3;
+    if !hand_backs.is_empty() {
+        let title = format!("To hand back to the deployer in {clusters}, with no value changed");
+        page.line(&[(GREEN.bold(), &title)]);
+        page.line(&[]);
+    }
+    for HandBack { resource, owners } in hand_backs {
+        page.line(&[(GREEN, "* "), (BOLD, &resource.to_string())]);
+        for (name, fields) in owners {
+            let (named, others) = fields.split_at(fields.len().min(MOST_FIELDS));
+            let mut list = named.join(", ");
+            if !others.is_empty() {
+                list += &format!(" and {} more", others.len());
+            }
+            page.line(&[
+                (PLAIN, "    "),
+                (BOLD, &list),
+                (PLAIN, ", from "),
+                (PLAIN, name),
+            ]);
+        }
+        page.line(&[]);
+    }
 }
 
 fn add_step(page: &mut Page, report: &Report, step: &Step<'_>) {
@@ -148,24 +187,30 @@ fn add_step(page: &mut Page, report: &Report, step: &Step<'_>) {
 }
 
 /// The last line of a run that writes nothing.
-pub(crate) fn offer(report: &Report, planned: usize, declined: usize) -> String {
+pub(crate) fn offer(report: &Report, planned: usize, hand_backs: usize, declined: usize) -> String {
     let mut page = Page::default();
-    let line = match (planned, declined) {
-        (0, 0) if report.unchecked.is_empty() => {
+    let repair = format!("repair {}", counted(planned, "finding"));
+    let hand_back = format!("hand back fields of {}", counted(hand_backs, "object"));
+    let line = match (planned, hand_backs) {
+        (0, 0) if declined == 0 && report.unchecked.is_empty() => {
             format!("Nothing to repair in {}.", report.scope.live.join(", "))
         }
-        (0, _) => "Nothing was written.".to_owned(),
-        _ => format!(
-            "Nothing was written. Add --yes to repair {}.",
-            counted(planned, "finding")
-        ),
+        (0, 0) => "Nothing was written.".to_owned(),
+        (_, 0) => format!("Nothing was written. Add --yes to {repair}."),
+        (0, _) => format!("Nothing was written. Add --yes to {hand_back}."),
+        _ => format!("Nothing was written. Add --yes to {repair} and {hand_back}."),
     };
     page.line(&[(BOLD, &line)]);
     page.0
 }
 
 /// What a second check found after the writes.
-pub(crate) fn result(repaired: usize, selected: usize, setbacks: &[Setback]) -> String {
+pub(crate) fn result(
+    repaired: usize,
+    selected: usize,
+    handed_back: usize,
+    setbacks: &[Setback],
+) -> String {
     let mut page = Page::default();
     for Setback { resource, reason } in setbacks {
         page.line(&[(RED, "* "), (BOLD, &resource.to_string())]);
@@ -182,6 +227,12 @@ pub(crate) fn result(repaired: usize, selected: usize, setbacks: &[Setback]) -> 
         "Checked again: {repaired} of {} repaired.",
         counted(selected, "finding")
     );
-    page.line(&[(style.bold(), &line)]);
+    if handed_back > 0 {
+        let line = format!("Handed back fields of {}.", counted(handed_back, "object"));
+        page.line(&[(style.bold(), &line)]);
+    }
+    if selected > 0 {
+        page.line(&[(style.bold(), &line)]);
+    }
     page.0
 }

@@ -3,6 +3,11 @@
 use super::{Comparison, Edit, Finding, Verdict};
 
 impl Finding {
+    /// Whether what the deploy does about this is told without "may".
+    pub(crate) fn is_certain(&self) -> bool {
+        self.verdict != Verdict::Unknown && !self.uncertain
+    }
+
     /// Whether the deploy overwrites this drift, or fails on this drift or change.
     pub(crate) fn is_in_the_way(&self) -> bool {
         self.overwritten == Some(true) || self.fails_deploy
@@ -32,17 +37,26 @@ impl Finding {
                 "may overwrite this",
             ),
         ];
-        let is_certain = self.verdict != Verdict::Unknown;
+        let is_certain = self.is_certain();
         let effects = effects.into_iter().filter(|(applies, ..)| *applies);
         effects.map(move |(_, does, may)| if is_certain { does } else { may })
     }
 
     /// The same for a restart, which concerns the workload and so is told once for many findings.
     pub(crate) fn restart(&self) -> Option<&'static str> {
-        self.restarts.then_some(match self.verdict {
-            Verdict::Unknown => "may restart the pods",
-            _ => "restarts the pods",
+        self.restarts.then_some(if self.is_certain() {
+            "restarts the pods"
+        } else {
+            "may restart the pods"
         })
+    }
+
+    /// One finding that restarts the pods for certain outweighs any that only may.
+    pub(crate) fn restart_among<'a>(all: impl Iterator<Item = &'a Self>) -> Option<&'static str> {
+        let restarting = all.filter(|finding| finding.restarts);
+        restarting
+            .max_by_key(|finding| finding.is_certain())?
+            .restart()
     }
 
     /// The finding on one line and without its values, for alerts and annotations.

@@ -88,13 +88,10 @@ impl<'a> Entry<'a> {
         }
     }
 
-    fn restart(&self) -> Option<&'static str> {
+    fn findings(&self) -> Vec<&'a Finding> {
         match self {
-            Self::One(difference) => difference
-                .findings
-                .iter()
-                .find_map(|it| it.finding.restart()),
-            Self::Bulk(cause) => cause.findings().find_map(|it| it.finding.restart()),
+            Self::One(difference) => difference.findings.iter().map(|it| it.finding).collect(),
+            Self::Bulk(cause) => cause.findings().map(|it| it.finding).collect(),
         }
     }
 
@@ -138,7 +135,7 @@ impl Page {
                 }
             }
             // This is said of the object, so it stands further left than a finding's notes.
-            if let Some(restart) = group.iter().find_map(Entry::restart) {
+            if let Some(restart) = Finding::restart_among(group.iter().flat_map(Entry::findings)) {
                 self.line(&[(YELLOW.bold(), &format!("    ! deploying {restart}"))]);
             }
         }

@@ -6,7 +6,8 @@ use crate::diff::Difference;
 use crate::kubernetes::LiveObject;
 use crate::model::{
     Action, Author, Comparison, Concealment, DeclaredBy, Edit, Effects, Fate, Finding, Location,
-    Origin, Outcome, OwnedDifference, Reasoning, Remedy, Ruling, Subject, Surroundings, Verdict,
+    Origin, Outcome, Outlook, OwnedDifference, Reasoning, Remedy, Ruling, Subject, Surroundings,
+    Verdict,
 };
 use crate::value::Value;
 
@@ -29,7 +30,12 @@ pub(crate) struct FindingContext<'a> {
 }
 
 impl FindingContext<'_> {
-    pub(crate) fn outcome(&self, comparison: Comparison, judged: Vec<Judged<'_>>) -> Outcome {
+    pub(crate) fn outcome(&self, comparison: Comparison, mut judged: Vec<Judged<'_>>) -> Outcome {
+        if let Outlook::Vetoed(reason) = self.origin.outlook {
+            judged
+                .iter_mut()
+                .for_each(|one| veto(one, comparison, reason));
+        }
         let mut outcome = Outcome::default();
         for one in judged {
             let excuse = one
@@ -121,15 +127,19 @@ impl FindingContext<'_> {
                 restarts,
                 note: note_on_deploy,
             },
+            is_uncertain: self.origin.outlook == Outlook::Tentative,
             location: Location {
                 places: self.origin.places.clone(),
                 source: None,
             },
-            remedy: Remedy::by_hand(if edit == Edit::Added && path.is_empty() {
-                UNDECLARED
+            remedy: if edit == Edit::Added && path.is_empty() {
+                Remedy::by_hand(UNDECLARED)
             } else {
-                DEPLOY_AGAIN
-            }),
+                Remedy::ByHand {
+                    advice: DEPLOY_AGAIN,
+                    command: self.origin.redeploy.clone(),
+                }
+            },
             difference: OwnedDifference {
                 edit,
                 before: shown(before),
@@ -161,5 +171,18 @@ impl FindingContext<'_> {
             _ if action == Some(Action::Replace) => Edit::Replaced,
             _ => Edit::Changed,
         }
+    }
+}
+
+/// A step that is not taken overwrites and restarts nothing.
+fn veto(one: &mut Judged<'_>, comparison: Comparison, reason: &str) {
+    one.restarts = false;
+    if comparison == Comparison::Drift {
+        (one.fate, one.note_on_deploy) = (one.fate.map(|_| Fate::Stays), None);
+    } else if one.judgement.verdict().is_open() || one.difference.path.is_empty() {
+        if !one.judgement.verdict().is_open() {
+            one.judgement = Judgement::REAL;
+        }
+        (one.fate, one.note_on_deploy) = (Some(Fate::FailsDeploy), Some(reason.to_owned()));
     }
 }

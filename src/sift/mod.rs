@@ -3,6 +3,7 @@
 pub(crate) mod absence;
 mod catalogue;
 pub(crate) mod change;
+mod co_owners;
 mod deployer;
 mod drift;
 mod equivalence;
@@ -21,6 +22,7 @@ pub(crate) use crate::model::{Answer, Miss};
 #[cfg(fuzzing)]
 pub(crate) use catalogue::exercise as exercise_catalogue;
 pub(crate) use catalogue::{Catalogue, Entitlement, Entry, Managers, Role, Roles};
+pub(crate) use co_owners::CoOwner;
 pub(crate) use deployer::Deployer;
 pub(crate) use drift::rules::{is_autoscaler, kinds_that_entitle};
 pub(crate) use drift::{

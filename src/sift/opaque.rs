@@ -43,6 +43,11 @@ pub(crate) fn judge<'a>(difference: &Difference<'a>, hints: &Hints) -> Option<Ve
     }
 }
 
+/// Whether nothing says if this secret changes.
+pub(super) fn is_undecided(judged: &Judged<'_>) -> bool {
+    (judged.judgement.rule).is_some_and(|rule| rule.id == SECRET_UNDECIDED.id)
+}
+
 fn sources_of(path: &FieldPath, hints: &Hints) -> Option<String> {
     let (_, sources) = hints
         .sources

@@ -62,11 +62,6 @@ impl<'a> DefaultBranches<'a> {
 
     /// Notes on each object that was read from `source` how the default branch differs, if it does.
     pub(super) fn note(&mut self, source: &dyn FileSource, head: &mut Declarations) {
-        let root_of = |path: &Path| {
-            let real = path.canonicalize().ok()?;
-            let root = real.ancestors().find(|it| it.join(".git").exists())?;
-            Some(root.to_owned())
-        };
         // What comes from a pipe or a temporary file was most likely made from the working folder.
         let Some(root) = root_of(source.path()).or_else(|| root_of(Path::new("."))) else {
             return;
@@ -76,6 +71,22 @@ impl<'a> DefaultBranches<'a> {
             branch.note(source, head, &self.context.namespace);
         }
     }
+}
+
+/// Whether the checkout around a folder may have edits that its default branch lacks.
+pub(crate) fn may_be_unmerged(
+    folder: &Path,
+    context: &SourceContext<'_>,
+    secrets: &Secrets,
+) -> bool {
+    let branch = root_of(folder).and_then(|root| DefaultBranch::of(&root, &[], context, secrets));
+    branch.is_some_and(|branch| branch.is_stand_in || !branch.differing.is_empty())
+}
+
+fn root_of(path: &Path) -> Option<PathBuf> {
+    let real = path.canonicalize().ok()?;
+    let root = real.ancestors().find(|it| it.join(".git").exists())?;
+    Some(root.to_owned())
 }
 
 impl<'a> DefaultBranch<'a> {

@@ -37,6 +37,7 @@ use crate::sift::Deployer;
 use crate::value::{Text, Value};
 
 pub(crate) use checkout::Checkout;
+pub(crate) use default_branch::may_be_unmerged;
 pub(crate) use load::{Base, Roots, load, read_commit};
 pub(crate) use namespaces::Namespaces;
 pub(crate) use pair::{Key, key_of};

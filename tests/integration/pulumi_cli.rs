@@ -247,3 +247,74 @@ fn the_program_of_a_preview_reads_the_cluster_and_cannot_write_to_it() {
     assert_eq!(sandbox.read("seen"), "configmap/gate\n");
     sandbox.sh("kubectl get configmap gate");
 }
+
+fn recording_of_a_lived_stack(name: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.copy_from(&Path::new(CASES).join("stacks").join(name));
+    workspace
+}
+
+#[test]
+fn a_preview_that_stops_at_a_conflict_is_run_again_and_prints_its_plan() {
+    let workspace = recording_of_a_lived_stack("pulumi-saved-plan-shows-the-image-beside-a-secret");
+    workspace.write(
+        "stopped.json",
+        r#"{"diagnostics": [{"severity": "error", "message": "Apply failed with 1 conflict"}]}"#,
+    );
+    workspace.write_script(
+        "../bin/pulumi",
+        r#"case "$1 ${PULUMI_K8S_ENABLE_PATCH_FORCE:-} ${PULUMI_OPTION_SAVE_PLAN:-}" in
+             stack*) cat stack.json ;;
+             config*) echo '{}' ;;
+             "preview true /dev/stdout") cat preview.json ;;
+             *) cat stopped.json; exit 1 ;;
+           esac"#,
+    );
+    let from_files = workspace.check("--stack stack.json --preview preview.json --live live.yaml");
+    let report = workspace.check(BOTH).report();
+    report.assert_same_as(&from_files.report());
+    assert!(report.unchecked.is_empty(), "{report}");
+}
+
+#[test]
+fn the_deploy_command_says_whether_a_hotfix_stops_the_deploy() {
+    let workspace = recording_of_a_lived_stack("pulumi-saved-plan-shows-the-image-beside-a-secret");
+    let told = |flags: &str| {
+        let files = "--stack stack.json --preview preview.json --live live.yaml";
+        let check = workspace.check(&format!("{files} -- pulumi up {flags}"));
+        check.run().stdout
+    };
+    assert!(told("--yes").starts_with("Deploying fails on drift"));
+    let skipping = told("--skip-preview");
+    assert!(
+        skipping.contains("Deploying overwrites") && !skipping.contains("fails"),
+        "{skipping}"
+    );
+}
+
+#[test]
+fn the_preview_gets_the_flags_of_the_deploy_and_a_copy_of_the_settings() {
+    let workspace = Workspace::recording("preview-with-refresh");
+    workspace.write("Pulumi.prod.yaml", "config: {}\n");
+    workspace.write_script(
+        "../bin/pulumi",
+        r#"case "$1" in
+             stack) cat stack.json ;;
+             preview) echo "$REGION $*" >asked; for last; do :; done; echo saved >>"$last"
+                      cat "$last" >>asked; cat preview.json ;;
+           esac"#,
+    );
+    let deploy = "REGION=east pulumi up -yrs prod -c tag=2 --target urn -m release";
+    let check = workspace.check(&format!("--live live.yaml -- {deploy}"));
+    check.run().assert_exit(1);
+    let asked = workspace.read("asked");
+    let expected = format!("east {PREVIEW} --target=urn --refresh --config=tag=2 --config-file /");
+    assert!(
+        asked.starts_with(&expected) && asked.ends_with("config: {}\nsaved\n"),
+        "{asked}"
+    );
+    assert_eq!(workspace.read("Pulumi.prod.yaml"), "config: {}\n");
+
+    let check = workspace.check("--untrusted --live live.yaml -- pulumi up");
+    check.run().assert_refused("runs the program");
+}

@@ -28,10 +28,13 @@ pub(crate) fn of(reports: &[Report]) -> Consequences {
     let teller = Teller { reports };
     let is_deleted = |it: &Finding| {
         it.verdict != Verdict::Spurious
+            && !it.fails_deploy
             && (it.comparison, it.edit, &it.path) == (Comparison::Change, Edit::Removed, &None)
     };
     let is_replaced = |it: &Finding| {
-        it.verdict != Verdict::Spurious && (it.replaces || it.edit == Edit::Replaced)
+        it.verdict != Verdict::Spurious
+            && !it.fails_deploy
+            && (it.replaces || it.edit == Edit::Replaced)
     };
     let losses = [
         teller.on_objects(["deletes", "delete"], "object", is_deleted),
@@ -58,7 +61,7 @@ impl<'a> Teller<'a> {
     /// are among them: the deploy knows of no ignore rule, and a random annotation restarts pods.
     fn certain_and_possible(&self, test: fn(&Finding) -> bool) -> [Vec<Reported<'a>>; 2] {
         let findings = Reported::all(self.reports, test);
-        let (possible, certain) = findings.partition(|it| it.finding.verdict == Verdict::Unknown);
+        let (possible, certain) = findings.partition(|it| !it.finding.is_certain());
         [certain, possible]
     }
 
@@ -66,13 +69,13 @@ impl<'a> Teller<'a> {
     fn failures(&self) -> Vec<Phrase> {
         let both = self.certain_and_possible(|it| it.fails_deploy);
         let reasons = grouped_by(both.concat(), |it| {
-            Some((it.finding.verdict == Verdict::Unknown, &it.finding.note))
+            Some((it.finding.is_certain(), &it.finding.note))
         });
         let mut sentences = Vec::new();
         for findings in reasons.iter().take(MOST_FAILURES) {
             let finding = findings[0].finding;
-            let lead = match (finding.verdict, finding.comparison) {
-                (Verdict::Unknown, _) => "Deploying may fail on ",
+            let lead = match (finding.is_certain(), finding.comparison) {
+                (false, _) => "Deploying may fail on ",
                 (_, Comparison::Drift) => "Deploying fails on drift in ",
                 (_, Comparison::Change) => "Deploying fails on ",
             };
@@ -86,7 +89,7 @@ impl<'a> Teller<'a> {
             });
         }
         if let Some(others @ [_, ..]) = reasons.get(MOST_FAILURES..) {
-            let is_certain = others[0][0].finding.verdict != Verdict::Unknown;
+            let is_certain = others[0][0].finding.is_certain();
             let verb = if is_certain {
                 "also fails"
             } else {

@@ -39,7 +39,7 @@ impl Counts {
             changed_objects: objects(change, |it| !it.resource.is_release() && !it.is_folded()),
             in_base: super::in_base(reports).len(),
             unknown: causes(Verdict::Unknown.word()),
-            fails: failing.any(|it| it.finding.verdict != Verdict::Unknown),
+            fails: failing.any(|it| it.finding.is_certain()),
         }
     }
 

@@ -138,7 +138,7 @@ fn sentences(cause: &Cause, findings: &[Reported]) -> Vec<String> {
             time.unwrap_or_default()
         ));
     }
-    let restart = findings.iter().find_map(|it| it.finding.restart());
+    let restart = crate::report::Finding::restart_among(findings.iter().map(|it| it.finding));
     let effects = causes::effects(findings).into_iter().chain(restart);
     sentences.extend(effects.map(|effect| format!("**Deploying {effect}.**")));
     let notes = causes::notes(findings).into_iter();

@@ -68,6 +68,9 @@ pub(crate) fn sift<'a>(
     let is_all_spurious = judged
         .iter()
         .all(|field| field.judgement.verdict() == Verdict::Spurious);
+    let shows_no_edit = |field: &Judged<'_>| {
+        field.judgement.verdict() == Verdict::Spurious || opaque::is_undecided(field)
+    };
     let names_no_field = plan.hints.changed.as_ref().is_none_or(Vec::is_empty);
     if let Some(rule) = deployer.excuse_for_new_name() {
         judged.push(Judged::new(whole, rule));
@@ -75,7 +78,8 @@ pub(crate) fn sift<'a>(
     }
     match plan.action {
         // Something outside the inputs forces it, such as a taint or another provider.
-        Action::Replace if is_all_spurious && names_no_field => {
+        Action::Replace if names_no_field && judged.iter().all(shows_no_edit) => {
+            judged.retain(|field| !opaque::is_undecided(field));
             judged.push(Judged::new(whole, Judgement::REAL))
         }
         Action::Create if is_all_spurious && existing.is_some() && !declared.is_partial => judged

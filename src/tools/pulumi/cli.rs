@@ -1,24 +1,35 @@
 //! `--pulumi`: the user's own CLI, read through a pipe to keep decrypted state off the disk.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::File;
+use super::deploy::{Deploy, IGNORE_PROTECT, short_name};
 use super::export::Export;
-use super::provider::PROVIDER_TYPE;
+use super::provider::{FORCE_VARIABLE, PROVIDER_TYPE};
+use super::resource::Urn;
+use super::{File, Preview, project};
 use crate::input;
 use crate::model::Problem;
 use crate::program::{Program, message_of};
 use crate::runtime::Runtime;
+use crate::scratch::{Scratch, cannot_write};
 use crate::secrets::Secrets;
 use crate::source::SourceContext;
 use crate::value::Value;
 
+/// The newer CLIs obey these, and the older ones pass over what they would refuse as flags.
+const PRINT_OPEN_PLAN: [(&str, &str); 2] = [
+    ("PULUMI_OPTION_SAVE_PLAN", "/dev/stdout"),
+    ("PULUMI_OPTION_SHOW_SECRETS", "true"),
+];
+const GO_ON: [(&str, &str); 2] = [(FORCE_VARIABLE, "true"), (IGNORE_PROTECT, "true")];
+
 pub(super) struct Cli<'a> {
-    stack: &'a str,
+    deploy: &'a Deploy,
+    scratch: Scratch,
     project: &'a Path,
     context: &'a SourceContext<'a>,
     program: Program<'a>,
@@ -27,7 +38,7 @@ pub(super) struct Cli<'a> {
 impl<'a> Cli<'a> {
     /// Its commands have the time that `runtime` has left.
     pub(super) fn new(
-        stack: &'a str,
+        deploy: &'a Deploy,
         project: &'a Path,
         context: &'a SourceContext<'a>,
         runtime: &'a Runtime,
@@ -39,7 +50,8 @@ impl<'a> Cli<'a> {
             )
         })?;
         Ok(Self {
-            stack,
+            deploy,
+            scratch: Scratch::default(),
             project,
             context,
             program,
@@ -57,14 +69,14 @@ impl<'a> Cli<'a> {
             return Err(self.failure("stack export", &output).into());
         }
         let file = File {
-            name: format!("the export of {}", self.stack),
+            name: format!("the export of {}", self.stack()),
             text: Arc::new(input::decode(output.stdout)?),
         };
         let warning = is_sealed.then(|| {
             format!(
                 "Pulumi could not open the secrets of {}, so they stay sealed. Give it the \
                  stack's passphrase or key to compare them.",
-                self.stack
+                self.stack()
             )
         });
         Ok((file, warning))
@@ -72,14 +84,41 @@ impl<'a> Cli<'a> {
 
     /// The stack's configuration with its secrets in the clear; none if the CLI does not give it.
     pub(super) fn configuration(&self) -> Option<Value> {
-        let output = self.run(&["config", "--json", "--show-secrets"]).ok()?;
+        let mut command = self.aim(
+            self.program.command(),
+            &["config", "--json", "--show-secrets"],
+        );
+        if let Some(file) = &self.deploy.settings_file {
+            command.arg("--config-file").arg(file);
+        }
+        let output = self.program.run(command, &[]).ok()?;
         serde_json::from_slice(&output.stdout)
             .ok()
             .filter(|_| output.status.success())
     }
 
+    /// The deploy's own preview. A conflict or a protected resource ends that before it comes to
+    /// the deletions, so then a second one follows that is told to go on.
+    pub(super) fn previews(
+        &self,
+        export: &File,
+        opens_secrets: bool,
+    ) -> Result<(File, Option<File>), Problem> {
+        let plan = PRINT_OPEN_PLAN
+            .iter()
+            .filter(|_| opens_secrets && cfg!(unix));
+        let first = self.preview(export, plan.clone())?;
+        let is_cut_short = Preview::parse(&first).is_ok_and(|it| it.has_conflict || it.has_veto);
+        let second = is_cut_short.then(|| self.preview(export, plan.chain(&GO_ON)).ok());
+        Ok((first, second.flatten()))
+    }
+
     /// A preview that fails still prints the steps that it got to, and its errors.
-    pub(super) fn preview(&self, refreshes: bool, export: &File) -> Result<File, Problem> {
+    fn preview<'v>(
+        &self,
+        export: &File,
+        variables: impl Iterator<Item = &'v (&'v str, &'v str)>,
+    ) -> Result<File, Problem> {
         let (mut command, _kubeconfig);
         if is_tied_to_kubeconfig(export) {
             command = self.program.command_with_credentials();
@@ -92,18 +131,28 @@ impl<'a> Cli<'a> {
             read_only.lend(&mut command, access)?;
         }
         let mut command = self.aim(command, &["preview", "--json", "--show-sames"]);
-        command.args(refreshes.then_some("--refresh"));
+        command.envs(variables.copied()).args(&self.deploy.flags);
+        command.args(self.deploy.refreshes.map(|refreshes| {
+            if refreshes {
+                "--refresh"
+            } else {
+                "--refresh=false"
+            }
+        }));
+        command.args((self.deploy.settings.iter()).map(|it| format!("--config={it}")));
+        if let Some(file) = self.settings_file(export)? {
+            command.arg("--config-file").arg(file);
+        }
         let output = self.program.run(command, &[]).map_err(|problem| Problem {
-            cause: format!("the preview of {} did not finish: {problem}", self.stack),
+            cause: format!("the preview of {} did not finish: {problem}", self.stack()),
             ..problem
         })?;
         let text = String::from_utf8_lossy(&output.stdout).into_owned();
         let file = File {
-            name: format!("the preview of {}", self.stack),
+            name: format!("the preview of {}", self.stack()),
             text: Arc::new(text),
         };
-        let explains_itself =
-            || super::Preview::parse(&file).is_ok_and(|preview| preview.error.is_some());
+        let explains_itself = || Preview::parse(&file).is_ok_and(|preview| preview.error.is_some());
         if output.status.success() || explains_itself() {
             Ok(file)
         } else {
@@ -111,11 +160,40 @@ impl<'a> Cli<'a> {
         }
     }
 
+    /// Pulumi saves each `--config` to the stack's file, so it gets a copy of that.
+    fn settings_file(&self, export: &File) -> Result<Option<PathBuf>, Problem> {
+        if self.deploy.settings.is_empty() {
+            return Ok(self.deploy.settings_file.clone());
+        }
+        let export = Export::parse(export).ok();
+        let exported = export.as_ref().and_then(Export::stack);
+        let stack = exported.map_or(short_name(&self.deploy.stack), |it| Urn(it).stack_name());
+        let named = (self.deploy.settings_file.as_ref()).map(|file| self.project.join(file));
+        let copy = self.scratch.new_folder()?.join("settings.yaml");
+        if let Some(file) = named.or_else(|| project::settings_file(self.project, stack)) {
+            std::fs::copy(&file, &copy).map_err(|error| {
+                let cause = format!("cannot copy {}: {error}", file.display());
+                Problem::new(cause, "Check the deploy command's --config-file.")
+            })?;
+        }
+        std::path::absolute(copy).map(Some).map_err(cannot_write)
+    }
+
+    fn stack(&self) -> &str {
+        Some(&*self.deploy.stack)
+            .filter(|it| !it.is_empty())
+            .unwrap_or("the selected stack")
+    }
+
     fn aim(&self, mut command: Command, arguments: &[&str]) -> Command {
-        command
-            .args(arguments)
-            .args(["--stack", self.stack, "--non-interactive"])
-            .current_dir(self.project);
+        command.args(arguments).current_dir(self.project);
+        if !self.deploy.stack.is_empty() {
+            command.args(["--stack", &self.deploy.stack]);
+        }
+        // The kubeconfig of the deploy reaches the program only as the one that it is lent.
+        let variables = self.deploy.variables.iter().cloned();
+        command.envs(variables.filter(|(name, _)| name != "KUBECONFIG"));
+        command.arg("--non-interactive");
         command
     }
 
@@ -125,7 +203,7 @@ impl<'a> Cli<'a> {
     }
 
     fn failure(&self, verb: &str, output: &Output) -> Problem {
-        let cause = format!("`pulumi {verb} --stack {}` failed", self.stack);
+        let cause = format!("`pulumi {verb}` failed for {}", self.stack());
         let message = message_of(output);
         // The redactor would hide Pulumi's own words, since they follow the name of a credential.
         if message.contains("PULUMI_CONFIG_PASSPHRASE") {

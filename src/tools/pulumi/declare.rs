@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::deploy::Deploy;
 use super::entry::Entry;
 use super::project::program_folder;
 use super::provider::{PROVIDER_TYPE, Settings};
 use super::resource::{Resource, State, Urn};
+use super::unseal;
 use crate::model::{Origin, Place, Provider};
 use crate::secrets::{Secrecy, Secrets};
 use crate::source::ManagedObject;
@@ -29,6 +31,11 @@ pub(super) struct Declarer<'a> {
     project: &'a Path,
     pub program_folder: PathBuf,
     secrets: &'a Secrets,
+    deploys: &'a [Deploy],
+    /// For a stack that no command deploys.
+    plain_deploy: Deploy,
+    /// Whether the program may have edits that the default branch lacks.
+    pub is_unmerged: bool,
     /// The inputs of each Kubernetes provider as they were deployed, by URN.
     providers: HashMap<&'a str, Value>,
     /// The same, where a preview has them.
@@ -41,6 +48,7 @@ impl<'a> Declarer<'a> {
     pub(super) fn new(
         entries: &'a [Entry<'a>],
         project: &'a Path,
+        deploys: &'a [Deploy],
         secrets: &'a Secrets,
     ) -> Result<Self> {
         let providers =
@@ -64,12 +72,21 @@ impl<'a> Declarer<'a> {
             project,
             program_folder: program_folder(project),
             secrets,
+            deploys,
+            plain_deploy: Deploy::default(),
+            is_unmerged: false,
             providers: providers(|entry| entry.recorded.or(entry.desired()))?,
             desired_providers: providers(Entry::desired)?,
             components: components
                 .map(|resource| (resource.urn.as_str(), resource))
                 .collect(),
         })
+    }
+
+    pub(super) fn deploy(&self, resource: &Resource<'_>) -> &Deploy {
+        let stack = Urn(&resource.urn).stack_name();
+        let deploy = self.deploys.iter().find(|deploy| deploy.is_of(stack));
+        deploy.unwrap_or(&self.plain_deploy)
     }
 
     /// The settings that a resource was deployed with.
@@ -79,6 +96,7 @@ impl<'a> Declarer<'a> {
             urn: Urn(urn),
             inputs: self.providers.get(urn),
             configuration: None,
+            deploy: self.deploy(resource),
         }
     }
 
@@ -106,6 +124,12 @@ impl<'a> Declarer<'a> {
         // The limit ends a circle of parents in a damaged state.
         std::iter::successors(parent_of(resource), move |inner| parent_of(inner))
             .take(self.components.len())
+    }
+
+    /// A component that cannot be rendered yet has all its children listed as deleted.
+    pub(super) fn is_in_doubt(&self, entry: &Entry<'_>, resource: &Resource<'_>) -> bool {
+        let mut components = self.components_around(resource);
+        (entry.preview).is_some_and(|preview| components.any(|it| preview.is_incomplete(it)))
     }
 
     /// Where the program makes a resource. For one inside a component that is the call of the
@@ -161,6 +185,7 @@ impl<'a> Declarer<'a> {
                 address: settings.address(),
                 rebuild_command: "pulumi up --refresh",
             })),
+            is_plan_unmerged: self.is_unmerged,
             ..Origin::default()
         };
         let mut inputs = [None, None];
@@ -191,7 +216,12 @@ impl<'a> Declarer<'a> {
             );
         }
         origin.tolerated_drift.clone_from(&origin.skipped_changes);
-        let [recorded, desired] = inputs;
+        let [recorded, mut desired] = inputs;
+        if let Some(desired) = &mut desired {
+            let opened = unseal::with_plan(entry, recorded.as_ref(), desired, self.secrets)?;
+            origin.secret_paths.extend(opened);
+        }
+        origin.outlook = self.outlook(entry, newest, desired.as_ref());
         Ok((recorded, desired, origin))
     }
 }

@@ -6,34 +6,42 @@ use std::sync::LazyLock;
 use jiff::Timestamp;
 
 use super::rules::{self, absorbed, sealed};
+use super::strategy;
 use crate::diff::Difference;
 use crate::kubernetes::{LiveObject, Manager, Owner};
-use crate::model::{Action, DeclaredBy, Force, ServerSide, WriteStrategy, Writer};
+use crate::model::{DeclaredBy, WriteStrategy, Writer};
 use crate::sift::{Deployer, Drift, Field, Judged, LastWrite, Pair, Trial};
 use crate::value::{FieldPath, Pattern, Side, Step, Text, Value};
 
 pub(super) type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
 
+/// The names that the provider has had for creations and for client-side updates.
+pub(super) const CLIENT_SIDE_MANAGERS: [&str; 2] =
+    ["pulumi-kubernetes", "pulumi-resource-kubernetes"];
+
 pub(crate) struct StackResource {
     /// Parsed only when a difference needs them, because they are most of a stack's bytes.
-    pub outputs: Lazy<Option<Box<Outputs>>>,
+    pub outputs: Lazy<Option<Box<LiveObject>>>,
+    /// The name that its updates are made under.
+    pub manager: Option<Text>,
     pub created: Option<Timestamp>,
     pub modified: Option<Timestamp>,
     pub is_imported: bool,
-    /// Whether the last update failed, so that the inputs may never have been sent.
+    /// Whether the last update failed after it may have been written, so that the outputs need not
+    /// be what the server made of the inputs.
     pub has_failed: bool,
     /// Whether a refresh copies hand edits to the outputs alone, as version 3 of the provider does.
     pub refreshes_outputs_only: bool,
     /// Whether the next deploy creates the resource, so that there are no outputs to go by.
     pub is_new: bool,
-    pub applies_server_side: bool,
+    pub is_patch: bool,
+    /// Whether the next deploy deletes the resource.
+    pub is_dropped: bool,
+    /// None if it is only known to write as it did before.
+    pub applies_server_side: Option<bool>,
+    pub skips_preview: bool,
     /// The paths in `ignoreChanges`, for which the provider is asked to send the live value.
     pub keeps_live: Vec<Pattern>,
-}
-
-pub(crate) struct Outputs {
-    pub object: LiveObject,
-    pub field_manager: Option<Text>,
 }
 
 pub(super) fn declared_by(urn: &str) -> DeclaredBy {
@@ -44,6 +52,26 @@ pub(super) fn declared_by(urn: &str) -> DeclaredBy {
 }
 
 impl StackResource {
+    /// One that was deployed without a hitch, and that the cluster gave back as `outputs`.
+    #[cfg(test)]
+    pub(crate) fn deployed_as(outputs: LiveObject) -> Self {
+        Self {
+            outputs: LazyLock::new(Box::new(|| Some(Box::new(outputs)))),
+            manager: None,
+            created: None,
+            modified: None,
+            is_imported: false,
+            has_failed: false,
+            refreshes_outputs_only: false,
+            is_new: false,
+            is_patch: false,
+            is_dropped: false,
+            applies_server_side: None,
+            skips_preview: false,
+            keeps_live: Vec::new(),
+        }
+    }
+
     /// Whether this manager wrote to the object after Pulumi created or imported it.
     pub(super) fn predates_write_by(&self, manager: &Manager) -> bool {
         match (manager.time, self.created) {
@@ -54,24 +82,23 @@ impl StackResource {
         }
     }
 
-    /// A server-side update takes the first writer's fields over, but a Patch takes nobody's.
-    pub(super) fn creator(&self, is_patch: bool) -> Writer {
-        let of_patch = is_patch.then(|| self.server_side_manager()).flatten();
-        of_patch.map_or_else(|| Writer::updating("pulumi-kubernetes"), Writer::applying)
+    /// Under the name of its updates, what a repair leaves is in the way of none of them.
+    pub(super) fn creator(&self) -> Writer {
+        let client_side = || Writer::updating(CLIENT_SIDE_MANAGERS[0]);
+        (self.server_side_manager()).map_or_else(client_side, Writer::applying)
     }
 
     /// The manager that server-side updates are made as; none under client-side apply.
-    fn server_side_manager(&self) -> Option<&str> {
-        let name = self.outputs.as_ref()?.field_manager.as_deref();
-        name.filter(|name| *name != "pulumi-kubernetes")
+    pub(super) fn server_side_manager(&self) -> Option<&str> {
+        (self.manager.as_deref()).filter(|name| !CLIENT_SIDE_MANAGERS.contains(name))
     }
 }
 
 impl Deployer for StackResource {
+    /// On the object of a Patch, the client-side names are those of whoever created it.
     fn is_named(&self, manager: &Manager) -> bool {
-        let name = manager.program();
-        matches!(name, "pulumi-kubernetes" | "pulumi-resource-kubernetes")
-            || self.server_side_manager() == Some(name)
+        self.manager.as_ref() == Some(&manager.name)
+            || !self.is_patch && CLIENT_SIDE_MANAGERS.contains(&manager.program())
     }
 
     /// The outputs are the server's answer to Pulumi's last write. If they already hold the live
@@ -95,44 +122,7 @@ impl Deployer for StackResource {
     }
 
     fn strategy(&self, pair: Pair<'_>) -> WriteStrategy {
-        let declared = pair.declared;
-        if declared.id.kind.is("CustomResourceDefinition") && !declared.is_partial && !self.is_new {
-            return WriteStrategy::Whole;
-        }
-        let is_server_side = declared.is_partial
-            || if self.is_new {
-                self.applies_server_side
-            } else {
-                self.server_side_manager().is_some()
-            };
-        if !is_server_side {
-            return WriteStrategy::ThreeWay;
-        }
-        // Before an update, Pulumi makes kubectl's fields its own. It does not for a Patch or a
-        // creation.
-        let kubectl = if declared.is_partial || self.is_new {
-            Force::Nobody
-        } else {
-            Force::Named("kubectl")
-        };
-        let is_forced = declared.facts.forces_conflicts
-            || declared.desired().is_some_and(|desired| {
-                desired.is_true_at(&["metadata", "annotations", "pulumi.com/patchForce"])
-            });
-        // An update that only a refresh asked for leaves kubectl's additions where they are.
-        let only_refreshes = declared
-            .plan
-            .as_ref()
-            .is_some_and(|plan| plan.hints.includes_drift || plan.action == Action::Create)
-            && declared.desired() == Some(pair.recorded);
-        WriteStrategy::ServerSide(ServerSide {
-            forces: if is_forced { Force::Everybody } else { kubectl },
-            absorbs: if only_refreshes {
-                Force::Nobody
-            } else {
-                kubectl
-            },
-        })
+        strategy::of(self, pair)
     }
 
     /// The provider sends the live value of an ignored path, if there is one. It finds that value
@@ -156,7 +146,7 @@ impl Deployer for StackResource {
     }
 
     fn last_seen(&self) -> Option<&LiveObject> {
-        self.outputs.as_ref().map(|outputs| &outputs.object)
+        self.outputs.as_deref()
     }
 
     /// The outputs show what the server kept, even where there is no schema to read.

@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 
 use super::File;
 use super::cipher::Cipher;
-use super::resource::{Reader, Resource};
+use super::resource::{Reader, Resource, Urn};
 use crate::input::json;
 
 const NEWEST_VERSION: u32 = 4;
@@ -145,6 +145,11 @@ impl<'a> Export<'a> {
             (!self.has_kubernetes() && !self.resources.is_empty())
                 .then(|| format!("{name} has no Kubernetes resources."))
         }
+    }
+
+    /// The part of a URN that names its stack.
+    pub(super) fn stack(&self) -> Option<&str> {
+        Some(Urn(&self.resources.first()?.urn).stack())
     }
 
     pub(super) fn has_kubernetes(&self) -> bool {

@@ -2,11 +2,15 @@
 
 mod cipher;
 mod cli;
+mod command;
 mod declare;
+mod deploy;
 mod deployer;
 mod entry;
 mod export;
 mod objects;
+mod omissions;
+mod outlook;
 mod preview;
 mod project;
 mod provider;
@@ -14,8 +18,10 @@ mod releases;
 mod renames;
 mod resource;
 mod rules;
+mod strategy;
 mod tagged;
 mod unmarked;
+mod unseal;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -23,21 +29,21 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, bail, ensure};
 use rayon::prelude::*;
 
+use super::command::{Grammar, Invocation};
 use super::{Selection, StateFile, Tool, describe_files};
-use crate::model::{Outcome, Problem};
 use crate::secrets::Secrets;
 use crate::sift::About;
-use crate::source::{Declarations, Source, SourceContext, Tree};
+use crate::source::{self, Declarations, Source, SourceContext, Tree};
 use crate::tools::helm::engine::{self, Voice};
 use crate::value::{Text, Value};
 use cli::Cli;
 use declare::{Declaration, Declarer};
 use export::Export;
 use preview::Preview;
-use resource::{Resource, Urn};
+use resource::Resource;
 
 #[cfg(test)]
-pub(crate) use deployer::{Outputs, StackResource};
+pub(crate) use deployer::StackResource;
 
 /// The text of an export or a preview. Resources borrow from it, and their outputs stay in it.
 #[derive(Clone)]
@@ -55,10 +61,10 @@ impl Tool for Pulumi {
         } else {
             ""
         };
-        let by_cli = selection
-            .pulumi
-            .iter()
-            .map(|stack| format!("Pulumi stack {stack}{with_preview}"));
+        let by_cli = selection.pulumi.iter().map(|stack| match stack.as_str() {
+            "" => format!("the selected Pulumi stack{with_preview}"),
+            _ => format!("Pulumi stack {stack}{with_preview}"),
+        });
         describe_files("stack", &selection.stacks)
             .chain(describe_files("preview", &selection.previews))
             .chain(by_cli)
@@ -67,6 +73,14 @@ impl Tool for Pulumi {
 
     fn has_plan(&self, selection: &Selection) -> bool {
         selection.pulumi_preview || !selection.previews.is_empty()
+    }
+
+    fn grammar(&self) -> Option<&'static Grammar> {
+        Some(&command::GRAMMAR)
+    }
+
+    fn take_command(&self, call: &Invocation, selection: &mut Selection) -> Result<()> {
+        command::take(call, selection)
     }
 
     fn rules(&self) -> Vec<&'static About> {
@@ -102,35 +116,46 @@ impl Stacks {
 impl Source for Stacks {
     fn read(
         &self,
-        _: &Tree,
+        tree: &Tree,
         context: &SourceContext<'_>,
         secrets: &Secrets,
     ) -> Result<Declarations> {
+        let mut commands = self.selection.invocations_of(&command::GRAMMAR);
+        if commands.next().is_some() && !self.selection.pulumi.is_empty() {
+            (tree.trust).require("`pulumi up`, whose preview runs the program,")?;
+        }
         load(self, context, secrets)
     }
 }
 
 fn load(stacks: &Stacks, context: &SourceContext<'_>, secrets: &Secrets) -> Result<Declarations> {
     let (selection, mut found) = (&stacks.selection, Declarations::from_files(Vec::new()));
-    let (mut export_files, mut preview_files) = (stacks.exports.clone(), stacks.previews.clone());
+    let mut export_files = stacks.exports.clone();
+    let mut preview_files = Vec::from_iter(stacks.previews.iter().map(|it| (it.clone(), None)));
+    let deploys = command::deploys(selection);
     let mut with_known_secrets = HashSet::new();
     // A preview that hangs must leave the time to check for drift.
     let preview_time = context.runtime.leaving_a_third();
     for stack in &selection.pulumi {
-        let cli_within = |time| Cli::new(stack, selection.project(), context, time);
+        let given = deploys.iter().find(|deploy| deploy.is_of(stack));
+        let mut deploy = given.cloned().unwrap_or_default();
+        deploy.stack.clone_from(stack);
+        deploy.refreshes = (deploy.refreshes).or(selection.pulumi_refresh.then_some(true));
+        let cli_within = |time| Cli::new(&deploy, selection.project(), context, time);
         let cli = cli_within(context.runtime)?;
         let (export, warning) = cli.export()?;
-        found.outcome.warnings.extend(warning);
         let configuration = cli.configuration();
+        let knows_secrets = warning.is_none() && configuration.is_some();
+        found.outcome.warnings.extend(warning);
         if let Some(configuration) = &configuration {
             unmarked::note_configuration(configuration, secrets);
             with_known_secrets.insert(export.name.clone());
         }
         if selection.pulumi_preview {
-            match cli_within(&preview_time)?.preview(selection.pulumi_refresh, &export) {
-                Ok(file) => {
-                    with_known_secrets.extend(configuration.map(|_| file.name.clone()));
-                    preview_files.push(file);
+            match cli_within(&preview_time)?.previews(&export, knows_secrets) {
+                Ok(files) => {
+                    with_known_secrets.extend(configuration.map(|_| files.0.name.clone()));
+                    preview_files.push(files);
                 }
                 Err(problem) => found.outcome.unchecked.push((problem, None)),
             }
@@ -141,11 +166,18 @@ fn load(stacks: &Stacks, context: &SourceContext<'_>, secrets: &Secrets) -> Resu
         .iter()
         .map(|file| Export::parse(file).context(file.name.clone()))
         .collect::<Result<_>>()?;
-    let previews: Vec<Preview<'_>> = preview_files
-        .iter()
-        .map(|file| Preview::parse(file).context(file.name.clone()))
+    let parse = |file| Preview::parse(file).context(file.name.clone());
+    let previews: Vec<Preview<'_>> = (preview_files.iter())
+        .map(|(first, second)| match second {
+            Some(second) => Ok(parse(second)?.continuing(parse(first)?)),
+            None => parse(first),
+        })
         .collect::<Result<_>>()?;
 
+    ensure!(
+        deploys.is_empty() || !exports.is_empty() || !previews.is_empty(),
+        "no --stack or --preview is Pulumi's\nTo have `pulumi` run beside those files, add --pulumi STACK."
+    );
     for export in &exports {
         ensure!(
             !export.resources.is_empty() || selection.has_plan(),
@@ -158,19 +190,20 @@ fn load(stacks: &Stacks, context: &SourceContext<'_>, secrets: &Secrets) -> Resu
     if let Some(name) = context.kubeconfig_output {
         found.kubeconfig = kubeconfig_output(&exports, name, secrets)?;
     }
-    note_omissions(&exports, &previews, &mut found.outcome);
-    note_missing_previews(&exports, &previews, &mut found.outcome);
+    omissions::note(&exports, &previews, &deploys, &mut found.outcome);
 
     let entries = entry::entries(&exports, &previews);
     // A stack that was never deployed has its name only in its preview.
     let of_exports = (exports.iter())
         .filter(|export| with_known_secrets.contains(export.name))
-        .filter_map(|export| Some(Urn(&export.resources.first()?.urn).stack()));
+        .filter_map(Export::stack);
     let of_previews = (previews.iter())
         .filter(|preview| with_known_secrets.contains(preview.name))
         .filter_map(|preview| preview.stack.as_deref());
     let known_stacks: HashSet<&str> = of_exports.chain(of_previews).collect();
-    let declarer = Declarer::new(&entries, selection.project(), secrets)?;
+    let mut declarer = Declarer::new(&entries, selection.project(), &deploys, secrets)?;
+    declarer.is_unmerged =
+        !previews.is_empty() && source::may_be_unmerged(selection.project(), context, secrets);
     let declare = |entry| {
         let doubt = unmarked::doubt_about(entry, &known_stacks, secrets)?;
         Ok((declarer.declare(entry)?, doubt))
@@ -194,80 +227,6 @@ fn load(stacks: &Stacks, context: &SourceContext<'_>, secrets: &Secrets) -> Resu
     renames::fold(&mut found.objects);
     found.add(engine::declare(releases, Voice::State));
     Ok(found)
-}
-
-fn note_missing_previews(exports: &[Export<'_>], previews: &[Preview<'_>], outcome: &mut Outcome) {
-    let deploying = exports.iter().filter(|export| export.has_kubernetes());
-    for stack in deploying.map(|export| Urn(&export.resources[0].urn).stack()) {
-        if !previews.iter().any(|it| it.stack.as_deref() == Some(stack)) {
-            let problem = Problem::new(
-                format!(
-                    "there is no preview of the stack {}",
-                    stack.trim_start_matches("urn:pulumi:")
-                ),
-                "To see what a deploy does, pass --preview or --pulumi-preview. The Action \
-                 makes no preview on an untrusted run.",
-            );
-            outcome.could_not_foresee(problem, None);
-        }
-    }
-}
-
-/// What a preview does not cover.
-fn note_omissions(exports: &[Export<'_>], previews: &[Preview<'_>], outcome: &mut Outcome) {
-    let exported: HashSet<&str> = exports
-        .iter()
-        .filter_map(|export| Some(Urn(&export.resources.first()?.urn).stack()))
-        .collect();
-    for export in exports {
-        for urn in export
-            .pending
-            .iter()
-            .filter(|urn| urn.contains("kubernetes:"))
-        {
-            if !export.resources.iter().any(|resource| resource.urn == *urn) {
-                let cause = format!("Pulumi has not finished creating {}", Urn(urn).describe());
-                outcome.unchecked.push((
-                    Problem::new(cause, "Wait for the update, or run `pulumi refresh`."),
-                    None,
-                ));
-            }
-        }
-    }
-    for preview in previews {
-        let name = &preview.name;
-        let is_exported = preview
-            .stack
-            .as_deref()
-            .is_some_and(|stack| exported.contains(stack));
-        if let Some(error) = &preview.error {
-            let cure = if error.contains("Apply failed with") {
-                "The deploy will fail too, on a field that someone else has changed. Undo that edit \
-                 with `driftsift repair`, or put it in the program."
-            } else {
-                "Fix the error, and run the preview again."
-            };
-            let problem = Problem::new(
-                format!("the preview in {name} failed, so it lacks some changes"),
-                cure,
-            );
-            outcome.unchecked.push((problem.quoting(error), None));
-        }
-        if preview.omitted > 0 && !is_exported {
-            let cause = format!(
-                "{name} leaves out the unchanged resources ({}), so their drift is not known",
-                preview.omitted
-            );
-            outcome.unchecked.push((
-                Problem::new(
-                    cause,
-                    "Run the preview with --show-sames, or pass the same stack's export with \
-                     --stack.",
-                ),
-                None,
-            ));
-        }
-    }
 }
 
 /// None while no stack has outputs: the cluster is still to be created.

@@ -8,12 +8,15 @@ use super::deployer::declared_by;
 use super::entry::Entry;
 use super::preview::Operation;
 use super::resource::{Resource, State};
+use super::unseal;
 use crate::kubernetes::{Kind, ObjectId, body};
 use crate::model::{
     Action, Declared, DeployerFacts, Desired, Origin, Plan, WhenExisting, WhenMissing,
 };
 use crate::source::ManagedObject;
-use crate::value::{Map, Value};
+use crate::value::{Map, Text, Value};
+
+const CHOSEN_MANAGER: [&str; 3] = ["metadata", "annotations", "pulumi.com/patchFieldManager"];
 
 impl Declarer<'_> {
     pub(super) fn object(
@@ -42,14 +45,16 @@ impl Declarer<'_> {
 
         let new_version = new_id.as_ref().map(|id| id.kind.api_version.clone());
         let next_settings = self.next_settings(entry, newest.resource);
-        // A component that cannot be rendered yet has all its children listed as deleted.
-        let is_in_doubt = entry.preview.is_some_and(|preview| {
-            self.components_around(newest.resource)
-                .any(|component| preview.incomplete.contains(&component.urn))
-        });
+        let is_in_doubt = self.is_in_doubt(entry, newest.resource);
 
         let declare = |id: ObjectId, recorded: Option<Value>, desired: Option<Value>, operation| {
-            let desired = desired.map(|inputs| desired_body(&id.kind, inputs));
+            let recorded = recorded.map(|inputs| body::of(&id.kind, inputs));
+            let mut desired = desired.map(|inputs| desired_body(&id.kind, inputs));
+            if let Some((recorded, desired)) = recorded.as_ref().zip(desired.as_mut()) {
+                unseal::with_record(&id.kind, recorded, desired, &entry.hints());
+            }
+            let chosen_manager = (desired.as_ref().or(recorded.as_ref()))
+                .and_then(|body| body.str_at(&CHOSEN_MANAGER).map(Text::from));
             let is_partial = newest.resource.is_patch_of(&id.kind);
             let plan = plan(entry, operation, desired).map(|plan| match plan.action {
                 Action::Delete if is_in_doubt => Plan {
@@ -71,8 +76,6 @@ impl Declarer<'_> {
                     } else {
                         next_settings.when_existing()
                     },
-                    // The provider replaces an object whose dry run is refused as invalid.
-                    replaces_if_refused: !is_partial,
                     api_version: new_version
                         .clone()
                         .filter(|version| *version != id.kind.api_version),
@@ -80,21 +83,21 @@ impl Declarer<'_> {
                 },
             });
             let state = self.state(entry, oldest, newest.resource, &origin);
+            let state = StackResource {
+                manager: state.manager.or(chosen_manager),
+                is_patch: is_partial,
+                ..state
+            };
             let facts = DeployerFacts {
                 has_failed: state.has_failed,
                 is_deploying: entry.is_being_deployed,
                 forces_conflicts: next_settings.forces_conflicts(),
-                ..DeployerFacts::new(declared_by(&newest.resource.urn), state.creator(is_partial))
+                ..DeployerFacts::new(declared_by(&newest.resource.urn), state.creator())
             };
             let declared = Declared {
                 is_partial,
                 plan: plan.map(Box::new),
-                ..Declared::new(
-                    id.clone(),
-                    recorded.map(|inputs| body::of(&id.kind, inputs)),
-                    origin.clone(),
-                    facts,
-                )
+                ..Declared::new(id.clone(), recorded, origin.clone(), facts)
             };
             ManagedObject {
                 declared,
@@ -125,18 +128,24 @@ impl Declarer<'_> {
         origin: &Origin,
     ) -> StackResource {
         let (resource, next_settings) = (state.resource, self.next_settings(entry, newest));
+        let (settings, is_new) = (self.settings(resource), entry.recorded.is_none());
         StackResource {
             outputs: state.live_outputs(),
+            manager: state.field_manager(),
             created: resource.created,
             modified: resource.modified,
             is_imported: !resource.import_id.is_empty(),
-            has_failed: resource
-                .init_errors
-                .as_ref()
-                .is_some_and(|errors| !errors.is_empty()),
-            refreshes_outputs_only: self.settings(resource).refreshes_outputs_only(),
-            is_new: entry.recorded.is_none(),
-            applies_server_side: next_settings.applies_server_side(),
+            has_failed: resource.may_be_half_deployed(),
+            refreshes_outputs_only: settings.refreshes_outputs_only(),
+            is_new,
+            is_patch: false,
+            is_dropped: entry.operation() == Some(Operation::Delete),
+            applies_server_side: if is_new {
+                Some(next_settings.applies_server_side())
+            } else {
+                next_settings.applies_server_side_after(&settings)
+            },
+            skips_preview: self.deploy(newest).skips_preview(),
             keeps_live: origin.skipped_changes.clone(),
         }
     }

@@ -8,8 +8,10 @@ use serde::de::IgnoredAny;
 
 use super::File;
 use super::cipher::Cipher;
+use super::provider::PROVIDER_TYPE;
 use super::resource::{Reader, Resource, Urn};
 use super::tagged::MASK;
+use super::unseal::SavedPlan;
 use crate::input::json;
 use crate::program::plain;
 use crate::value::{FieldPath, Pattern, Value};
@@ -25,9 +27,15 @@ pub(super) struct Preview<'a> {
     pub has_secret_configuration: bool,
     /// The stack's configuration, by key.
     pub configuration: Value,
-    /// The URNs of the components that could not list their children, for an input that is unknown.
-    pub incomplete: HashSet<String>,
+    /// Empty unless the file has one after its digest.
+    pub plan: SavedPlan<'a>,
+    /// The warnings of the components that could not list their children.
+    incomplete: Vec<Diagnostic>,
     pub error: Option<String>,
+    /// The URNs whose dry run the API server refused.
+    pub refused: HashSet<String>,
+    pub has_conflict: bool,
+    pub has_veto: bool,
     /// How many unchanged resources it counts and does not list.
     pub omitted: usize,
 }
@@ -40,6 +48,7 @@ pub(super) struct Step<'a> {
     pub new: Option<Resource<'a>>,
     /// The places that Pulumi's diff names.
     pub changed: Option<Vec<FieldPath>>,
+    pub follows_import: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -109,17 +118,17 @@ struct Summary {
 
 impl<'a> Preview<'a> {
     pub(super) fn parse(file: &'a File) -> Result<Self> {
-        let (first, _): (Message<'a>, _) = json::parse_first(&file.text).map_err(|error| {
+        let (first, rest): (Message<'a>, _) = json::parse_first(&file.text).map_err(|error| {
             anyhow!("{error}\nA preview is what `pulumi preview --json` prints.")
         })?;
         ensure!(
             first.deployment.or(first.checkpoint).is_none(),
             "this is a stack export, not a preview; pass it with --stack"
         );
-        let digest = if first.sequence.is_some() {
-            digest_of_events(&file.text)?
+        let (digest, plan) = if first.sequence.is_some() {
+            (digest_of_events(&file.text)?, None)
         } else {
-            first
+            (first, json::objects(rest).next().and_then(Result::ok))
         };
         ensure!(
             digest.steps.is_some()
@@ -130,16 +139,14 @@ impl<'a> Preview<'a> {
         );
         let raw_steps = digest.steps.unwrap_or_default();
         let diagnostics = digest.diagnostics.unwrap_or_default();
-        let incomplete = diagnostics
-            .iter()
-            .filter(|diagnostic| diagnostic.message.contains("Preview is incomplete"))
-            .map(|diagnostic| diagnostic.urn.clone())
-            .collect();
+        let (errors, mut incomplete): (Vec<_>, Vec<_>) =
+            (diagnostics.into_iter()).partition(|diagnostic| diagnostic.severity == "error");
+        incomplete.retain(|warning| warning.message.contains("Preview is incomplete"));
+        let has_error = |words: &str| errors.iter().any(|error| error.message.contains(words));
+        let refused = errors.iter().filter(|error| is_refusal(&error.message));
         let configuration = digest.config.unwrap_or_default();
-        let error = diagnostics
-            .iter()
-            .find(|diagnostic| diagnostic.severity == "error");
-        let error = error
+        let error = errors
+            .first()
             .map(|error| without_stack_trace(&error.message))
             .or_else(|| raw_steps.is_empty().then(|| "it has no steps".to_owned()));
         let refreshes = raw_steps.iter().any(|step| step.op == "refresh");
@@ -171,10 +178,59 @@ impl<'a> Preview<'a> {
             has_secret_configuration: configuration
                 .any(&mut |value| value.as_str().is_some_and(|text| text.contains(MASK))),
             configuration,
+            plan: plan.unwrap_or_default(),
             incomplete,
             error,
+            refused: refused.map(|error| error.urn.clone()).collect(),
+            has_conflict: has_error(CONFLICT),
+            has_veto: has_error("marked for protection") || has_error("because it is protected"),
         })
     }
+
+    /// Whether a component has an unknown input, and so could not list its children.
+    pub(super) fn is_incomplete(&self, component: &Resource<'_>) -> bool {
+        // The warning of a ConfigGroup or a ConfigFile has no URN.
+        let start = || {
+            format!(
+                "{}:{} -- ",
+                component.type_token,
+                Urn(&component.urn).name()
+            )
+        };
+        // The older components give no warning.
+        component.type_token.starts_with("kubernetes:")
+            && !component.custom
+            && component.has_unknown_input()
+            || (self.incomplete.iter())
+                .any(|warning| warning.urn == component.urn || warning.message.contains(&start()))
+    }
+
+    /// This preview was told to go on where `stopped` ended. What the deploy is refused, and how
+    /// its providers are set, only that one shows: an SDK copies our variable into their inputs.
+    pub(super) fn continuing(mut self, stopped: Self) -> Self {
+        self.refused.extend(stopped.refused);
+        for provider in stopped.steps {
+            if (provider.new.as_ref()).is_some_and(|new| new.type_token == PROVIDER_TYPE)
+                && let Some(step) = self.steps.iter_mut().find(|it| it.urn == provider.urn)
+            {
+                *step = provider;
+            }
+        }
+        self
+    }
+}
+
+const CONFLICT: &str = "Apply failed with";
+
+/// Whether an error of the provider's quotes the API server turning a write down.
+pub(super) fn is_refusal(error: &str) -> bool {
+    const WORDS: [&str; 4] = [
+        CONFLICT,
+        "\" is invalid: ",
+        "denied the request",
+        "denied request",
+    ];
+    WORDS.iter().any(|words| error.contains(words))
 }
 
 fn digest_of_events(text: &str) -> Result<Message<'_>> {
@@ -251,6 +307,7 @@ fn one_step_each(raw_steps: Vec<RawStep<'_>>) -> Vec<Step<'_>> {
             old: old_state,
             new: new_state.filter(|_| operation != Operation::Unlisted),
             changed,
+            follows_import: earlier.is_some_and(|at| steps[at].operation == Operation::Import),
         };
         match earlier {
             Some(position) => {

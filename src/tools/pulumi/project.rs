@@ -5,14 +5,25 @@ use std::path::{Path, PathBuf};
 
 use crate::input;
 
+/// The path that a key of the project file names.
+fn path_at(project: &Path, key: &str) -> Option<PathBuf> {
+    ["Pulumi.yaml", "Pulumi.yml"].into_iter().find_map(|name| {
+        let documents = input::documents(&input::read_text(&project.join(name)).ok()?).ok()?;
+        Some(project.join(documents.first()?.value.str_at(&[key])?))
+    })
+}
+
+/// The file that has a stack's configuration, if there is one.
+pub(super) fn settings_file(project: &Path, stack: &str) -> Option<PathBuf> {
+    let folder = path_at(project, "stackConfigDir").unwrap_or_else(|| project.to_owned());
+    let files = ["yaml", "yml"].map(|end| folder.join(format!("Pulumi.{stack}.{end}")));
+    files.into_iter().find(|file| file.is_file())
+}
+
 /// Where the program runs, and so where its relative paths start: the project's folder, or the one
 /// that `main` names in its project file.
 pub(super) fn program_folder(project: &Path) -> PathBuf {
-    let main = ["Pulumi.yaml", "Pulumi.yml"].into_iter().find_map(|name| {
-        let documents = input::documents(&input::read_text(&project.join(name)).ok()?).ok()?;
-        Some(project.join(documents.first()?.value.str_at(&["main"])?))
-    });
-    match main {
+    match path_at(project, "main") {
         Some(folder) if folder.is_dir() => folder,
         Some(file) if file.is_file() => file.with_file_name(""),
         _ => project.to_owned(),

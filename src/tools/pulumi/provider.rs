@@ -1,6 +1,7 @@
 //! The settings of a Kubernetes provider, which decide how Pulumi writes.
 //! <https://www.pulumi.com/registry/packages/kubernetes/api-docs/provider/>
 
+use super::deploy::Deploy;
 use super::resource::Urn;
 use crate::input;
 use crate::model::{Address, WhenExisting};
@@ -8,6 +9,7 @@ use crate::tools::helm::engine::Driver;
 use crate::value::Value;
 
 pub(super) const PROVIDER_TYPE: &str = "pulumi:providers:kubernetes";
+pub(super) const FORCE_VARIABLE: &str = "PULUMI_K8S_ENABLE_PATCH_FORCE";
 
 #[derive(Clone, Copy)]
 pub(super) struct Settings<'a> {
@@ -16,6 +18,7 @@ pub(super) struct Settings<'a> {
     pub inputs: Option<&'a Value>,
     /// The stack's configuration in a preview, from which the default provider is made.
     pub configuration: Option<&'a Value>,
+    pub deploy: &'a Deploy,
 }
 
 impl Settings<'_> {
@@ -36,10 +39,9 @@ impl Settings<'_> {
         Some(parsed.unwrap_or_else(|| value.clone()))
     }
 
-    /// The provider falls back on a variable, which the deploy is taken to share with this run.
     fn flag(&self, key: &str, variable: &str) -> Option<bool> {
         let set = self.get(key).map(|value| value == Value::Bool(true));
-        set.or_else(|| Some(std::env::var_os(variable)? == "true"))
+        set.or_else(|| Some(self.deploy.variable(variable)? == "true"))
     }
 
     fn is_older_than(&self, major: u32, minor: u32) -> bool {
@@ -61,16 +63,26 @@ impl Settings<'_> {
         self.is_older_than(4, 0)
     }
 
-    pub(super) fn applies_server_side(&self) -> bool {
+    fn server_side_setting(&self) -> Option<bool> {
         self.flag(
             "enableServerSideApply",
             "PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY",
         )
-        .unwrap_or(!self.is_older_than(4, 0))
+    }
+
+    pub(super) fn applies_server_side(&self) -> bool {
+        (self.server_side_setting()).unwrap_or(!self.is_older_than(4, 0))
+    }
+
+    /// The same for a resource that `earlier` deployed. None if nothing here has changed, since the
+    /// deploy may have a variable that this run lacks.
+    pub(super) fn applies_server_side_after(&self, earlier: &Self) -> Option<bool> {
+        let is_upgraded = earlier.is_older_than(4, 0) && !self.is_older_than(4, 0);
+        self.server_side_setting().or(is_upgraded.then_some(true))
     }
 
     pub(super) fn forces_conflicts(&self) -> bool {
-        self.flag("enablePatchForce", "PULUMI_K8S_ENABLE_PATCH_FORCE") == Some(true)
+        self.flag("enablePatchForce", FORCE_VARIABLE) == Some(true)
     }
 
     /// Until 4.29, a server-side provider created an object by applying it.
@@ -94,7 +106,7 @@ impl Settings<'_> {
 
     pub(super) fn helm_driver(&self) -> Option<Driver> {
         let settings = self.get("helmReleaseSettings").unwrap_or_default();
-        let variable = std::env::var("PULUMI_K8S_HELM_DRIVER").ok();
+        let variable = self.deploy.variable("PULUMI_K8S_HELM_DRIVER");
         let variable = variable.as_deref().filter(|name| !name.is_empty());
         settings.str_at(&["driver"]).or(variable).map(Driver::named)
     }

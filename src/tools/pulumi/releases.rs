@@ -6,7 +6,7 @@ use super::declare::{Declarer, identity_of};
 use super::deployer::declared_by;
 use super::entry::Entry;
 use super::preview::Operation;
-use super::resource::{Resource, State};
+use super::resource::{Resource, State, Urn};
 use crate::model::{Action, WhenMissing};
 use crate::tools::helm::engine::{
     ChartIntent, Intent, PlannerFacts, PreviewPlanner, Release, ReleaseInputs, StackRelease,
@@ -19,8 +19,17 @@ const UNNOTICED: &str = "Pulumi sees no change in this release, and will not dep
 impl Declarer<'_> {
     /// Two releases if the deploy moves it to another name or namespace, and else one.
     pub(super) fn release(&self, entry: &Entry<'_>, newest: State<'_>) -> Result<Vec<Release>> {
-        let (recorded, desired, origin) = self.read(entry, newest.resource)?;
+        let (recorded, desired, mut origin) = self.read(entry, newest.resource)?;
         let urn = &newest.resource.urn;
+        // Without a refresh, Pulumi does not look at the release.
+        let redeploy = [
+            "pulumi",
+            "up",
+            "--refresh",
+            "--stack",
+            Urn(urn).stack_name(),
+        ];
+        origin.redeploy = redeploy.map(str::to_owned).into();
         let named = |inputs: &Value, resource: &Resource<'_>| {
             let (namespace, name) = identity_of(
                 inputs.str_at(&["namespace"]),

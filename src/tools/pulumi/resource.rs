@@ -8,13 +8,13 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Result, anyhow};
 use jiff::Timestamp;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::File;
 use super::cipher::Cipher;
-use super::deployer::{Lazy, Outputs};
-use super::tagged::{MASK, SECRET_TAG, Untagger};
+use super::deployer::Lazy;
+use super::preview::is_refusal;
+use super::tagged::{MASK, SECRET_TAG, UNKNOWN, Untagger};
 use crate::kubernetes::{Kind, LiveObject};
 use crate::model::Place;
 use crate::secrets::Secrets;
@@ -37,7 +37,8 @@ pub(super) struct Resource<'a> {
     pub external: bool,
     pub pending_replacement: bool,
     pub retain_on_delete: bool,
-    pub init_errors: Option<Vec<IgnoredAny>>,
+    pub protect: bool,
+    init_errors: Option<Vec<String>>,
     provider: String,
     pub parent: String,
     pub ignore_changes: Option<Vec<String>>,
@@ -60,6 +61,20 @@ struct Frame {
 impl Resource<'_> {
     pub(super) fn is_root(&self) -> bool {
         self.type_token == "pulumi:pulumi:Stack"
+    }
+
+    pub(super) fn has_unknown_input(&self) -> bool {
+        self.inputs.is_some_and(|raw| raw.get().contains(UNKNOWN))
+    }
+
+    /// Whether its last update ended in an error, so that the next deploy sends it again.
+    pub(super) fn has_errors(&self) -> bool {
+        self.init_errors.iter().flatten().next().is_some()
+    }
+
+    /// Whether that update may have been written. The inputs are those of the one before it.
+    pub(super) fn may_be_half_deployed(&self) -> bool {
+        (self.init_errors.iter().flatten()).any(|error| !is_refusal(error))
     }
 
     pub(super) fn is_patch_of(&self, kind: &Kind) -> bool {
@@ -117,6 +132,12 @@ impl<'a> Urn<'a> {
             .match_indices("::")
             .nth(1)
             .map_or(self.0, |(end, _)| &self.0[..end])
+    }
+
+    /// What `--stack` takes.
+    pub(super) fn stack_name(self) -> &'a str {
+        let start = self.0.split("::").next().unwrap_or_default();
+        start.trim_start_matches("urn:pulumi:")
     }
 
     pub(super) fn name(self) -> &'a str {
@@ -185,8 +206,11 @@ pub(super) struct State<'a> {
 
 impl State<'_> {
     fn read(self, raw: Option<&RawValue>, secrets: &Secrets) -> Result<(Value, Vec<FieldPath>)> {
-        let read = self.reader.read(raw.map_or("{}", RawValue::get), secrets);
-        read.map_err(|error| {
+        self.read_text(raw.map_or("{}", RawValue::get), secrets)
+    }
+
+    fn read_text(self, json: &str, secrets: &Secrets) -> Result<(Value, Vec<FieldPath>)> {
+        self.reader.read(json, secrets).map_err(|error| {
             error.context(format!(
                 "{}: in {}",
                 self.reader.name,
@@ -198,6 +222,30 @@ impl State<'_> {
     /// The inputs, and the places in them that are secret.
     pub(super) fn inputs(self, secrets: &Secrets) -> Result<(Value, Vec<FieldPath>)> {
         self.read(self.resource.inputs, secrets)
+    }
+
+    /// The same for one input that stands elsewhere in the file.
+    pub(super) fn input(
+        self,
+        key: &str,
+        raw: &RawValue,
+        secrets: &Secrets,
+    ) -> Result<(Value, Vec<FieldPath>)> {
+        let inputs = format!("{{{}:{raw}}}", serde_json::Value::from(key));
+        let (mut inputs, secret_paths) = self.read_text(&inputs, secrets)?;
+        let value = inputs.at_mut(&[key]).map(std::mem::take);
+        Ok((value.unwrap_or_default(), secret_paths))
+    }
+
+    /// The name that the provider has chosen for its updates of this object.
+    pub(super) fn field_manager(self) -> Option<Text> {
+        #[derive(Deserialize)]
+        struct Outputs {
+            #[serde(rename = "__fieldManager")]
+            field_manager: Text,
+        }
+        let outputs: Outputs = serde_json::from_str(self.resource.outputs?.get()).ok()?;
+        Some(outputs.field_manager)
     }
 
     pub(super) fn outputs(self, secrets: &Secrets) -> Result<Value> {
@@ -225,7 +273,7 @@ impl State<'_> {
             .try_for_each(|raw| self.read(Some(raw), secrets).map(drop))
     }
 
-    pub(super) fn live_outputs(self) -> Lazy<Option<Box<Outputs>>> {
+    pub(super) fn live_outputs(self) -> Lazy<Option<Box<LiveObject>>> {
         let (reader, range) = (
             self.reader.clone(),
             self.resource.outputs.map(|raw| self.reader.range_of(raw)),
@@ -234,7 +282,6 @@ impl State<'_> {
             let (mut outputs, _) = reader
                 .read(&reader.text[range?], &Secrets::default())
                 .ok()?;
-            let field_manager = outputs.str_at(&["__fieldManager"]).map(Text::from);
             outputs.as_map_mut()?.retain(|key| !key.starts_with("__"));
             // Very old state keeps the object under `live`.
             let object = LiveObject::from_value(
@@ -244,12 +291,7 @@ impl State<'_> {
                     .cloned()
                     .unwrap_or(outputs),
             );
-            (!object.id.kind.name.is_empty()).then(|| {
-                Box::new(Outputs {
-                    object,
-                    field_manager,
-                })
-            })
+            (!object.id.kind.name.is_empty()).then(|| Box::new(object))
         }))
     }
 }

@@ -8,7 +8,7 @@ use crate::value::{FieldPath, Step, Value};
 
 const TAG: &str = "4dabf18193072939515e22adb298388d";
 pub(super) const SECRET_TAG: &str = "1b47061264138c4ac30d75fd1eb44270";
-const UNKNOWN: &str = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
+pub(super) const UNKNOWN: &str = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 /// What a preview shows in place of a secret, and event streams also inside other text.
 pub(super) const MASK: &str = "[secret]";
 

@@ -106,7 +106,7 @@ impl Cause<'_> {
     fn restart(&self) -> Phrase {
         let restarts = self.findings().any(|it| it.finding.restarts);
         words(match (restarts, self.first().label()) {
-            (true, "unknown") => "the pods may restart to load it",
+            (true, _) if !self.first().is_certain() => "the pods may restart to load it",
             (true, _) => "the pods restart to load it",
             (false, _) => "new pods load the changed configuration",
         })

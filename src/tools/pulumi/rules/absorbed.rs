@@ -14,7 +14,7 @@
 
 use super::places::Places;
 use crate::diff::Difference;
-use crate::kubernetes::Manager;
+use crate::kubernetes::{LiveObject, Manager};
 use crate::model::Verdict;
 use crate::sift::{About, Judged, Judgement, Pair, Role, is_same_value};
 use crate::tools::pulumi::deployer::StackResource;
@@ -24,7 +24,7 @@ pub(super) const RULE: About = About {
     id: "refresh-absorbed",
     verdict: Verdict::Unknown,
     reason: "Another tool took this field over, and a refresh may have copied the edit into the \
-             stack. A preview shows whether the program agrees: pass --preview.",
+             stack. A preview shows whether the program agrees: pass --pulumi-preview or --preview.",
 };
 
 pub(crate) fn find<'a>(
@@ -33,14 +33,8 @@ pub(crate) fn find<'a>(
     judged: &[Judged<'_>],
 ) -> Vec<Judged<'a>> {
     let role = |manager| pair.role(manager);
-    let is_editor = |manager: &'a Manager| match role(manager) {
-        Role::Person | Role::Unrecognised => true,
-        // Each patch in a stack has a manager of its own.
-        Role::OtherDeployer => !manager.name.starts_with("pulumi-"),
-        Role::Deployer | Role::Restorer | Role::Controller => false,
-    };
     let managers = pair.live.managers.iter();
-    let editors = managers.filter(|manager| state.predates_write_by(manager) && is_editor(manager));
+    let editors = managers.filter(|manager| is_editor(state, manager, role(manager)));
     let is_theirs_alone = |path: &FieldPath| {
         pair.live
             .owners(path)
@@ -50,7 +44,7 @@ pub(crate) fn find<'a>(
     let (mut found, mut places) = (Vec::new(), Places::default());
     for path in editors
         .flat_map(|editor| editor.leaves_in(Some(pair.recorded), &pair.live.body))
-        .chain(scaled_to_zero(pair))
+        .chain(scaled_to_zero(pair.live))
     {
         if is_as_recorded(pair, &path, judged)
             && !places.cover(&path)
@@ -62,6 +56,17 @@ pub(crate) fn find<'a>(
         }
     }
     found
+}
+
+/// Whether what this entry owns of the declared fields may be an edit.
+pub(super) fn is_editor(state: &StackResource, manager: &Manager, role: Role) -> bool {
+    state.predates_write_by(manager)
+        && match role {
+            Role::Person | Role::Unrecognised => true,
+            // Each patch in a stack has a manager of its own.
+            Role::OtherDeployer => !manager.name.starts_with("pulumi-"),
+            Role::Deployer | Role::Restorer | Role::Controller => false,
+        }
 }
 
 /// A refresh would have copied whatever differs, save for what was added inside a map or a list.
@@ -79,11 +84,11 @@ fn is_as_recorded(pair: Pair<'_>, path: &FieldPath, judged: &[Judged<'_>]) -> bo
 }
 
 /// The server drops the owner of `replicas` on a scale to zero, so that edit has no author to find.
-fn scaled_to_zero(pair: Pair<'_>) -> Option<FieldPath> {
-    let is_zero = pair.live.body.at(&["spec", "replicas"]) == Some(&Value::Int(0));
+pub(super) fn scaled_to_zero(live: &LiveObject) -> Option<FieldPath> {
+    let is_zero = live.body.at(&["spec", "replicas"]) == Some(&Value::Int(0));
     is_zero
         .then(|| FieldPath::of(&["spec", "replicas"]))
-        .filter(|path| !pair.live.managers.is_empty() && pair.live.owners(path).is_empty())
+        .filter(|path| !live.managers.is_empty() && live.owners(path).is_empty())
 }
 
 fn judge(pair: Pair<'_>, path: FieldPath) -> Option<Judged<'_>> {

@@ -1,4 +1,4 @@
-//! The annotations that tell Pulumi how to deploy, on an object that it takes over.
+//! The annotations that tell Pulumi how to deploy, on an object that it takes over or stops patching.
 //!
 //! A program declares a ConfigMap that was made by hand, and adds `pulumi.com/skipAwait`. The
 //! report shows what the deploy does to the existing data, and not that annotation
@@ -13,9 +13,14 @@ use crate::value::FieldPath;
 
 pub(super) const RULE: Rule<ChangeTest> = Rule::spurious(
     "deployer-directions",
-    "The deploy takes this object over, and the annotation only tells Pulumi how to deploy it.",
+    "The deploy takes this object over or stops patching it, and the annotation only tells Pulumi \
+     how to deploy.",
     |state, field| {
-        need(state.is_new, "The stack has the object already.")?;
+        let comes_or_goes = state.is_new || state.is_patch && state.is_dropped;
+        need(
+            comes_or_goes,
+            "The resource is in the stack, and stays there.",
+        )?;
         need(is_direction(field.path), "It is no annotation of Pulumi's.")
     },
 );

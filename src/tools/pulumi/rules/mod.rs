@@ -4,6 +4,7 @@ pub(super) mod absorbed;
 mod before_import;
 mod directions;
 mod places;
+mod refresh_undone;
 pub(super) mod sealed;
 
 use super::deployer::StackResource;
@@ -11,7 +12,7 @@ use crate::sift::{About, Answer, Drift, Field, Rule, describe};
 
 type Test = fn(&StackResource, &Drift<'_>) -> Answer;
 
-pub(super) const RULES: &[Rule<Test>] = &[before_import::RULE];
+pub(super) const RULES: &[Rule<Test>] = &[before_import::RULE, refresh_undone::RULE];
 
 type ChangeTest = fn(&StackResource, &Field<'_>) -> Answer;
 

@@ -10,7 +10,7 @@ use crate::tools::helm::engine::{Record, ReleaseInputs, StackRelease};
 use crate::value::FieldPath;
 
 const UNFINISHED: &str =
-    "The last revision did not finish. Deploy again, or roll back to the last one that did.";
+    "The last revision did not finish. Roll back to the last one that did, or deploy a change.";
 pub(super) const UPGRADED: &str =
     "The release was upgraded by hand. Roll it back to the revision that was deployed.";
 

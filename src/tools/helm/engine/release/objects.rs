@@ -196,6 +196,7 @@ pub(super) fn origin_of(
     Origin {
         places: Vec::from_iter(place),
         provider: release.origin.provider.clone(),
+        outlook: release.origin.outlook,
         ..Origin::default()
     }
 }

@@ -1,0 +1,2 @@
+name: moved
+runtime: {name: nodejs, options: {typescript: false}}

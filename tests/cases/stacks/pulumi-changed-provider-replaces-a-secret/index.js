@@ -1,0 +1,20 @@
+const pulumi = require("@pulumi/pulumi");
+const k8s = require("@pulumi/kubernetes");
+const namespace = "moved";
+// The cluster has no nodes, so nothing ever becomes ready.
+const named = (name, labels) => ({ name, namespace, labels, annotations: { "pulumi.com/skipAwait": "true" } });
+const workload = (name, container = {}, spec = {}, labels) => ({
+  metadata: named(name, labels),
+  spec: {
+    replicas: 1,
+    selector: { matchLabels: { app: name } },
+    template: {
+      metadata: { labels: { app: name } },
+      spec: { containers: [{ name, image: `example.com/${name}:1.4`, ...container }] },
+    },
+    ...spec,
+  },
+});
+const provider = new k8s.Provider("cluster", { clusterIdentifier: "green" });
+new k8s.core.v1.ConfigMap("settings", { metadata: { namespace }, data: { timeout: "30s" } }, { provider });
+new k8s.core.v1.Secret("login", { metadata: { namespace }, stringData: { password: "maple-lantern-26" } }, { provider });

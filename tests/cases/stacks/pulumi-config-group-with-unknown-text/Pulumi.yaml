@@ -1,0 +1,2 @@
+name: groups
+runtime: {name: nodejs, options: {typescript: false}}

@@ -1,0 +1,2 @@
+name: refresh
+runtime: {name: nodejs, options: {typescript: false}}
