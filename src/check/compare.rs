@@ -8,6 +8,7 @@ use super::evidence::ClusterEvidence;
 use super::new_kinds::NewKinds;
 use super::object::ObjectCheck;
 use super::survey::{Examined, Survey};
+use super::validity::Validity;
 use super::{Run, obstacles};
 use crate::cluster::{ClusterHandle, Clusters, Reading, Served};
 use crate::kubernetes::{Kind, ObjectId};
@@ -58,6 +59,7 @@ pub(super) struct Comparer<'a> {
     pub handle: &'a ClusterHandle,
     pub shared: ClusterEvidence<'a>,
     pub new_kinds: NewKinds,
+    pub validity: Validity,
 }
 
 impl<'a> Comparer<'a> {
@@ -67,6 +69,7 @@ impl<'a> Comparer<'a> {
             handle,
             shared: ClusterEvidence::new(&handle.cluster, run.settings.dry_run),
             new_kinds: NewKinds::of(objects.iter().map(|it| &it.object)),
+            validity: Validity::new(objects, handle.cluster.api().is_some()),
         }
     }
 

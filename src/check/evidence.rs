@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use crate::cluster::{Api, Cluster, Failure, Listing, Served};
-use crate::kubernetes::admission::{Mutator, Request};
+use crate::kubernetes::admission::{Request, Scope};
 use crate::kubernetes::{Kind, LiveObject, ObjectId, Schema};
 use crate::memo::Memo;
 use crate::model::{Declared, Problem};
@@ -28,7 +28,7 @@ pub(super) struct ClusterEvidence<'a> {
     /// The same, and by the paths at which those objects name others.
     indexes: Fetched<(Kind, Option<Text>, String), Arc<ByName>>,
     objects: Fetched<ObjectId, Option<Arc<LiveObject>>>,
-    mutators: OnceLock<Result<Vec<Mutator>, Problem>>,
+    mutators: OnceLock<Result<Vec<Scope>, Problem>>,
     namespaced_kinds: OnceLock<Vec<Kind>>,
 }
 
@@ -46,7 +46,7 @@ impl<'a> ClusterEvidence<'a> {
         }
     }
 
-    fn object(&self, id: &ObjectId) -> Result<Option<Arc<LiveObject>>, Problem> {
+    pub(super) fn object(&self, id: &ObjectId) -> Result<Option<Arc<LiveObject>>, Problem> {
         self.objects.get(id.clone(), || Ok(self.cluster.get(id)?))
     }
 
@@ -102,6 +102,11 @@ impl<'a> ClusterEvidence<'a> {
         )
     }
 
+    pub(super) fn schema_of(&self, served: &Served) -> Result<Option<Arc<Schema>>, Problem> {
+        let read = || Ok(self.schema(served)?.map(Arc::new));
+        self.schemas.get(served.kind.clone(), read)
+    }
+
     /// A definition is smaller and fresher than OpenAPI, which in turn needs no rights.
     fn schema(&self, served: &Served) -> Result<Option<Schema>, Failure> {
         let kind = &served.kind;
@@ -120,15 +125,15 @@ impl<'a> ClusterEvidence<'a> {
         }
     }
 
-    fn mutators(&self) -> Result<&[Mutator], Problem> {
+    pub(super) fn mutators(&self) -> Result<&[Scope], Problem> {
         let list = |kind: &str| {
             self.cluster
                 .list(&Kind::new(ADMISSION, kind), Listing::default())
         };
         let read = || {
-            let mut mutators: Vec<Mutator> = list("MutatingWebhookConfiguration")?
+            let mut mutators: Vec<Scope> = list("MutatingWebhookConfiguration")?
                 .iter()
-                .flat_map(|held| Mutator::webhooks(&held.body))
+                .flat_map(|held| Scope::webhooks(&held.body))
                 .collect();
             let policies = list("MutatingAdmissionPolicy")?;
             if policies.is_empty() {
@@ -138,7 +143,7 @@ impl<'a> ClusterEvidence<'a> {
                 let policy = policies.iter().find(|policy| {
                     binding.body.str_at(&["spec", "policyName"]) == Some(&policy.id.name)
                 });
-                mutators.extend(policy.map(|policy| Mutator::policy(&policy.body, &binding.body)));
+                mutators.extend(policy.map(|policy| Scope::policy(&policy.body, &binding.body)));
             }
             Ok(mutators)
         };
@@ -148,7 +153,7 @@ impl<'a> ClusterEvidence<'a> {
             .map_err(Clone::clone)
     }
 
-    fn namespace(&self, name: &Text) -> Result<Option<Arc<LiveObject>>, Problem> {
+    pub(super) fn namespace(&self, name: &Text) -> Result<Option<Arc<LiveObject>>, Problem> {
         self.object(&ObjectId::namespace(name))
     }
 
@@ -161,7 +166,7 @@ impl<'a> ClusterEvidence<'a> {
             body: &Value::Null,
             namespace: namespace.as_ref().map(|it| &it.body),
         };
-        let acts = |mutator: &Mutator| mutator.matches(&request, "CREATE");
+        let acts = |mutator: &Scope| mutator.matches(&request, "CREATE");
         self.mutators().is_ok_and(|all| all.iter().any(acts))
     }
 }
@@ -260,12 +265,8 @@ impl<'a> ObjectEvidence<'a> {
 
 impl Evidence for ObjectEvidence<'_> {
     fn schema(&self) -> Result<Option<Arc<Schema>>, Problem> {
-        let Some(served) = self.served else {
-            return Ok(None);
-        };
-        self.shared.schemas.get(served.kind.clone(), || {
-            Ok(self.shared.schema(served)?.map(Arc::new))
-        })
+        self.served
+            .map_or(Ok(None), |served| self.shared.schema_of(served))
     }
 
     fn referrers(&self, reference: &Reference<'_>) -> Result<Referrers, Problem> {

@@ -24,6 +24,7 @@ mod template_line;
 mod undeclared;
 mod undeployed;
 mod unfinished;
+mod validity;
 mod witness;
 mod wrong_cluster;
 

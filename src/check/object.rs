@@ -3,10 +3,12 @@
 use super::compare::Comparer;
 use super::evidence::ObjectEvidence;
 use super::survey::Examined;
+use super::validity::{self, Validation};
 use super::{dry_run, secrets, unfinished};
 use crate::cluster::{Cluster, Served};
 use crate::diff::Difference;
 use crate::forecast::{self, Failure, Forecast, Sifted, Write};
+use crate::kubernetes::validate::Violation;
 use crate::kubernetes::{Kind, LiveObject};
 use crate::model::{Action, Comparison, Declared, Fate, Outcome, Plan, Problem, Subject, Verdict};
 use crate::sift::{Deployer, FindingContext, Judged, Pair, Roles, absence, change};
@@ -48,10 +50,17 @@ impl<'a> ObjectCheck<'a> {
     pub(super) fn hook(&self) -> Outcome {
         let evidence =
             ObjectEvidence::new(&self.cluster.shared, self.declared, self.served, None, &[]);
-        let mut outcome = self.findings(
-            Comparison::Change,
-            change::sift(self.declared, None, self.deployer, &evidence),
-        );
+        let mut sifted = Sifted {
+            changes: change::sift(self.declared, None, self.deployer, &evidence),
+            drift: Vec::new(),
+        };
+        let write = (!sifted.changes.is_empty()).then(|| self.creation(&evidence));
+        let mut forecast = Forecast::default();
+        let mut outcome = self
+            .validate(write.flatten().as_ref(), &evidence, &sifted, &mut forecast)
+            .1;
+        forecast.settle(&mut sifted, None, self.declared.desired());
+        outcome.add(self.findings(Comparison::Change, sifted.changes));
         outcome.pass_over("hooks and tests, whose drift is not checked", 1);
         outcome
     }
@@ -112,6 +121,7 @@ impl<'a> ObjectCheck<'a> {
                 .lacked
                 .extend(problem.is_none().then_some(unresolved)),
         }
+        let (dropped, remarks) = self.validate(write.as_ref(), &evidence, &sifted, &mut forecast);
         if let Some(write) = write.as_ref().filter(|_| !forecast.fails()) {
             match self.dry_run(write, &sifted.changes) {
                 Ok(failure) => forecast.failures.extend(failure),
@@ -119,6 +129,7 @@ impl<'a> ObjectCheck<'a> {
             }
         }
         let lacked = forecast.settle(&mut sifted, live.map(|it| &it.body), declared.desired());
+        validity::note_dropped(&dropped, &mut sifted.changes);
 
         match pair {
             Some(pair) if adopted.is_none() => {
@@ -137,6 +148,7 @@ impl<'a> ObjectCheck<'a> {
 
         let mut outcome = self.findings(Comparison::Change, sifted.changes);
         outcome.add(self.drift(sifted.drift));
+        outcome.add(remarks);
         for finding in &mut outcome.findings {
             finding.ruling.reasoning.writes = pair.map(|pair| Box::new(pair.writes(finding)));
         }
@@ -186,9 +198,44 @@ impl<'a> ObjectCheck<'a> {
         if forecast::of_missing_object(declared)? != Fate::Overwritten {
             return None;
         }
-        let nothing = LiveObject::default().of_kind(&declared.id.kind);
-        let roles = Roles::of(&nothing);
-        Write::creating(self.pair(&Value::Null, &nothing, &roles, evidence))
+        let creating = |live: &LiveObject| {
+            let roles = Roles::of(live);
+            Write::creating(self.pair(&Value::Null, live, &roles, evidence))
+        };
+        let write = creating(&LiveObject::default().of_kind(&declared.id.kind))?;
+        let precedent = write
+            .is_guessed
+            .then(|| validity::precedent(self.cluster, declared));
+        precedent
+            .flatten()
+            .map_or(Some(write), |other| creating(&other))
+    }
+
+    /// Adds to the forecast what the server refuses. Returns the fields that it drops, and remarks.
+    fn validate(
+        &self,
+        write: Option<&Write<'_>>,
+        evidence: &ObjectEvidence<'_>,
+        sifted: &Sifted<'_>,
+        forecast: &mut Forecast<'_>,
+    ) -> (Vec<Violation>, Outcome) {
+        let Some(write) = write else {
+            return Default::default();
+        };
+        let validation = Validation {
+            cluster: self.cluster,
+            declared: self.declared,
+            served: self.served,
+            evidence,
+            write,
+            is_changed: sifted
+                .changes
+                .iter()
+                .any(|it| it.judgement.verdict().is_open()),
+        };
+        let verdicts = validation.run();
+        forecast.failures.extend(verdicts.failures);
+        (verdicts.dropped, verdicts.outcome)
     }
 
     fn drift(&self, judged: Vec<Judged<'_>>) -> Outcome {

@@ -1,11 +1,11 @@
 //! The least rights that checking some sources takes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::Result;
 
 use super::compare::resolve_namespace;
-use super::{PendingCluster, Run, Settings, expand, obstacles};
+use super::{PendingCluster, Run, Settings, expand, obstacles, validity};
 use crate::cluster::{Cluster, Served};
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::Declared;
@@ -29,6 +29,7 @@ pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -
         } = expand(declared, &clusters, &context, secrets);
         rights.add(super::undeclared::rights(run, &clusters, &objects));
         let mut autoscalers = HashMap::new();
+        let mut written = BTreeMap::<_, (_, BTreeSet<_>)>::new();
         for ManagedObject { mut declared, .. } in objects {
             let handle = clusters.of(declared.origin.provider.as_deref());
             let served = handle
@@ -41,6 +42,9 @@ pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -
             resolve_namespace(&mut declared.id, served.as_ref(), &handle.namespace);
             let plural =
                 served.map_or_else(|| declared.id.kind.guess_plural(), |served| served.plural);
+            let of_cluster = written.entry(handle.label.clone());
+            let (_, namespaces) = of_cluster.or_insert((&handle.cluster, BTreeSet::new()));
+            namespaces.extend(declared.id.namespace.clone());
             obstacles::add_rights(&mut rights, &declared, &plural);
             if declared.is_hook {
                 continue;
@@ -84,6 +88,9 @@ pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -
                     );
                 }
             }
+        }
+        for (cluster, namespaces) in written.values() {
+            validity::grant_rights(&mut rights, cluster, namespaces.iter());
         }
         for (version, name) in tools::DEPLOYING_KINDS {
             let (cluster, kind) = (&clusters.main.cluster, Kind::new(version, name));

@@ -205,7 +205,7 @@ fn any_documents(text: &str) -> Result<Vec<LiveObject>> {
         "it is empty; check that the command that wrote it succeeded"
     );
     let mut objects = Vec::new();
-    for input::Document { value, line } in documents {
+    for input::Document { value, line, .. } in documents {
         // kubectl writes a List's kind after its items, so a dump that was cut off has none.
         let is_cut_off = value.get("items").is_some()
             && value

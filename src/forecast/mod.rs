@@ -4,7 +4,6 @@
 //! No I/O.
 
 mod alteration;
-mod clash;
 mod creation;
 mod effects;
 mod excuse;
@@ -64,5 +63,6 @@ pub(crate) fn foresee<'a>(
 
 /// Why the server is known to refuse any update of the live object at `path`.
 pub(crate) fn refusal_at(pair: Pair<'_>, wanted: &Value, path: &FieldPath) -> Option<String> {
-    refusal::of_update(pair, wanted, path).ok()?
+    let of_kubernetes = refusal::of_update(pair, wanted, path).ok()?;
+    of_kubernetes.or_else(|| refusal::of_definition(pair, wanted, path))
 }

@@ -5,7 +5,7 @@ use super::effects::{Failure, Forecast, NO_EFFECT, failing};
 use super::excuse::Excuse;
 use super::places::{Places, overlap};
 use super::write::{self, Write};
-use super::{Sifted, clash, refusal, restart};
+use super::{Sifted, refusal, restart};
 use crate::diff::Difference;
 use crate::kubernetes::apply::{self, Cause, Refusal};
 use crate::kubernetes::immutable;
@@ -87,8 +87,7 @@ impl<'a> Reading<'a, '_> {
         let mut undoing = self.alterations.undoing(drift, self.is_whole());
         undoing.retain(|_| !is_removed_from_the_code_too(drift, changes));
         if undoing.is_empty() && !drift.path.is_empty() {
-            let clash = clash::with_addition(pair, &self.write.sent, drift).filter(|_| is_update);
-            return clash.map_or(with_fate(Fate::Stays), failing);
+            return with_fate(Fate::Stays);
         }
         let (restarts, frozen) = (self.restarts(&undoing), self.frozen(drift, &undoing));
         let conflict = self.conflict(&drift.path, Comparison::Drift);
@@ -157,9 +156,7 @@ impl<'a> Reading<'a, '_> {
         }
         let (restarts, frozen) = (self.restarts(&making), self.frozen(change, &making));
         let conflict = self.conflict(&change.path, Comparison::Change);
-        let clash = clash::with_strategy(&self.write.result, &change.path);
-        let clash = clash.filter(|_| self.may_be_refused());
-        match self.known(frozen).or(clash).or(conflict) {
+        match self.known(frozen).or(conflict) {
             Some(reason) => failing(reason),
             None => Effects {
                 restarts,

@@ -4,7 +4,7 @@ use super::effects::Failure;
 use super::write::Write;
 use crate::diff::Difference;
 use crate::kubernetes::apply::{Cause, Refusal};
-use crate::kubernetes::{Kind, LiveObject, ObjectId, Quantity, immutable};
+use crate::kubernetes::{Kind, LiveObject, ObjectId, Quantity, immutable, validate};
 use crate::model::{Problem, WriteStrategy};
 use crate::sift::{Bodies, Pair, Role, is_same_value};
 use crate::value::{FieldPath, Side, Step, Value};
@@ -36,25 +36,34 @@ pub(super) fn of_update(pair: Pair<'_>, desired: &Value, path: &FieldPath) -> An
             None => Ok(None),
         };
     }
-    // A definition's rules cannot see labels or annotations.
-    if kind.is_built_in() || path.starts_with(&["metadata"]) {
-        return Ok(None);
+    Ok(None)
+}
+
+/// Why a definition's own rule refuses an update that alters nothing but `path`, if one does.
+pub(super) fn of_definition(pair: Pair<'_>, wanted: &Value, path: &FieldPath) -> Option<String> {
+    let (live, schema) = (pair.live, super::write::schema(pair)?);
+    let new = with_value_at(&live.body, path.steps(), path.follow(wanted, Side::Before)?)?;
+    validate::forbids_change(&live.id, &schema, [&live.body, &new]).then(|| {
+        let way_round = way_round(&live.id.kind);
+        format!("The definition's own rule forbids changing this. {way_round}")
+    })
+}
+
+fn with_value_at(body: &Value, steps: &[Step], value: &Value) -> Option<Value> {
+    let Some((step, rest)) = steps.split_first() else {
+        return Some(value.clone());
+    };
+    let inner = with_value_at(step.follow(body, Side::After)?, rest, value)?;
+    let mut body = body.clone();
+    match (step, &mut body) {
+        (Step::Field(name), Value::Map(map)) => map.insert(name, inner),
+        (Step::Item(item), Value::List(items)) => {
+            let position = item.position_in(items, Side::After)?;
+            items[position] = inner;
+        }
+        _ => return None,
     }
-    let Some(schema) = pair.evidence.schema()? else {
-        let definition = format!("CustomResourceDefinition of {}", kind.name);
-        return pair.evidence.confirm_absent(&definition).map(|()| None);
-    };
-    // A transition rule is checked only where both the old and the new object have the field.
-    let is_checked = |place: &FieldPath| {
-        place.follow(&live.body, Side::Before).is_some()
-            && place.follow(desired, Side::After).is_some()
-    };
-    Ok(schema.frozen_along(path).iter().any(is_checked).then(|| {
-        format!(
-            "The definition's own rule forbids changing this. {}",
-            way_round(kind)
-        )
-    }))
+    Some(body)
 }
 
 fn why_frozen(live: &LiveObject, path: &FieldPath) -> String {

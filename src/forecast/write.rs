@@ -21,11 +21,16 @@ pub(crate) struct Write<'a> {
     pub result: Cow<'a, Value>,
     /// Whether neither the code nor the cluster has moved, so that the result is the live body.
     pub is_idle: bool,
+    /// Whether the deployer asks the server to refuse unknown fields.
+    pub is_strict: bool,
+    /// Whether nothing shows the strategy, so that it is only the usual one.
+    pub is_guessed: bool,
     pub(super) refusals: Vec<Refusal>,
 }
 
 impl<'a> Write<'a> {
-    /// For an object that does not exist. The pair's live object is an empty one.
+    /// For an object that does not exist. The pair's live object is an empty one, or another of the
+    /// same deployer.
     pub(crate) fn creating(pair: Pair<'_>) -> Option<Self> {
         let sent = sent::with_marks(pair.declared, pair.declared.desired()?);
         let result = apply::stored(&pair.declared.id, sent.clone(), schema(pair).as_deref());
@@ -35,6 +40,8 @@ impl<'a> Write<'a> {
             sent: Cow::Owned(sent),
             result: Cow::Owned(result),
             is_idle: false,
+            is_strict: pair.deployer.is_strict(pair),
+            is_guessed: pair.deployer.guesses_strategy(pair),
             refusals: Vec::new(),
         })
     }
@@ -55,6 +62,8 @@ impl<'a> Write<'a> {
             sent: Cow::Borrowed(desired),
             result: Cow::Borrowed(&pair.live.body),
             is_idle: is_idle(pair, strategy, sifted),
+            is_strict: pair.deployer.is_strict(pair),
+            is_guessed: pair.deployer.guesses_strategy(pair),
             refusals: Vec::new(),
         };
         if write.is_idle {

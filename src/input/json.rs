@@ -41,6 +41,7 @@ pub(super) fn documents(text: &str) -> Result<Vec<Document>> {
         let value = value.map_err(|error| explain(&error, 0))?;
         let read = &text[start..stream.byte_offset()];
         documents.push(Document {
+            repeated_key: None,
             value,
             line: line + lines_before(read, read.trim_start()),
         });

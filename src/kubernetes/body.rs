@@ -1,6 +1,8 @@
 //! An object's body: what is left to compare once its identity and the server's bookkeeping are
 //! gone, with a Secret's data decoded.
 
+use base64::alphabet::STANDARD;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{Kind, ObjectId};
@@ -28,6 +30,14 @@ const NOT_COMPARED: &[&str] = &[
 
 /// Starts Secret data that is not text, and so stays in base64.
 const BINARY: &str = "\0base64:";
+/// Starts Secret data that should be base64 and is not.
+const MALFORMED: &str = "\0malformed:";
+
+/// Go overlooks the bits that the last character has to spare.
+const AS_GO_DECODES: GeneralPurpose = GeneralPurpose::new(
+    &STANDARD,
+    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+);
 
 pub(crate) fn of(kind: &Kind, mut object: Value) -> Value {
     let Some(fields) = object.as_map_mut() else {
@@ -70,19 +80,39 @@ fn decode_secret(fields: &mut Map) {
 }
 
 fn decode(value: &mut Value) {
-    if let Some(bytes) = value.as_str().and_then(decode_base64) {
-        *value = Value::String(match String::from_utf8(bytes) {
-            Ok(text) => text.into(),
-            Err(binary) => format!("{BINARY}{}", BASE64_STANDARD.encode(binary.as_bytes())).into(),
-        });
-    }
+    let Value::String(text) = value else {
+        return;
+    };
+    *text = match decode_base64(text).map(String::from_utf8) {
+        Some(Ok(text)) => text.into(),
+        Some(Err(binary)) => {
+            format!("{BINARY}{}", BASE64_STANDARD.encode(binary.as_bytes())).into()
+        }
+        None => format!("{MALFORMED}{text}").into(),
+    };
 }
 
 pub(crate) fn decode_base64(text: &str) -> Option<Vec<u8>> {
-    BASE64_STANDARD
+    AS_GO_DECODES
         .decode(text)
-        .or_else(|_| BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")))
+        .or_else(|_| AS_GO_DECODES.decode(text.replace(['\r', '\n'], "")))
         .ok()
+}
+
+/// Secret data as it was written, if it could not be decoded to text.
+pub(crate) fn undecoded(text: &str) -> Option<&str> {
+    text.strip_prefix(BINARY).or(text.strip_prefix(MALFORMED))
+}
+
+pub(crate) fn is_malformed(text: &str) -> bool {
+    text.starts_with(MALFORMED)
+}
+
+/// How many bytes the server stores for a text.
+pub(crate) fn size_of(text: &str) -> usize {
+    undecoded(text).map_or(text.len(), |encoded| {
+        encoded.trim_end_matches('=').len() * 3 / 4
+    })
 }
 
 /// The object to send to an API server for this body.
@@ -97,24 +127,28 @@ pub(crate) fn to_object(id: &ObjectId, body: &Value) -> Value {
     object.insert("metadata", Value::Map(metadata));
     object.insert("apiVersion", id.kind.api_version.as_str().into());
     object.insert("kind", id.kind.name.as_str().into());
-    if let Some(data) = object.get_mut("data").filter(|_| id.kind.is("Secret")) {
+    encoded(&id.kind, Value::Map(object))
+}
+
+/// With a Secret's data in base64 again.
+pub(super) fn encoded(kind: &Kind, mut object: Value) -> Value {
+    if let Some(data) = object.at_mut(&["data"]).filter(|_| kind.is("Secret")) {
         data.for_each_scalar_mut(&mut |value| {
             if let Some(text) = value.as_str() {
-                let encoded = text
-                    .strip_prefix(BINARY)
-                    .map_or_else(|| BASE64_STANDARD.encode(text), str::to_owned);
+                let encoded =
+                    undecoded(text).map_or_else(|| BASE64_STANDARD.encode(text), str::to_owned);
                 *value = Value::String(encoded.into());
             }
         });
     }
-    Value::Map(object)
+    object
 }
 
 /// Remembers a Secret's data, so that it is masked wherever else it turns up.
 pub(crate) fn note_secrets(kind: &Kind, body: &Value, secrets: &Secrets) {
     if kind.is("Secret") {
         for (key, value) in body.entries_at(&["data"]) {
-            match value.as_str().and_then(|text| text.strip_prefix(BINARY)) {
+            match value.as_str().and_then(undecoded) {
                 Some(encoded) => secrets.add(encoded, Secrecy::Credential),
                 None => secrets.add_all(key, value),
             }

@@ -17,6 +17,7 @@ pub(crate) mod pods;
 mod quantity;
 pub(crate) mod quota;
 mod schema;
+pub(crate) mod validate;
 
 pub(crate) use identity::{Kind, ObjectId, is_name};
 pub(crate) use live::LiveObject;

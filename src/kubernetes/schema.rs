@@ -49,14 +49,40 @@ impl Schema {
         })
     }
 
-    fn resolve<'a>(&'a self, node: &'a Value) -> &'a Value {
-        let reference = node
-            .items_at(&["allOf"])
-            .first()
-            .unwrap_or(node)
-            .str_at(&["$ref"]);
-        let name = reference.and_then(|reference| reference.rsplit('/').next());
-        name.and_then(|name| self.document.at(&["components", "schemas", name]))
+    /// Of one built-in type in a document.
+    pub(super) fn of_type(document: Arc<Value>, root: Value) -> Self {
+        Self {
+            root,
+            document,
+            is_built_in: true,
+        }
+    }
+
+    pub(super) fn root(&self) -> &Value {
+        &self.root
+    }
+
+    pub(super) fn is_built_in(&self) -> bool {
+        self.is_built_in
+    }
+
+    /// Whether the server validates by it. An aggregated API's refers to Go types, and only
+    /// describes them.
+    pub(super) fn is_of_definition(&self) -> bool {
+        let mut fields = self.root.entries_at(&["properties"]);
+        !self.is_built_in
+            && fields.all(|(name, node)| name == "metadata" || Self::type_name(node).is_none())
+    }
+
+    /// The type that a node refers to.
+    pub(super) fn type_name(node: &Value) -> Option<&str> {
+        let reference = node.items_at(&["allOf"]).first().unwrap_or(node);
+        reference.str_at(&["$ref"])?.rsplit('/').next()
+    }
+
+    pub(super) fn resolve<'a>(&'a self, node: &'a Value) -> &'a Value {
+        Self::type_name(node)
+            .and_then(|name| self.document.at(&["components", "schemas", name]))
             .unwrap_or(node)
     }
 
@@ -82,7 +108,7 @@ impl Schema {
         nodes
     }
 
-    fn at(&self, path: &FieldPath) -> Option<&Value> {
+    pub(super) fn at(&self, path: &FieldPath) -> Option<&Value> {
         self.along(path).get(path.len()).copied()
     }
 
@@ -150,23 +176,6 @@ impl Schema {
 
     pub(crate) fn own_default(&self, path: &FieldPath) -> Option<Value> {
         self.at(path)?.get("default").cloned()
-    }
-
-    /// The places along a path that a transition rule forbids to change while they are set.
-    /// <https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#transition-rules>
-    pub(crate) fn frozen_along(&self, path: &FieldPath) -> Vec<FieldPath> {
-        let mut frozen = Vec::new();
-        for (depth, node) in self.along(path).into_iter().enumerate() {
-            let rules = node
-                .items_at(&["x-kubernetes-validations"])
-                .iter()
-                .filter_map(|rule| rule.str_at(&["rule"]));
-            let places = rules
-                .filter_map(frozen_by)
-                .map(|inner| path.prefix(depth).join(inner.steps()));
-            frozen.extend(places.filter(|place| place.contains(path)));
-        }
-        frozen
     }
 
     /// controller-gen gives a quantity this marker and a pattern, and a port or a share no pattern.
@@ -246,19 +255,4 @@ fn fill_in(node: &Value, value: &mut Value) {
         }
         _ => {}
     }
-}
-
-/// The place, from `self`, that a rule such as `self.region == oldSelf.region` holds still.
-fn frozen_by(rule: &str) -> Option<FieldPath> {
-    let rule = rule.replace(char::is_whitespace, "");
-    let (left, right) = rule.split_once("==")?;
-    let (new, old) = if left.starts_with("self") {
-        (left, right)
-    } else {
-        (right, left)
-    };
-    let fields = new
-        .strip_prefix("self")
-        .filter(|fields| old.strip_prefix("oldSelf") == Some(fields))?;
-    Some(FieldPath::of(&Vec::from_iter(fields.split('.').skip(1))))
 }

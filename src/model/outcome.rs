@@ -83,7 +83,6 @@ impl Outcome {
     }
 
     /// `what` is a noun phrase, such as `the webhook check.example.com`.
-    #[allow(dead_code)]
     pub(crate) fn did_not_ask(&mut self, what: impl Into<String>) {
         self.not_asked.insert(what.into());
     }

@@ -9,7 +9,7 @@ use crate::value::FieldPath;
 
 /// The tool that put one object in the cluster, with what it remembers of doing so. The methods
 /// that have a body are for tools that keep a record or a state of their own.
-pub(crate) trait Deployer: Send + Sync {
+pub(crate) trait Deployer: std::any::Any + Send + Sync {
     /// Whether this entry has a name that the tool is known to write under.
     fn is_named(&self, manager: &Manager) -> bool;
 
@@ -23,6 +23,16 @@ pub(crate) trait Deployer: Send + Sync {
 
     /// How the next deploy writes the object.
     fn strategy(&self, pair: Pair<'_>) -> WriteStrategy;
+
+    /// Whether nothing shows that strategy, so that it is only the usual one.
+    fn guesses_strategy(&self, _pair: Pair<'_>) -> bool {
+        false
+    }
+
+    /// Whether the tool asks the server to refuse unknown fields, as a server-side apply need not.
+    fn is_strict(&self, _pair: Pair<'_>) -> bool {
+        false
+    }
 
     /// Whether an update keeps whatever the cluster has at this place.
     fn leaves_alone(&self, _pair: Pair<'_>, _path: &FieldPath) -> bool {

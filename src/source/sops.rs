@@ -11,6 +11,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::ManagedObject;
 use crate::diff::diff;
 use crate::kubernetes::ObjectId;
+use crate::kubernetes::body;
 use crate::model::{Declared, Desired, Outcome};
 use crate::value::{FieldPath, KeyField, Side, Step, Value};
 
@@ -29,6 +30,7 @@ pub(crate) fn hides_identity(id: &ObjectId) -> bool {
 }
 
 pub(crate) fn is_ciphertext(text: &str) -> bool {
+    let text = body::undecoded(text).unwrap_or(text);
     text.starts_with("ENC[") && text.ends_with(']')
 }
 

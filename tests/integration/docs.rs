@@ -37,7 +37,7 @@ fn driftsift(arguments: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn assert_generated(file: &str, expected: &str) {
+pub(crate) fn assert_generated(file: &str, expected: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(root().join(file), expected).unwrap();
     }

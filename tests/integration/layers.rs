@@ -16,7 +16,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("secrets", "value"),
     ("input", "value"),
     ("diff", "value"),
-    ("kubernetes", "value secrets"),
+    ("kubernetes", "memo value secrets"),
     ("model", "value secrets kubernetes"),
     ("runtime", "children model"),
     ("scratch", "children model"),

@@ -60,6 +60,7 @@ mod specs;
 mod stack_formats;
 mod support;
 mod untrusted;
+mod validity;
 mod why;
 mod writes;
 mod yaml;

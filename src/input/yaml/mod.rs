@@ -22,6 +22,8 @@ pub(crate) struct Document {
     pub value: Value,
     /// The line that its content starts on.
     pub line: usize,
+    /// The first key that a map spells out twice. The later value counts, but not for every tool.
+    pub repeated_key: Option<Text>,
 }
 
 /// The documents of a text, without the empty ones.
@@ -80,6 +82,7 @@ struct Loader {
     anchors: HashMap<usize, Value>,
     copied: usize,
     first_line: usize,
+    repeated_key: Option<Text>,
 }
 
 struct Collection {
@@ -87,6 +90,7 @@ struct Collection {
     anchor: usize,
     content: Content,
     headings: Headings,
+    has_merge: bool,
 }
 
 /// How often a map spells out the keys that an object or a List has once. A `<<` may repeat them on
@@ -133,12 +137,13 @@ impl Loader {
                 let is_plain = style == ScalarStyle::Plain;
                 if let Some(Collection {
                     content: Content::Map(_, key @ None),
+                    has_merge,
                     ..
                 }) = self.open.last_mut()
                     && is_plain
                     && text == "<<"
                 {
-                    *key = Some(Key::Merge);
+                    (*key, *has_merge) = (Some(Key::Merge), true);
                     return Ok(());
                 }
                 let tag = tag.as_deref().map(granit_parser::Tag::suffix);
@@ -164,6 +169,7 @@ impl Loader {
             anchor,
             content,
             headings: Headings::default(),
+            has_merge: false,
         });
         Ok(())
     }
@@ -173,6 +179,7 @@ impl Loader {
             anchor,
             content,
             headings,
+            has_merge,
         }) = self.open.pop()
         else {
             return Ok(());
@@ -182,9 +189,14 @@ impl Loader {
                 items.shrink_to_fit();
                 Value::List(items)
             }
-            Content::Map(entries, _) => {
+            Content::Map(mut entries, _) => {
                 if headings.are_of_two_objects() {
                     self.refuse_two_objects()?;
+                }
+                entries.sort_by(|left, right| left.0.cmp(&right.0));
+                let repeat = entries.windows(2).find(|pair| pair[0].0 == pair[1].0);
+                if let Some(pair) = repeat.filter(|_| !has_merge) {
+                    self.repeated_key.get_or_insert_with(|| pair[0].0.clone());
                 }
                 Value::Map(entries.into())
             }
@@ -230,6 +242,7 @@ impl Loader {
             None => self.documents.push(Document {
                 value,
                 line: self.first_line,
+                repeated_key: self.repeated_key.take(),
             }),
             Some(Content::List(items)) => items.push(value),
             Some(Content::Map(entries, pending)) => match (pending.take(), value) {

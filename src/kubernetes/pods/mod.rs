@@ -21,6 +21,22 @@ pub(crate) fn spec_of<'a>(kind: &Kind, body: &'a Value) -> Option<&'a Value> {
     ways.find_map(|way| body.at(way))
 }
 
+/// Where an object that is a pod, or makes pods, has the pod's metadata and spec.
+pub(crate) fn template_in(kind: &Kind) -> Option<&'static [&'static str]> {
+    match kind.name.as_str() {
+        _ if !kind.is_built_in() => None,
+        "Pod" => Some(&[]),
+        "CronJob" => Some(&["spec", "jobTemplate", "spec", "template"]),
+        "DaemonSet"
+        | "Deployment"
+        | "Job"
+        | "ReplicaSet"
+        | "ReplicationController"
+        | "StatefulSet" => Some(&["spec", "template"]),
+        _ => None,
+    }
+}
+
 /// Its init containers, and then the others.
 pub(crate) fn containers_of(spec: &Value) -> impl Iterator<Item = &Value> {
     let lists = ["initContainers", "containers"].into_iter();

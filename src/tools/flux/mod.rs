@@ -146,6 +146,10 @@ fn other_cluster_of(app: &Value) -> Option<&str> {
     holders.find_map(|holder| app.str_at(&["spec", "kubeConfig", holder, "name"]))
 }
 
+pub(crate) fn is_of_helm_release(body: &Value) -> bool {
+    owner_of(body).is_some()
+}
+
 fn owner_of(body: &Value) -> Option<[Text; 2]> {
     let label = |key| body.str_at(&["metadata", "labels", key]).map(Text::from);
     Some([label(OWNER_LABELS[0])?, label(OWNER_LABELS[1])?])

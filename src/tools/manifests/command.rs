@@ -160,6 +160,10 @@ impl Applied {
                 applies_server_side: is_server_side,
             },
             forces_conflicts: self.call.is_on("--force-conflicts"),
+            is_strict: !matches!(
+                self.call.last("--validate"),
+                Some("false" | "warn" | "ignore")
+            ),
         }
     }
 }
@@ -246,6 +250,7 @@ impl Source for Applied {
 struct Kubectl {
     writer: Writer,
     forces_conflicts: bool,
+    is_strict: bool,
 }
 
 impl Deployer for Kubectl {
@@ -276,6 +281,10 @@ impl Deployer for Kubectl {
             },
             ..ServerSide::default()
         })
+    }
+
+    fn is_strict(&self, _: Pair<'_>) -> bool {
+        self.is_strict
     }
 
     fn sift_sealed<'a>(&self, pair: Pair<'a>, difference: Difference<'a>) -> Vec<Judged<'a>> {

@@ -99,6 +99,16 @@ impl Deployer for Applier {
         WriteStrategy::ServerSide(ServerSide { forces, absorbs })
     }
 
+    fn guesses_strategy(&self, pair: Pair<'_>) -> bool {
+        pair.live.managers.is_empty()
+    }
+
+    /// kubectl does, and the controllers that apply as it does leave that out.
+    fn is_strict(&self, pair: Pair<'_>) -> bool {
+        let mut appliers = pair.live.managers.iter().filter(|it| self.is_named(it));
+        appliers.all(|applier| applier.program().starts_with("kubectl"))
+    }
+
     fn leaves_alone(&self, pair: Pair<'_>, path: &FieldPath) -> bool {
         let is_flux = |manager: &Manager| manager.name == FLUX;
         let desired = pair.declared.desired();

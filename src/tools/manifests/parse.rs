@@ -9,7 +9,7 @@ use super::not_objects::configures_another_tool;
 use crate::input;
 use crate::kubernetes::{Kind, ObjectId, body};
 use crate::model::{Place, Route};
-use crate::value::{FieldPath, Step, Value};
+use crate::value::{FieldPath, Step, Text, Value};
 
 /// An object in a text, and where it stands.
 pub(crate) struct Manifest {
@@ -18,10 +18,12 @@ pub(crate) struct Manifest {
     pub document_line: usize,
     /// The way to it through any Lists.
     pub start: FieldPath,
+    /// A key that some map in its document has twice.
+    pub repeated_key: Option<Text>,
 }
 
 impl Manifest {
-    pub(super) fn place_in(&self, file: &Arc<Path>) -> Place {
+    pub(crate) fn place_in(&self, file: &Arc<Path>) -> Place {
         Place {
             file: file.clone(),
             line: self.document_line,
@@ -64,7 +66,11 @@ pub(super) fn parse_among_other_files(text: &str) -> Result<Parsed> {
         if let Some(keys) = document.value.as_map_mut() {
             keys.retain(|key| !matches!(key, "Pulled" | "Digest"));
         }
+        let first = parsed.manifests.len();
         parsed.add(document.value, document.line, FieldPath::default())?;
+        if let Some(manifest) = parsed.manifests.get_mut(first) {
+            manifest.repeated_key = document.repeated_key;
+        }
     }
     Ok(parsed)
 }
@@ -130,6 +136,7 @@ impl Parsed {
                 id,
                 document_line,
                 start,
+                repeated_key: None,
             }),
             None if kind.is_some() && has(&["metadata", "generateName"]) => self.nameless += 1,
             // kubectl writes a List's kind after its items, so one that was cut off has none.

@@ -12,6 +12,7 @@ pub(crate) struct ChartObject {
     pub body: Value,
     /// The template that it came from, starting with the chart's name.
     pub template: Text,
+    pub repeated_key: Option<Text>,
 }
 
 impl ChartObject {
@@ -94,6 +95,7 @@ pub(crate) fn parse_manifest(text: &str) -> Result<Vec<ChartObject>> {
                 id: manifest.id,
                 body: manifest.body,
                 template,
+                repeated_key: manifest.repeated_key,
             }
         });
     Ok(objects.collect())

@@ -8,6 +8,7 @@ use super::objects::NextObjects;
 use crate::diff::Difference;
 use crate::model::{Action, Comparison, Fate, Outcome};
 use crate::sift::{Judged, Judgement};
+use crate::tools::flux;
 use crate::value::{FieldPath, Value};
 
 /// Each refusal lands on the finding for the release as a whole, or for the option that causes it.
@@ -19,7 +20,11 @@ pub(super) fn foresee(check: &ReleaseCheck<'_>, next: Option<&NextObjects>, outc
         let forced = Difference::new(FieldPath::of(&[option]), None, Some(&Value::Bool(true)));
         refuse(check, forced, reason.to_owned(), outcome);
     }
-    let of_objects = |next| of_repeats(check, next).or_else(|| record_size::refusal(check, next));
+    let of_objects = |next| {
+        of_repeats(check, next)
+            .or_else(|| of_repeated_key(check, next))
+            .or_else(|| record_size::refusal(check, next))
+    };
     if let Some(reason) = next.and_then(of_objects) {
         let whole = Difference::new(FieldPath::default(), Some(&Value::Null), Some(&Value::Null));
         refuse(check, whole, reason, outcome);
@@ -78,6 +83,20 @@ fn of_repeats(check: &ReleaseCheck<'_>, next: &NextObjects) -> Option<String> {
             "The chart renders the {} `{}` twice, in {both}, and Helm cannot create it twice. \
              Rename one, or drop it.",
             first.id.kind.name, first.id.name
+        )
+    })
+}
+
+/// Helm keeps the last of two equal keys. Flux passes each render through kustomize, which does not.
+fn of_repeated_key(check: &ReleaseCheck<'_>, next: &NextObjects) -> Option<String> {
+    let mut objects = next.objects.iter().filter(|it| it.is_managed());
+    let (object, key) = objects.find_map(|it| Some((it, it.repeated_key.as_ref()?)))?;
+    let mut both = check.recorded_objects().iter().chain(&next.objects);
+    both.any(|it| flux::is_of_helm_release(&it.body)).then(|| {
+        format!(
+            "Flux refuses what {} renders: mapping key `{key}` already defined. Take the key out of \
+             the values or out of the template.",
+            object.template
         )
     })
 }

@@ -1,0 +1,275 @@
+//! Evaluates CEL as the API server does, or says that it cannot.
+//!
+//! kube-cel supplies the interpreter and Kubernetes' functions. Its own validators pair old and new
+//! list items by position, and lack ratcheting, variables and optional fields, so they are not used.
+
+use std::collections::{BTreeSet, HashMap};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, LazyLock};
+
+use kube_cel::KubeCelExt;
+use kube_cel::cel::common::ast::{CallExpr, EntryExpr, Expr, IdedExpr, LiteralValue, operators};
+use kube_cel::cel::extractors::This;
+use kube_cel::cel::parser::Parser;
+use kube_cel::cel::{self, ExecutionError};
+
+pub(super) use kube_cel::cel::{Context, Value as CelValue};
+
+use crate::memo::Memo;
+use crate::value::Value;
+
+const DEEPEST: u16 = 32;
+const TYPES: [&str; 8] = [
+    "bool",
+    "bytes",
+    "double",
+    "int",
+    "list",
+    "map",
+    "null_type",
+    "string",
+];
+
+static FUNCTIONS: LazyLock<Context<'static>> = LazyLock::new(|| {
+    let mut context = Context::default().with_all();
+    // The interpreter's own `==` tells 1 from 1.0, and its `size` counts the bytes of a text.
+    context.add_function("@equals", |left: CelValue, right: CelValue| left == right);
+    context.add_function(
+        "size",
+        |call: &cel::FunctionContext, this: This<CelValue>| match &this.0 {
+            CelValue::String(text) => Ok(text.chars().count() as i64),
+            _ => cel::functions::size(call, this),
+        },
+    );
+    context.add_function("dyn", |value: CelValue| cel::ResolveResult::Ok(value));
+    context.add_function("type", |value: CelValue| match value {
+        CelValue::Float(_) => "type double".to_owned(),
+        CelValue::Null => "type null_type".to_owned(),
+        other => format!("type {}", other.type_of()),
+    });
+    for name in TYPES {
+        context.add_variable_from_value(name, format!("type {name}"));
+    }
+    context
+});
+
+/// Parsing is slow, and one rule stands in many places.
+static PARSED: LazyLock<Memo<String, Option<Arc<Expression>>>> = LazyLock::new(Memo::default);
+
+pub(super) fn scope() -> Context<'static> {
+    FUNCTIONS.new_inner_scope()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Answer {
+    Yes,
+    No,
+    /// It reads a field that is not there, which is an error for the server too.
+    MissingKey,
+    /// It needs something that we do not have.
+    Unanswered,
+}
+
+#[derive(Default)]
+pub(super) struct Expression {
+    tree: IdedExpr,
+    /// Each variable, field and literal text in it.
+    names: BTreeSet<String>,
+    /// Whether it searches a list. The server then overlooks an error in one item, and we cannot.
+    searches: bool,
+}
+
+impl Expression {
+    /// None if it uses syntax that the interpreter lacks.
+    pub(super) fn of(text: &str) -> Option<Arc<Self>> {
+        PARSED.get(text.to_owned(), || {
+            let parser = || {
+                Parser::new()
+                    .max_recursion_depth(DEEPEST)
+                    .enable_optional_syntax(true)
+            };
+            let mut tree = catch_unwind(|| parser().parse(text).ok()).ok()??;
+            let mut expression = Self::default();
+            expression.adapt(&mut tree)?;
+            Some(Arc::new(Self { tree, ..expression }))
+        })
+    }
+
+    pub(super) fn mentions(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+
+    pub(super) fn value(&self, scope: &Context<'_>) -> Result<CelValue, Answer> {
+        match catch_unwind(AssertUnwindSafe(|| scope.resolve(&self.tree))) {
+            Ok(Ok(value)) => Ok(value),
+            Ok(Err(ExecutionError::NoSuchKey(_))) if !self.searches => Err(Answer::MissingKey),
+            _ => Err(Answer::Unanswered),
+        }
+    }
+
+    pub(super) fn ask(&self, scope: &Context<'_>) -> Answer {
+        match self.value(scope) {
+            Ok(CelValue::Bool(true)) => Answer::Yes,
+            Ok(CelValue::Bool(false)) => Answer::No,
+            Ok(_) => Answer::Unanswered,
+            Err(answer) => answer,
+        }
+    }
+
+    /// Rewrites what the interpreter gets wrong into what it gets right. It takes a field of
+    /// anything but a map for `false`, and fails on `a.?b` without `b`. Indexing has neither fault.
+    fn adapt(&mut self, tree: &mut IdedExpr) -> Option<()> {
+        match &mut tree.expr {
+            Expr::Select(select) => {
+                let field = unescape(&select.field);
+                let literal = Expr::Literal(LiteralValue::String(field.as_str().into()));
+                let arguments = vec![
+                    std::mem::take(&mut *select.operand),
+                    IdedExpr {
+                        id: 0,
+                        expr: literal,
+                    },
+                ];
+                *tree = match select.test.then_some(operators::OPT_INDEX) {
+                    Some(index) => call("hasValue", Some(call(index, None, arguments)), Vec::new()),
+                    None => call(operators::INDEX, None, arguments),
+                };
+                return self.adapt(tree);
+            }
+            Expr::Call(it) => {
+                let parts = it.target.as_deref_mut().into_iter().chain(&mut it.args);
+                parts.into_iter().try_for_each(|part| self.adapt(part))?;
+                match it.func_name.as_str() {
+                    operators::OPT_SELECT => it.func_name = operators::OPT_INDEX.into(),
+                    operators::EQUALS => it.func_name = "@equals".into(),
+                    operators::NOT_EQUALS => {
+                        let equals = call("@equals", None, std::mem::take(&mut it.args));
+                        *tree = call(operators::LOGICAL_NOT, None, vec![equals]);
+                    }
+                    _ => {}
+                }
+            }
+            Expr::Comprehension(it) => {
+                let step = &it.loop_step.expr;
+                self.searches |=
+                    matches!(step, Expr::Call(it) if it.func_name == operators::LOGICAL_OR);
+                self.adapt(&mut it.iter_range)?;
+                self.adapt(&mut it.loop_step)?;
+            }
+            Expr::List(list) => list.elements.iter_mut().try_for_each(|it| self.adapt(it))?,
+            Expr::Map(map) => {
+                for entry in &mut map.entries {
+                    let EntryExpr::MapEntry(entry) = &mut entry.expr else {
+                        return None;
+                    };
+                    self.adapt(&mut entry.key)?;
+                    self.adapt(&mut entry.value)?;
+                }
+            }
+            Expr::Ident(name) => self.names.extend([name.clone()]),
+            Expr::Literal(LiteralValue::String(text)) => self.names.extend([text.inner().into()]),
+            Expr::Literal(_) => {}
+            Expr::Struct(_) | Expr::Unspecified => return None,
+        }
+        Some(())
+    }
+}
+
+fn call(name: &str, target: Option<IdedExpr>, args: Vec<IdedExpr>) -> IdedExpr {
+    let (func_name, target) = (name.to_owned(), target.map(Box::new));
+    let expr = Expr::Call(CallExpr {
+        func_name,
+        target,
+        args,
+    });
+    IdedExpr { id: 0, expr }
+}
+
+/// <https://kubernetes.io/docs/reference/using-api/cel/#escaping>
+fn unescape(field: &str) -> String {
+    let parts = field.split("__").enumerate();
+    String::from_iter(parts.map(|(position, part)| match (position % 2, part) {
+        (1, "dash") => "-",
+        (1, "dot") => ".",
+        (1, "slash") => "/",
+        (1, "underscores") => "__",
+        _ => part,
+    }))
+}
+
+/// A value with no schema. What is sealed or unknown becomes null, so the caller must look for it.
+pub(super) fn untyped(value: &Value) -> CelValue {
+    match value {
+        Value::Null | Value::Unknown | Value::Sealed => CelValue::Null,
+        Value::Bool(flag) => CelValue::Bool(*flag),
+        Value::Int(number) => CelValue::Int(*number),
+        Value::Float(number) => CelValue::Float(*number),
+        Value::String(text) => text.as_str().into(),
+        Value::List(items) => Vec::from_iter(items.iter().map(untyped)).into(),
+        Value::Map(fields) => map(fields.iter().map(|(key, it)| (key.as_str(), untyped(it)))),
+    }
+}
+
+pub(super) fn map<'a>(entries: impl IntoIterator<Item = (&'a str, CelValue)>) -> CelValue {
+    let entries = entries
+        .into_iter()
+        .map(|(key, value)| (key.to_owned(), value));
+    entries.collect::<HashMap<_, _>>().into()
+}
+
+pub(super) fn optional(value: Option<CelValue>) -> CelValue {
+    use cel::objects::OptionalValue;
+    CelValue::Opaque(Arc::new(
+        value.map_or_else(OptionalValue::none, OptionalValue::of),
+    ))
+}
+
+/// What a function such as `duration` makes of a text.
+pub(super) fn converted(function: &str, text: &str) -> Option<CelValue> {
+    let expr = Expr::Literal(LiteralValue::String(text.into()));
+    FUNCTIONS
+        .resolve(&call(function, None, vec![IdedExpr { id: 0, expr }]))
+        .ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::yaml;
+
+    fn ask(text: &str) -> Answer {
+        let mut scope = scope();
+        let this = yaml("{name: né, a-b: 1, namespace: x, ports: [{port: 80}, {name: http}]}");
+        scope.add_variable_from_value("self", untyped(&this));
+        Expression::of(text).map_or(Answer::Unanswered, |it| it.ask(&scope))
+    }
+
+    #[test]
+    fn agrees_with_the_server_where_the_interpreter_alone_does_not() {
+        for text in [
+            "self.?absent.deeper.orValue(3) == 3",
+            "self.a__dash__b == 1.0",
+            "self.__namespace__ == self.namespace",
+            "size(self.name) == 2 && self.ports.size() == 2",
+            "type(self.name) == string && type(1.5) == double && type(dyn(1)) != string",
+            "has(self.name) && !has(self.absent)",
+            "quantity('1Gi') == quantity('1024Mi')",
+        ] {
+            assert!(ask(text) == Answer::Yes, "{text}");
+        }
+    }
+
+    #[test]
+    fn what_it_cannot_evaluate_is_not_false() {
+        for text in [
+            "self.ports.exists(it, it.name == 'http')",
+            "self.name.length == 2",
+            "authorizer.allowed()",
+            "Object{a: 1}.a == 1",
+            "self.(",
+        ] {
+            assert!(ask(text) == Answer::Unanswered, "{text}");
+        }
+        assert!(ask("self.absent == 1") == Answer::MissingKey);
+    }
+}
