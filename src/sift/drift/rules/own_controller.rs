@@ -15,9 +15,20 @@ pub(super) const RULE: Rule<super::Test> = Rule::spurious(
 fn applies(drift: &Drift<'_>) -> Answer {
     tidies(drift)?;
     need(
-        !drift.may_be_carried(),
+        is_order_alone(&drift.field) || !drift.may_be_carried(),
         "It owns the whole list, and may only have written it back.",
     )
+}
+
+/// A writer takes a list over by changing it. Where only the order has changed, that was its doing.
+fn is_order_alone(field: &Field<'_>) -> bool {
+    let [old, new] =
+        [field.before, field.after].map(|it| it.map_or(&[][..], |it| it.items_at(&[])));
+    let count = |items: &[Value], item: &Value| items.iter().filter(|it| *it == item).count();
+    field.is_reorder
+        && field.path.fields().count() == field.path.len()
+        && old.len() == new.len()
+        && old.iter().all(|item| count(old, item) == count(new, item))
 }
 
 /// That the difference is such a one, and that the kind's own controller owns it.

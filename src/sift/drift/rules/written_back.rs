@@ -51,17 +51,26 @@ mod tests {
     }
 
     #[test]
-    fn doubts_a_new_item_at_any_depth_and_a_new_order() {
+    fn doubts_a_new_item_at_any_depth_and_a_new_spelling() {
         for sets in [
             "[{name: a}, {name: b}, {name: c}]",
             "[{name: a, zones: [{id: x}]}, {name: b}]",
             "[{name: a, zones: [x]}, {name: b}]",
             "[{name: a, nodeSelector: {pool: x}}, {name: b}]",
-            "[{name: b}, {name: a}]",
             "[{name: A}, {name: b}]",
         ] {
             assert_eq!(written_back(sets).drift(), ["written-back"], "{sets}");
         }
+    }
+
+    #[test]
+    fn an_order_is_in_doubt_only_if_the_controller_changed_something_else() {
+        assert_eq!(
+            written_back("[{name: b}, {name: a}]").drift(),
+            ["own-controller"]
+        );
+        let filled_in = written_back("[{name: b, count: 1}, {name: a}]").drift();
+        assert!(filled_in.contains(&"written-back"), "{filled_in:?}");
     }
 
     #[test]
