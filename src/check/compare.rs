@@ -12,7 +12,7 @@ use super::validity::Validity;
 use super::{Run, obstacles};
 use crate::cluster::{ClusterHandle, Clusters, Reading, Served};
 use crate::kubernetes::{Kind, ObjectId};
-use crate::model::{Declared, Desired, Outcome, Problem};
+use crate::model::{Declared, Outcome, Problem};
 use crate::source::ManagedObject;
 
 /// The declarations of one cluster, with the namespaces that the server puts them in.
@@ -100,9 +100,6 @@ impl<'a> Comparer<'a> {
             .sort_by_cached_key(|object| (object.declared().is_hook, object.declared().id.clone()));
         let (objects, hooks) =
             objects.split_at(objects.partition_point(|object| !object.declared().is_hook));
-        for hook in hooks {
-            hook.note_alteration(None, hook.declared().desired());
-        }
         let of_hooks = hooks
             .iter()
             .map(|hook| ObjectCheck::new(self, hook, &[], served, None).hook());
@@ -147,11 +144,7 @@ impl<'a> Comparer<'a> {
             .map(Examined::declared)
             .filter(|declared| declared.is_partial)
             .collect();
-        let check = |object: &Examined| {
-            if let (Ok(live), Some(plan)) = (reading, &object.declared().plan) {
-                let is_altered = live.is_none() || !matches!(plan.desired, Desired::Unchanged);
-                object.note_alteration(live, object.declared().desired().filter(|_| is_altered));
-            }
+        let check = |object| {
             ObjectCheck::new(self, object, &patches, served, reading.ok().flatten())
                 .run(reading.err())
         };
@@ -171,6 +164,7 @@ fn not_served(kind: &Kind) -> Problem {
             "the cluster does not serve {} in {}",
             kind.name, kind.api_version
         ),
-        "Correct the kind, or declare it in an API that this Kubernetes version has.",
+        "Declare it in an API that this Kubernetes version has. If only the deployer's record \
+         still has it, take it out of that.",
     )
 }

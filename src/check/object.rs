@@ -54,6 +54,7 @@ impl<'a> ObjectCheck<'a> {
             changes: change::sift(self.declared, None, self.deployer, &evidence),
             drift: Vec::new(),
         };
+        self.examined.note_alteration(None, self.declared.desired());
         let write = (!sifted.changes.is_empty()).then(|| self.creation(&evidence));
         let mut forecast = Forecast::default();
         let mut outcome = self
@@ -114,6 +115,13 @@ impl<'a> ObjectCheck<'a> {
                 write = self.creation(&evidence);
             }
             (None, None) => {}
+        }
+        if problem.is_none() {
+            let result = write
+                .as_ref()
+                .filter(|it| !it.is_idle)
+                .map(|it| &*it.result);
+            self.examined.note_alteration(live, result);
         }
         match self.unserved_kind() {
             Ok(failure) => drop(forecast.failures.splice(..0, failure)),
@@ -262,13 +270,13 @@ impl<'a> ObjectCheck<'a> {
     }
 
     fn unserved_kind(&self) -> Result<Option<Failure>, Problem> {
-        let is_written = |plan: &&Plan| {
-            matches!(
-                plan.action,
-                Action::Create | Action::Update | Action::Replace
-            )
+        let looks_it_up = |plan: &&Plan| match plan.action {
+            Action::Create | Action::Update | Action::Replace => true,
+            Action::Delete => plan.resolves_kinds_first,
+            Action::Orphan => plan.resolves_kinds_first && plan.keep_mark.is_some(),
+            Action::Keep => false,
         };
-        let Some(plan) = self.declared.plan.as_deref().filter(is_written) else {
+        let Some(plan) = self.declared.plan.as_deref().filter(looks_it_up) else {
             return Ok(None);
         };
         let recorded = &self.declared.id.kind;
@@ -289,7 +297,8 @@ impl<'a> ObjectCheck<'a> {
                 return Ok(Some(forecast::of_unserved_kind(
                     kind,
                     served.as_ref(),
-                    desired.as_ref().is_some_and(|desired| desired != kind),
+                    self.declared.desired().is_none()
+                        || desired.as_ref().is_some_and(|it| it != kind),
                 )));
             }
         }

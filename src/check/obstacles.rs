@@ -165,9 +165,7 @@ impl Reader<'_> {
         let mut remarks = self.remarks.lock().unwrap_or_else(PoisonError::into_inner);
         if failure.is_forbidden() {
             let plural = kind.guess_plural();
-            remarks.warn(format!(
-                "Not asked: {plural} that this role may not {verb}."
-            ));
+            remarks.did_not_ask(format!("{plural} that this role may not {verb}"));
         } else {
             remarks.could_not_foresee(failure.problem, None);
         }

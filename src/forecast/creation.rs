@@ -71,7 +71,9 @@ pub(crate) fn of_unserved_kind(
 ) -> Failure {
     let way_round = match served {
         _ if is_only_in_record => {
-            "The last deploy's record has that version, and must be rewritten first.".to_owned()
+            "The last deploy's record has it, and must be rewritten first, as the plugin \
+             mapkubeapis does."
+                .to_owned()
         }
         Some(served) => format!("Declare it in {}.", served.api_version),
         None if unserved.is_built_in() => "Declare it in an API that this cluster has.".to_owned(),
