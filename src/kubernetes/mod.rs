@@ -17,6 +17,7 @@ pub(crate) mod pods;
 mod quantity;
 pub(crate) mod quota;
 mod schema;
+mod shape;
 pub(crate) mod validate;
 
 pub(crate) use identity::{Kind, ObjectId, is_name};
@@ -24,3 +25,4 @@ pub(crate) use live::LiveObject;
 pub(crate) use managed_fields::{Extent, Manager, Owner};
 pub(crate) use quantity::Quantity;
 pub(crate) use schema::Schema;
+pub(crate) use shape::Shape;

@@ -12,7 +12,8 @@ const AHEAD: &str = "The record has this edit, and the code has changes that may
 
 pub(super) fn is_absorbed(finding: &Finding, recorded: &Value) -> bool {
     let before = finding.difference.before.as_ref();
-    before.is_some_and(|before| !before.is_partly_opaque())
+    !finding.difference.path.is_empty()
+        && before.is_none_or(|before| !before.is_partly_opaque())
         && before != finding.difference.path.follow(recorded, Side::Before)
 }
 
@@ -33,17 +34,33 @@ pub(super) fn doubt(declaration: Declaration<'_>) -> Option<&'static str> {
 pub(super) fn record_without(findings: &[&Finding], recorded: &Value) -> Value {
     let mut record = recorded.clone();
     for finding in findings.iter().filter(|it| is_absorbed(it, recorded)) {
-        let mut steps = finding.difference.path.steps().iter();
-        let place = steps.try_fold(&mut record, |value, step| match (step, value) {
-            (Step::Item(item), Value::List(items)) => {
-                let position = item.position_in(items, Side::Before)?;
-                items.get_mut(position)
+        let Some((last, way)) = finding.difference.path.steps().split_last() else {
+            continue;
+        };
+        let parent = way.iter().try_fold(&mut record, inside);
+        match (parent, last, &finding.difference.before) {
+            (Some(parent), _, Some(before)) => inside(parent, last)
+                .into_iter()
+                .for_each(|it| it.clone_from(before)),
+            (Some(Value::Map(fields)), Step::Field(name), None) => drop(fields.remove(name)),
+            (Some(Value::List(items)), Step::Item(item), None) => {
+                let position = item.position_in(items, Side::Before);
+                position
+                    .filter(|at| *at < items.len())
+                    .map(|at| items.remove(at));
             }
-            (step, value) => value.at_mut(&[step.field()?]),
-        });
-        if let Some((place, before)) = place.zip(finding.difference.before.as_ref()) {
-            place.clone_from(before);
+            _ => {}
         }
     }
     record
+}
+
+fn inside<'a>(value: &'a mut Value, step: &Step) -> Option<&'a mut Value> {
+    match (step, value) {
+        (Step::Item(item), Value::List(items)) => {
+            let position = item.position_in(items, Side::Before)?;
+            items.get_mut(position)
+        }
+        (step, value) => value.at_mut(&[step.field()?]),
+    }
 }

@@ -1,6 +1,7 @@
 //! One folder for each tool: how its files are read, its own rules, and what is known about its
 //! writes. Nothing outside this folder names a tool.
 
+mod absorbed;
 pub(crate) mod argocd;
 pub(crate) mod command;
 pub(crate) mod declared_by;
@@ -9,6 +10,7 @@ pub(crate) mod helm;
 pub(crate) mod helmfile;
 pub(crate) mod json_pointer;
 pub(crate) mod manifests;
+mod places;
 pub(crate) mod pulumi;
 mod sealed;
 mod selection;

@@ -145,7 +145,7 @@ fn edit(sandbox: &Sandbox, random: &mut Rng, name: &str, template: &str) -> bool
 }
 
 /// The server's answer, if it took the request.
-fn send(
+pub(crate) fn send(
     sandbox: &Sandbox,
     method: &str,
     path: &str,
@@ -158,7 +158,7 @@ fn send(
     (reply.status == 200).then(|| serde_json::from_slice(&reply.body).unwrap())
 }
 
-fn collect_places(value: &Value, pointer: &str, places: &mut Vec<String>) {
+pub(crate) fn collect_places(value: &Value, pointer: &str, places: &mut Vec<String>) {
     let children: Vec<(String, &Value)> = match value {
         Value::Object(map) => map
             .iter()

@@ -12,7 +12,7 @@ mod decode;
 mod formats;
 pub(crate) mod pod_security;
 mod policy;
-mod types;
+pub(super) mod types;
 mod violation;
 
 use std::collections::HashSet;

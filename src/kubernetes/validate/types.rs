@@ -21,7 +21,7 @@ static DOCUMENT: LazyLock<Arc<Value>> = LazyLock::new(|| {
     Arc::new(map([("components", schemas)]))
 });
 
-fn lines() -> impl Iterator<Item = (&'static str, &'static str)> {
+pub(in crate::kubernetes) fn lines() -> impl Iterator<Item = (&'static str, &'static str)> {
     let lines = include_str!("types.txt").lines();
     lines.filter_map(|line| line.split_once(' ').filter(|(name, _)| *name != "#"))
 }
@@ -74,12 +74,16 @@ fn node(shape: &str) -> Value {
 
 /// None for a kind or a version that the table lacks.
 pub(super) fn of_kind(kind: &Kind) -> Option<Schema> {
+    named(&name_of(kind)?)
+}
+
+pub(in crate::kubernetes) fn name_of(kind: &Kind) -> Option<String> {
     let group = match kind.group().split('.').next() {
         _ if !kind.is_built_in() => return None,
         None | Some("") => "core",
         Some(group) => group,
     };
-    named(&match kind.version() {
+    Some(match kind.version() {
         "v1" => format!("{group}.{}", kind.name),
         version => format!("{group}.{version}.{}", kind.name),
     })

@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 
-use super::rules::{self, absorbed, sealed};
+use super::rules::{self, sealed};
 use super::strategy;
 use crate::diff::Difference;
 use crate::kubernetes::{LiveObject, Manager, Owner};
 use crate::model::{DeclaredBy, WriteStrategy, Writer};
-use crate::sift::{Deployer, Drift, Field, Judged, LastWrite, Pair, Trial};
+use crate::sift::{Deployer, Drift, Field, Judged, LastWrite, Pair, Role, Trial};
+use crate::tools::absorbed::{self, Refresh};
 use crate::value::{FieldPath, Pattern, Side, Step, Text, Value};
 
 pub(super) type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
@@ -52,6 +53,17 @@ pub(super) fn declared_by(urn: &str) -> DeclaredBy {
 }
 
 impl StackResource {
+    /// Whether what this entry owns of the declared fields may be an edit.
+    pub(super) fn is_editor(&self, manager: &Manager, role: Role) -> bool {
+        self.predates_write_by(manager)
+            && match role {
+                Role::Person | Role::Unrecognised => true,
+                // Each patch in a stack has a manager of its own.
+                Role::OtherDeployer => !manager.name.starts_with("pulumi-"),
+                Role::Deployer | Role::Restorer | Role::Controller => false,
+            }
+    }
+
     /// One that was deployed without a hitch, and that the cluster gave back as `outputs`.
     #[cfg(test)]
     pub(crate) fn deployed_as(outputs: LiveObject) -> Self {
@@ -172,6 +184,7 @@ impl Deployer for StackResource {
     }
 
     fn find_unseen<'a>(&self, pair: Pair<'a>, judged: &[Judged<'_>]) -> Vec<Judged<'a>> {
-        absorbed::find(self, pair, judged)
+        let is_editor = |manager: &Manager, role| self.is_editor(manager, role);
+        absorbed::find(pair, judged, &is_editor, Refresh::CopiesDeclaredFields)
     }
 }

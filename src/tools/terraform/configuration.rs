@@ -18,6 +18,7 @@ pub(super) struct Resource {
     pub aliased_provider: Option<String>,
     /// Each attribute that the code sets, and the resources and modules that it refers to.
     attributes: Vec<(Text, Vec<String>)>,
+    expressions: Value,
 }
 
 impl Configuration {
@@ -83,7 +84,21 @@ impl Resource {
             attributes: attributes
                 .map(|(name, expression)| (name.clone(), sources_of(expression)))
                 .collect(),
+            expressions: resource.get("expressions").cloned().unwrap_or_default(),
         }
+    }
+
+    /// Whether the code has an expression for an attribute, in some block of each of these names.
+    pub(super) fn sets_at(&self, names: &[Text]) -> bool {
+        fn is_set(expressions: &Value, names: &[Text]) -> bool {
+            match (expressions, names) {
+                (Value::List(blocks), _) => blocks.iter().any(|it| is_set(it, names)),
+                (_, []) => true,
+                _ if expressions.get("references").is_some() => true,
+                (_, [name, rest @ ..]) => expressions.get(name).is_some_and(|it| is_set(it, rest)),
+            }
+        }
+        is_set(&self.expressions, names)
     }
 
     pub(super) fn sets(&self, attribute: &str) -> bool {

@@ -11,7 +11,7 @@ use crate::tools::manifests::last_write_by_annotation;
 use crate::value::{FieldPath, Pattern, Side, Text, Value};
 
 /// The server takes this name from the provider's user agent.
-const CLIENT_SIDE_MANAGER: &str = "HashiCorp";
+pub(super) const CLIENT_SIDE_MANAGER: &str = "HashiCorp";
 
 pub(super) struct StateObject {
     /// How the last apply wrote it.

@@ -7,7 +7,8 @@ use super::configuration::Resource;
 use super::instance::{Instance, ResourceType};
 use super::plan::{Change, Plan};
 use super::state::State;
-use crate::model::{Action, DeclaredBy, Hints, WhenMissing};
+use crate::model::{self, Action, DeclaredBy, Desired, Hints, WhenMissing};
+use crate::value::Value;
 
 pub(super) struct Entry<'a> {
     /// The name of the state or the plan that has `newest`.
@@ -15,6 +16,8 @@ pub(super) struct Entry<'a> {
     /// The root module's folder.
     pub root: &'a Path,
     pub recorded: Option<&'a Instance>,
+    /// As the plan's refresh read it.
+    pub refreshed: Option<&'a Instance>,
     /// None without a plan, and if the instance leaves the state.
     pub desired: Option<&'a Instance>,
     /// The desired instance, or else the recorded one.
@@ -82,6 +85,7 @@ impl<'a> Entry<'a> {
             file: &state.name,
             root: state.root,
             recorded: Some(instance),
+            refreshed: None,
             desired: None,
             newest: instance,
             action: None,
@@ -98,6 +102,7 @@ impl<'a> Entry<'a> {
             file: &plan.name,
             root: plan.root,
             recorded: change.before.as_ref(),
+            refreshed: change.refreshed.as_ref().or(change.before.as_ref()),
             desired: change.after.as_ref().or(stays.then_some(newest)),
             newest,
             action: change.action,
@@ -142,6 +147,41 @@ impl<'a> Entry<'a> {
         match self.action {
             Some(Action::Update) => WhenMissing::Fail,
             _ => WhenMissing::Recreate,
+        }
+    }
+
+    /// What the apply does to an object whose body comes from these attributes.
+    pub(super) fn plan(
+        &self,
+        action: Action,
+        recorded: Option<&Value>,
+        desired: Option<Value>,
+        attributes: &[&str],
+    ) -> model::Plan {
+        let fields = desired.iter().flat_map(|body| body.entries_at(&[]));
+        let hints = self.hints(
+            &Vec::from_iter(fields.map(|(name, _)| name.as_str())),
+            attributes,
+        );
+        let note = match action {
+            Action::Orphan => Some("It leaves the state, and stays in the cluster."),
+            Action::Replace => Some("The deploy replaces the object."),
+            _ => None,
+        };
+        model::Plan {
+            action,
+            desired: match desired {
+                None => Desired::Absent,
+                // A plan has an update for drift too, which is no change to the code.
+                Some(body) if action != Action::Replace && recorded == Some(&body) => {
+                    Desired::Unchanged
+                }
+                Some(body) => Desired::Body(body),
+            },
+            when_missing: self.when_missing(),
+            hints,
+            note: note.map(str::to_owned),
+            ..model::Plan::default()
         }
     }
 

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde_json::value::RawValue;
 
+use super::typed::Typed;
 use crate::input::json;
 use crate::secrets::Secrets;
 use crate::value::{FieldPath, Side, Step, Value};
@@ -15,6 +16,7 @@ pub(super) enum ResourceType {
     Manifest,
     /// `kubectl_manifest`.
     Kubectl,
+    Typed(Typed),
     PassedOver(&'static str),
 }
 
@@ -28,7 +30,7 @@ pub(super) struct Instance {
     /// Null for a resource that is passed over.
     pub attributes: Value,
     /// The places that are marked as sensitive.
-    marks: Vec<FieldPath>,
+    pub marks: Vec<FieldPath>,
 }
 
 /// An instance as a file has it.
@@ -59,7 +61,9 @@ impl RawInstance<'_> {
         let by_schema = match self.type_name {
             "helm_release" => Some("repository_password"),
             "random_password" => Some("result"),
-            "kubernetes_secret" | "kubernetes_secret_v1" => Some("data"),
+            "kubernetes_secret" | "kubernetes_secret_v1" | "kubernetes_secret_v1_data" => {
+                Some("data")
+            }
             _ => None,
         };
         marks.extend(by_schema.map(|name| FieldPath::of(&[name])));
@@ -101,9 +105,10 @@ impl RawInstance<'_> {
             "helm_release" => return ResourceType::Release,
             "kubernetes_manifest" => return ResourceType::Manifest,
             "kubectl_manifest" => return ResourceType::Kubectl,
-            typed if typed.starts_with("kubernetes_") => {
-                "typed kubernetes_* resources, which a plan checks"
-            }
+            name if name.starts_with("kubernetes_") => match Typed::named(name) {
+                Ok(typed) => return ResourceType::Typed(typed),
+                Err(what) => what,
+            },
             _ => "resources outside Kubernetes",
         })
     }
@@ -165,7 +170,10 @@ impl Instance {
     /// The same for one release or object in a state and in a plan, and different for the resource
     /// that has this address in another root module.
     pub(super) fn identity(&self) -> [Option<&str>; 2] {
-        let holder = self.attributes.at(&["manifest", "metadata"]);
+        let holder = match self.resource_type {
+            ResourceType::Typed(_) => Some(self.block("metadata")),
+            _ => self.attributes.at(&["manifest", "metadata"]),
+        };
         ["namespace", "name"].map(|key| holder.unwrap_or(&self.attributes).str_at(&[key]))
     }
 
@@ -174,6 +182,7 @@ impl Instance {
         let is_noted_later = |mark: &FieldPath| {
             let attribute = mark.fields().next().unwrap_or_default();
             self.is_checked()
+                && !matches!(self.resource_type, ResourceType::Typed(_))
                 && (matches!(attribute, "values" | "metadata" | "manifest" | "object")
                     || attribute.starts_with("set"))
         };

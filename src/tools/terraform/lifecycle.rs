@@ -10,27 +10,27 @@ const SOURCES_OF_VALUES: [&str; 4] = ["values", "set", "set_list", "set_sensitiv
 
 /// The places in a release's inputs, or in an object, whose drift these entries allow.
 pub(super) fn tolerated_drift(entries: &[String], instance: &Instance) -> Vec<Pattern> {
-    let paths = entries
-        .iter()
-        .filter_map(|entry| Pattern::parse_plain(entry)?.to_path());
-    let paths = Vec::from_iter(paths);
-    let places = if instance.resource_type == ResourceType::Release {
-        in_release(&paths, instance)
-    } else {
-        paths.iter().filter_map(in_object).collect()
+    let paths = paths(entries);
+    let places = match instance.resource_type {
+        ResourceType::Release => in_release(&paths, instance),
+        // These take the kind's fields to translate.
+        ResourceType::Typed(_) => Vec::new(),
+        _ => paths.iter().filter_map(in_object).collect(),
     };
-    // The object as a whole is no attribute: an apply brings back one that was deleted.
-    let spell = |place: &FieldPath| {
-        if place.is_empty() {
-            "*".to_owned()
-        } else {
-            place.spell(str::to_owned)
-        }
-    };
-    let patterns = places.iter().map(spell);
-    patterns
-        .filter_map(|text| Pattern::parse_plain(&text))
-        .collect()
+    places.iter().filter_map(pattern).collect()
+}
+
+pub(super) fn paths(entries: &[String]) -> Vec<FieldPath> {
+    let patterns = entries.iter().filter_map(|it| Pattern::parse_plain(it));
+    patterns.filter_map(|it| it.to_path()).collect()
+}
+
+/// The object as a whole is no attribute: an apply brings back one that was deleted.
+pub(super) fn pattern(place: &FieldPath) -> Option<Pattern> {
+    if place.is_empty() {
+        return Pattern::parse_plain("*");
+    }
+    Pattern::parse_plain(&place.spell(str::to_owned))
 }
 
 fn in_object(ignored: &FieldPath) -> Option<FieldPath> {

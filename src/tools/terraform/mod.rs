@@ -17,6 +17,7 @@ mod release;
 mod rules;
 mod sensitive;
 mod state;
+mod typed;
 mod values;
 
 use std::path::PathBuf;
@@ -52,7 +53,7 @@ impl Tool for Terraform {
     }
 
     fn rules(&self) -> Vec<&'static About> {
-        rules::all()
+        rules::all().into_iter().chain(typed::rules()).collect()
     }
 }
 
@@ -120,7 +121,11 @@ impl Source for States {
         });
         for declaration in declarations.collect::<Result<Vec<_>>>()? {
             match declaration {
-                Declaration::Objects(objects) => found.objects.extend(objects),
+                Declaration::Objects { objects, strays } => {
+                    found.objects.extend(objects);
+                    let what = "attributes of typed resources that driftsift does not know";
+                    found.outcome.pass_over(what, strays);
+                }
                 Declaration::Releases(more) => releases.extend(more),
                 Declaration::PassedOver(what) => found.outcome.pass_over(what, 1),
             }
@@ -132,7 +137,11 @@ impl Source for States {
 
 /// What one resource declares.
 enum Declaration {
-    Objects(Vec<ManagedObject>),
+    Objects {
+        objects: Vec<ManagedObject>,
+        /// How many of its attributes have no place in them.
+        strays: usize,
+    },
     Releases(Vec<Release>),
     PassedOver(&'static str),
 }
@@ -149,12 +158,17 @@ fn declare(
         ResourceType::Manifest => object::declare(entry, origin(), secrets)?,
         ResourceType::Kubectl => {
             let mut declaration = object::declare(entry, origin(), secrets)?;
-            if let Declaration::Objects(objects) = &mut declaration {
+            if let Declaration::Objects { objects, .. } = &mut declaration {
                 for object in objects {
                     sensitivity.note(entry.root, &mut object.declared, secrets);
                 }
             }
             declaration
+        }
+        ResourceType::Typed(typed) => {
+            let block = blocks.resource(entry.root, &entry.newest.address);
+            let ignored = lifecycle::paths(&block.ignored_changes);
+            typed::declare(entry, typed, origin(), &ignored, secrets)
         }
         ResourceType::PassedOver(what) => Declaration::PassedOver(what),
     })
@@ -211,8 +225,7 @@ fn remarks(states: &[State<'_>], plans: &[Plan<'_>]) -> Result<Outcome> {
         );
         if !instances.is_empty() && !instances.iter().any(|instance| instance.is_checked()) {
             outcome.warn(format!(
-                "{name} has no helm_release, kubernetes_manifest or kubectl_manifest, so nothing \
-                 in it is checked."
+                "{name} has no release and no Kubernetes object, so nothing in it is checked."
             ));
         }
     }

@@ -8,7 +8,7 @@ use super::entry::Entry;
 use super::instance::{Instance, ResourceType};
 use crate::input;
 use crate::kubernetes::{Kind, ObjectId, body, fields};
-use crate::model::{Action, Declared, DeployerFacts, Desired, Origin, Plan, WhenExisting};
+use crate::model::{Action, Declared, DeployerFacts, Origin, Plan, WhenExisting};
 use crate::secrets::Secrets;
 use crate::source::ManagedObject;
 use crate::value::{FieldPath, Pattern, Side, Step, Text, Value};
@@ -66,7 +66,7 @@ pub(super) fn declare(
     let id_of = |object: &Option<Object>| object.as_ref().and_then(|object| object.id.clone());
     let (old, new) = (id_of(&recorded), id_of(&desired));
     let [recorded, desired] = [recorded, desired].map(|object| object.map(|object| object.body));
-    Ok(Declaration::Objects(match (old, new) {
+    let objects = match (old, new) {
         (Some(old), Some(new)) if is_moved(&old, &new, entry.newest) => vec![
             managed(&old, recorded, None, Some(Action::Delete)),
             managed(&new, None, desired, Some(Action::Create)),
@@ -77,7 +77,8 @@ pub(super) fn declare(
                 "objects whose manifest is not known until the apply",
             ));
         }
-    }))
+    };
+    Ok(Declaration::Objects { objects, strays: 0 })
 }
 
 fn manifest_of(instance: &Instance) -> Result<Value> {
@@ -178,34 +179,12 @@ fn plan(
     } else {
         action
     };
-    let fields = desired.iter().flat_map(|body| body.entries_at(&[]));
-    let hints = entry.hints(
-        &Vec::from_iter(fields.map(|(name, _)| name.as_str())),
-        &["manifest", "yaml_body"],
-    );
-    let note = match action {
-        Action::Orphan => Some("It leaves the state, and stays in the cluster."),
-        Action::Replace => Some("The deploy replaces the object."),
-        _ => None,
-    };
     Plan {
-        action,
-        desired: match desired {
-            None => Desired::Absent,
-            // A plan has an update for drift too, which is no change to the code.
-            Some(body) if action != Action::Replace && recorded == Some(&body) => {
-                Desired::Unchanged
-            }
-            Some(body) => Desired::Body(body),
-        },
-        when_missing: entry.when_missing(),
         when_existing: match entry.newest.resource_type {
             ResourceType::Manifest => WhenExisting::Fail,
             _ => WhenExisting::Adopt,
         },
-        hints,
-        note: note.map(str::to_owned),
-        ..Plan::default()
+        ..entry.plan(action, recorded, desired, &["manifest", "yaml_body"])
     }
 }
 

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 
 use super::configuration::Configuration;
 use super::format::Format;
-use super::instance::{Instance, Marks, RawInstance, places_of_true, provider_named};
+use super::instance::{Instance, Marks, RawInstance, ResourceType, places_of_true, provider_named};
 use super::state::Shown;
 use crate::input::json;
 use crate::model::Action;
@@ -34,6 +34,8 @@ pub(super) struct Change {
     pub action: Option<Action>,
     /// What the state held before the plan's refresh.
     pub before: Option<Instance>,
+    /// What that refresh read, if it differs and is a typed resource.
+    pub refreshed: Option<Instance>,
     /// None if the instance leaves the state, or the plan does not cover it.
     pub after: Option<Instance>,
     /// The address that a `moved` block takes it from.
@@ -134,6 +136,7 @@ impl<'a> Plan<'a> {
         changes.extend(rest.into_iter().map(|instance| Change {
             action: (!parsed.errored).then_some(Action::Keep),
             before: Some(instance),
+            refreshed: None,
             after: None,
             previous_address: None,
             is_import: false,
@@ -150,9 +153,17 @@ impl<'a> Plan<'a> {
 
 impl ResourceChange<'_> {
     fn parse(&self, drift: Option<&Self>, secrets: &Secrets) -> Result<Change> {
+        let before = drift.unwrap_or(self).before(secrets)?;
+        let is_typed = |it: &Instance| matches!(it.resource_type, ResourceType::Typed(_));
+        let is_refreshed = drift.is_some() && before.as_ref().is_some_and(is_typed);
         Ok(Change {
             action: Some(self.action()?),
-            before: drift.unwrap_or(self).before(secrets)?,
+            before,
+            refreshed: if is_refreshed {
+                self.before(secrets)?
+            } else {
+                None
+            },
             after: self.after(secrets)?,
             previous_address: self.previous_address.clone(),
             is_import: self.change.importing.is_some(),

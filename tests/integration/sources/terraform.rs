@@ -1,5 +1,7 @@
 //! The real OpenTofu and its providers, through a nightly run and a pull request.
 
+mod typed;
+
 use super::{repair, source_of};
 use crate::cases::assert_forecast;
 use crate::roles::adopt_printed_role;
@@ -52,6 +54,12 @@ resource "kubectl_manifest" "limits" {
 "#;
 
 fn applied(providers: &[&str], code: &str) -> Sandbox<'static> {
+    let sandbox = initialised(providers, code);
+    sandbox.sh("tofu -chdir=infra apply -auto-approve");
+    sandbox
+}
+
+fn initialised(providers: &[&str], code: &str) -> Sandbox<'static> {
     let mut sandbox = Sandbox::new();
     sandbox.add_tools("tofu");
     let (settings, admin) = (sandbox.path("../tofurc"), sandbox.path("../admin"));
@@ -78,7 +86,7 @@ fn applied(providers: &[&str], code: &str) -> Sandbox<'static> {
     );
     sandbox.write("infra/chart/templates/api.yaml", TEMPLATE);
     sandbox.write("infra/main.tf", code);
-    sandbox.sh("cd infra; tofu init; tofu apply -auto-approve");
+    sandbox.sh("tofu -chdir=infra init");
     sandbox
 }
 

@@ -56,9 +56,9 @@ fn a_state_can_come_from_standard_input() {
 }
 
 #[test]
-fn what_a_plan_checks_itself_is_counted() {
+fn what_is_no_kubernetes_object_is_counted() {
     let report = recording("terraform-untouched-state").check(STATE).report();
-    for words in ["typed kubernetes_*", "data sources", "outside Kubernetes"] {
+    for words in ["data sources", "outside Kubernetes"] {
         assert_passes_over(report.assert_clean(), words);
     }
 }

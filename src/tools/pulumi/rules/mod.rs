@@ -1,14 +1,13 @@
 //! The rules that rest on what a stack remembers.
 
-pub(super) mod absorbed;
 mod before_import;
 mod directions;
-mod places;
 mod refresh_undone;
 pub(super) mod sealed;
 
 use super::deployer::StackResource;
 use crate::sift::{About, Answer, Drift, Field, Rule, describe};
+use crate::tools::absorbed;
 
 type Test = fn(&StackResource, &Drift<'_>) -> Answer;
 

@@ -4,8 +4,8 @@
 //! outputs show that the recorded value was somebody else's, and the live one is Pulumi's
 //! (`tests/cases/stacks/repair-after-a-refresh-copied-the-edit`).
 
-use super::absorbed;
 use crate::sift::{Answer, Deployer, Drift, Role, Rule, need};
+use crate::tools::absorbed;
 use crate::tools::pulumi::deployer::StackResource;
 use crate::value::Side;
 
@@ -29,8 +29,7 @@ fn applies(state: &StackResource, drift: &Drift<'_>) -> Answer {
         !owners.is_empty() || absorbed::scaled_to_zero(then).is_some_and(|it| it.contains(&unit));
     need(
         was_edited
-            && (owners.iter())
-                .all(|it| absorbed::is_editor(state, it.manager, drift.role(it.manager)))
+            && (owners.iter()).all(|it| state.is_editor(it.manager, drift.role(it.manager)))
             && recorded.is_some()
             && recorded == unit.follow(&then.body, Side::Before),
         "The outputs do not show the recorded value as an edit.",

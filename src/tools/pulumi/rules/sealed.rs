@@ -12,12 +12,12 @@
 //!
 //! <https://kubernetes.io/docs/reference/using-api/server-side-apply/#field-management>
 
-use super::absorbed;
-use super::places::Places;
 use crate::diff::Difference;
 use crate::kubernetes::{LiveObject, Manager, lists};
 use crate::model::Verdict;
 use crate::sift::{Deployer, Judged, Pair, Role};
+use crate::tools::absorbed;
+use crate::tools::places::Places;
 use crate::tools::pulumi::deployer::StackResource;
 use crate::tools::sealed::{SEALED_MOVED, SEALED_UNMOVED};
 use crate::value::{FieldPath, Side, Value};

@@ -1,6 +1,6 @@
 about: A release, three typed resources, a kubernetes_manifest and a kubectl_manifest are applied and left alone.
   The plan's resource_drift lists four of them, only for nulls that became empty and for a controller's bookkeeping.
-  The typed resources, the data source and the random_pet are passed over.
+  The data source and the random_pet are passed over.
 check: --stack state.json --preview plan.json --live live.yaml --project .
 hidden: [plum-orchard-41]
 recorded:

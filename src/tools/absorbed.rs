@@ -1,9 +1,9 @@
-//! Drift that a refresh has copied into the stack.
+//! Drift that a refresh has copied into a state.
 //!
-//! `pulumi refresh` writes the live value of each declared field into the stack's inputs. The
+//! A refresh writes live values into Pulumi's inputs, and into Terraform's typed resources. The
 //! record then agrees with the cluster, and comparing the two finds nothing. One trace is left: the
-//! field belongs to the tool that made the edit, and no longer to Pulumi. A preview settles the
-//! doubt, since it has what the program says.
+//! field belongs to the tool that made the edit, and no longer to the deployer. A preview or a plan
+//! settles the doubt, since it has what the code says.
 //!
 //! Say that the program has `image: web:1`, someone runs `kubectl set image` with `web:hotfix`, and
 //! a nightly job refreshes. The export and the cluster both say `web:hotfix`, and `kubectl-set`
@@ -17,24 +17,33 @@ use crate::diff::Difference;
 use crate::kubernetes::{LiveObject, Manager};
 use crate::model::Verdict;
 use crate::sift::{About, Judged, Judgement, Pair, Role, is_same_value};
-use crate::tools::pulumi::deployer::StackResource;
-use crate::value::{FieldPath, Side, Value};
+use crate::value::{FieldPath, Side, Step, Value};
 
-pub(super) const RULE: About = About {
+pub(crate) const RULE: About = About {
     id: "refresh-absorbed",
     verdict: Verdict::Unknown,
     reason: "Another tool took this field over, and a refresh may have copied the edit into the \
-             stack. A preview shows whether the program agrees: pass --pulumi-preview or --preview.",
+             state. A preview or a plan shows whether the code agrees: pass --preview or \
+             --pulumi-preview.",
 };
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Refresh {
+    CopiesDeclaredFields,
+    /// What was added by hand too.
+    CopiesAll,
+}
+
+/// `is_editor` says whether what an entry owns of the record may be an edit.
 pub(crate) fn find<'a>(
-    state: &StackResource,
     pair: Pair<'a>,
     judged: &[Judged<'_>],
+    is_editor: &dyn Fn(&Manager, Role) -> bool,
+    refresh: Refresh,
 ) -> Vec<Judged<'a>> {
     let role = |manager| pair.role(manager);
     let managers = pair.live.managers.iter();
-    let editors = managers.filter(|manager| is_editor(state, manager, role(manager)));
+    let editors = managers.filter(|manager| is_editor(manager, role(manager)));
     let is_theirs_alone = |path: &FieldPath| {
         pair.live
             .owners(path)
@@ -46,27 +55,39 @@ pub(crate) fn find<'a>(
         .flat_map(|editor| editor.leaves_in(Some(pair.recorded), &pair.live.body))
         .chain(scaled_to_zero(pair.live))
     {
+        let place = match refresh {
+            Refresh::CopiesDeclaredFields => path.clone(),
+            Refresh::CopiesAll => whole_addition(pair, &path),
+        };
         if is_as_recorded(pair, &path, judged)
             && !places.cover(&path)
             && is_theirs_alone(&path)
-            && let Some(doubt) = judge(pair, path.clone())
+            && let Some(doubt) = judge(pair, place.clone(), refresh)
         {
-            places.add(&path);
+            places.add(&place);
             found.push(doubt);
         }
     }
     found
 }
 
-/// Whether what this entry owns of the declared fields may be an edit.
-pub(super) fn is_editor(state: &StackResource, manager: &Manager, role: Role) -> bool {
-    state.predates_write_by(manager)
-        && match role {
-            Role::Person | Role::Unrecognised => true,
-            // Each patch in a stack has a manager of its own.
-            Role::OtherDeployer => !manager.name.starts_with("pulumi-"),
-            Role::Deployer | Role::Restorer | Role::Controller => false,
-        }
+/// The outermost place around `path` that the code lacks. With no code to ask, an item whose key is
+/// the editor's is taken to be new as a whole.
+fn whole_addition(pair: Pair<'_>, path: &FieldPath) -> FieldPath {
+    let Some(desired) = pair.declared.desired() else {
+        return match path.steps() {
+            [.., Step::Item(item), Step::Field(name)]
+                if item.key.iter().any(|it| it.name == name) =>
+            {
+                path.ancestor(1)
+            }
+            _ => path.clone(),
+        };
+    };
+    let mut places = (1..path.len()).map(|length| path.prefix(length));
+    let missing =
+        places.find(|it| it.follow(desired, Side::Before).is_none() && !it.passes_opaque(desired));
+    missing.unwrap_or_else(|| path.clone())
 }
 
 /// A refresh would have copied whatever differs, save for what was added inside a map or a list.
@@ -84,39 +105,29 @@ fn is_as_recorded(pair: Pair<'_>, path: &FieldPath, judged: &[Judged<'_>]) -> bo
 }
 
 /// The server drops the owner of `replicas` on a scale to zero, so that edit has no author to find.
-pub(super) fn scaled_to_zero(live: &LiveObject) -> Option<FieldPath> {
+pub(crate) fn scaled_to_zero(live: &LiveObject) -> Option<FieldPath> {
     let is_zero = live.body.at(&["spec", "replicas"]) == Some(&Value::Int(0));
     is_zero
         .then(|| FieldPath::of(&["spec", "replicas"]))
         .filter(|path| !live.managers.is_empty() && live.owners(path).is_empty())
 }
 
-fn judge(pair: Pair<'_>, path: FieldPath) -> Option<Judged<'_>> {
+fn judge(pair: Pair<'_>, path: FieldPath, refresh: Refresh) -> Option<Judged<'_>> {
     let recorded = path.follow(pair.recorded, Side::Before)?;
     let live = path.follow(&pair.live.body, Side::After)?;
-    let (before, judgement) = match pair.declared.desired() {
-        None => (recorded, (&RULE).into()),
-        Some(desired) => {
-            let wanted = path.follow(desired, Side::Before)?;
-            if wanted == recorded || is_same_value(&pair.declared.id.kind, &path, wanted, recorded)
-            {
-                return None;
-            }
-            (
-                wanted,
-                if wanted.is_partly_opaque() {
-                    (&RULE).into()
-                } else {
-                    Judgement::REAL
-                },
-            )
-        }
+    let is_same = |it| it == recorded || is_same_value(&pair.declared.id.kind, &path, it, recorded);
+    let desired = pair.declared.desired();
+    let (before, judgement) = match desired.map(|desired| path.follow(desired, Side::Before)) {
+        None => (Some(recorded), (&RULE).into()),
+        Some(None) if refresh == Refresh::CopiesDeclaredFields => return None,
+        Some(Some(wanted)) if is_same(wanted) => return None,
+        Some(Some(wanted)) if wanted.is_partly_opaque() => (Some(wanted), (&RULE).into()),
+        Some(wanted) => (wanted, Judgement::REAL),
     };
-    let mut judged = Judged::new(Difference::new(path, Some(before), Some(live)), judgement);
+    let mut judged = Judged::new(Difference::new(path, before, Some(live)), judgement);
     if judged.judgement.rule.is_none() {
         judged.note = Some(
-            "A refresh copied this edit into the stack; the program has the first value."
-                .to_owned(),
+            "A refresh copied this edit into the state; the code has the first value.".to_owned(),
         );
     }
     pair.attribute(&mut judged);
