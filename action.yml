@@ -46,6 +46,9 @@ inputs:
   argocd:
     description: Whether to check what Argo CD's Applications have deployed.
     default: "false"
+  flux:
+    description: Whether to check what Flux's Kustomizations and HelmReleases deploy, starting from those in the cluster.
+    default: "false"
   manifests:
     description: Manifest files, folders or kustomizations, one a line.
   base-manifests:
@@ -224,6 +227,7 @@ runs:
         INPUT_RELEASE: ${{ inputs.release }}
         INPUT_ALL_RELEASES: ${{ inputs.all-releases }}
         INPUT_ARGOCD: ${{ inputs.argocd }}
+        INPUT_FLUX: ${{ inputs.flux }}
         INPUT_MANIFESTS: ${{ inputs.manifests }}
         INPUT_BASE_MANIFESTS: ${{ inputs.base-manifests }}
         INPUT_BASE_REF: ${{ inputs.base-ref }}

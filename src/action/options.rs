@@ -29,6 +29,7 @@ pub(super) const CHECK_OPTIONS: &[CheckOption] = &[
     source("release", Text),
     source("all-releases", Switch),
     source("argocd", Switch),
+    source("flux", Switch).in_repository(),
     source("manifests", FileOrFolder).in_repository(),
     option("base-manifests", FileOrFolder),
     option("undeclared", Switch),

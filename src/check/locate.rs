@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
 
+use super::cause::{self, Position};
 use super::template_line::TemplateLines;
 use crate::input::yaml::Outline;
 use crate::input::{self, is_stdin};
@@ -20,8 +21,13 @@ pub(super) fn all(mut outcome: Outcome) -> Outcome {
             Comparison::Drift => Side::Before,
             Comparison::Change => Side::After,
         };
-        finding.location.source =
-            locator.locate(&finding.location.places, &finding.difference.path, side);
+        let declared = locator.locate(&finding.location.places, &finding.difference.path, side);
+        let position = match finding.comparison {
+            Comparison::Drift => declared.map(|(position, _)| position),
+            Comparison::Change => cause::of(finding, declared),
+        };
+        let name = |file: &Arc<Path>| locator.names.get(file.clone(), || in_repository(file));
+        finding.location.source = position.map(|(place, line)| (name(&place.file), line));
     });
     outcome
 }
@@ -35,19 +41,23 @@ struct Locator {
 
 impl Locator {
     /// The first place that has the field, or else the nearest line in the first place.
-    fn locate(&self, places: &[Place], path: &FieldPath, side: Side) -> Option<(String, usize)> {
+    fn locate<'a>(
+        &self,
+        places: &'a [Place],
+        path: &FieldPath,
+        side: Side,
+    ) -> Option<(Position<'a>, bool)> {
         let mut found = places
             .iter()
-            .filter(|place| !is_stdin(&place.file))
+            .filter(|place| !is_stdin(&place.file) && place.edited_lines().is_none())
             .filter_map(|place| Some((place, self.line_in(place, path, side)?)));
         let first = found.next()?;
-        let (place, (line, _)) = [first]
+        let (place, (line, is_exact)) = [first]
             .into_iter()
             .chain(found)
             .find(|(_, (_, is_exact))| *is_exact)
             .unwrap_or(first);
-        let name = (self.names).get(place.file.clone(), || in_repository(&place.file));
-        Some((name, line))
+        Some(((place, line), is_exact))
     }
 
     /// A line, and whether the field itself is on it.
@@ -109,7 +119,7 @@ fn in_repository(file: &Path) -> String {
         .to_string()
 }
 
-fn tidy(file: &Path) -> PathBuf {
+pub(super) fn tidy(file: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in file.components() {
         match part {

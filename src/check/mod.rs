@@ -2,6 +2,7 @@
 
 mod aim;
 mod awaiting;
+mod cause;
 mod compare;
 mod connect;
 mod dry_run;
@@ -91,8 +92,8 @@ pub(crate) fn check_and<T: Send>(
         let pending = PendingCluster::start(run)?;
         let context = run.source_context(&pending);
         let mut declared = tools::load(&settings.selection, &context).hand_over(secrets)?;
-        let clusters = pending.connect(run, &mut declared)?;
-        let mut declared = apps::follow(declared, &clusters, &context).hand_over(secrets)?;
+        let mut clusters = pending.connect(run, &mut declared)?;
+        let mut declared = apps::follow(declared, &mut clusters, &context).hand_over(secrets)?;
         let files = std::mem::take(&mut declared.files);
         let mut expanded = expand(declared, &clusters, &context, secrets);
         excluded::drop(

@@ -19,8 +19,8 @@ pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -
         let pending = PendingCluster::start(run)?;
         let context = run.source_context(&pending);
         let mut declared = tools::load(&settings.selection, &context).hand_over(secrets)?;
-        let clusters = pending.connect(run, &mut declared)?;
-        let declared = apps::follow(declared, &clusters, &context).hand_over(secrets)?;
+        let mut clusters = pending.connect(run, &mut declared)?;
+        let declared = apps::follow(declared, &mut clusters, &context).hand_over(secrets)?;
         let Expansion {
             objects,
             outcome,

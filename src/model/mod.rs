@@ -23,7 +23,7 @@ pub(crate) use finding::{
     Author, Comparison, DeclaredBy, Edit, Effects, Fate, Finding, Location, OwnedDifference,
     Ruling, Subject, Verdict,
 };
-pub(crate) use origin::{Address, Origin, Outlook, Place, Provider, Route};
+pub(crate) use origin::{Address, EditedLines, Origin, Outlook, Place, Provider, Route};
 pub(crate) use outcome::Outcome;
 pub(crate) use plan::{
     Action, BaseView, Desired, Hints, KeepMark, Plan, WhenExisting, WhenMissing, WhenNoNamespace,

@@ -63,6 +63,15 @@ pub(crate) struct Place {
     pub route: Option<Route>,
 }
 
+impl Place {
+    pub(crate) fn edited_lines(&self) -> Option<&[(usize, String)]> {
+        self.route.as_ref()?.edited_lines.as_deref()
+    }
+}
+
+/// The lines that a branch has written in one file, each with its number.
+pub(crate) type EditedLines = Arc<[(usize, String)]>;
+
 /// How to find a field in a YAML or JSON document.
 #[derive(Clone, Default)]
 pub(crate) struct Route {
@@ -74,6 +83,8 @@ pub(crate) struct Route {
     pub is_whole: bool,
     /// Whether the file is a template, which is no YAML until it is rendered.
     pub is_template: bool,
+    /// For a file that does not declare the object, but whose edits may be what changes it.
+    pub edited_lines: Option<EditedLines>,
 }
 
 /// The resources of one stack that are in one cluster.

@@ -47,3 +47,14 @@ impl fmt::Display for Problem {
 }
 
 impl std::error::Error for Problem {}
+
+/// An error has its cure on a line of its own, if it has one.
+impl From<anyhow::Error> for Problem {
+    fn from(error: anyhow::Error) -> Self {
+        error.downcast().unwrap_or_else(|error| {
+            let message = format!("{error:#}");
+            let (cause, cure) = (message.split_once('\n')).unwrap_or((&message, "Correct that."));
+            Self::new(cause, cure)
+        })
+    }
+}

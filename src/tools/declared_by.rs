@@ -3,13 +3,17 @@
 use serde_json::{Value, json};
 
 /// Each key with its JSON Schema.
-pub(crate) fn keys() -> [(&'static str, Value); 8] {
+pub(crate) fn keys() -> [(&'static str, Value); 9] {
     let text = |description: &str| json!({"description": description, "type": "string"});
     [
         ("address", text("The resource in its Terraform state.")),
         (
             "application",
             text("The Argo CD Application that deploys it."),
+        ),
+        (
+            "helmRelease",
+            text("Flux's HelmRelease, as NAMESPACE/NAME."),
         ),
         (
             "kustomization",

@@ -77,6 +77,9 @@ pub(crate) struct Selection {
     /// What Argo CD's Applications deployed; --namespace limits them
     #[arg(long)]
     pub argocd: bool,
+    /// Flux's Kustomizations and HelmReleases in the cluster, rendered from this repository
+    #[arg(long)]
+    pub flux: bool,
     /// Where to look for releases and applications; may be repeated. The first is also the
     /// namespace of whatever names none [default: the context's]
     #[arg(long = "namespace", short = 'n', value_name = "NAME")]
@@ -207,6 +210,7 @@ impl Selection {
             releases: _,
             all_releases: _,
             argocd: _,
+            flux: _,
             namespaces: _,
             exclude_namespaces: _,
             manifests,
@@ -352,6 +356,7 @@ impl Selection {
             || !(self.previews.is_empty() && self.rendered.is_empty() && self.releases.is_empty())
             || self.all_releases
             || self.argocd
+            || self.flux
             || self.undeclared
     }
 

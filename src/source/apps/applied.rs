@@ -10,14 +10,27 @@ use super::node::Reading;
 use super::revisions::{Reference, Revision};
 use super::view::Scene;
 use super::{App, LiveApp, LiveRecord, Occasion};
-use crate::model::Provenance;
+use crate::model::{Problem, Provenance};
 use crate::source::Declarations;
 
 pub(super) fn find(scene: &Scene<'_>, found: &mut Declarations) -> Vec<LiveApp> {
     let mut all = Vec::new();
-    for (controller, namespace) in &scene.following.from_cluster {
-        match controller.live_apps(scene.handle, namespace.as_deref(), &mut found.rights) {
-            Ok(apps) => all.extend(apps),
+    let lists = (scene.following.from_cluster.iter()).flat_map(|(controller, scope)| {
+        scope
+            .to_list()
+            .into_iter()
+            .map(move |it| (controller, scope, it))
+    });
+    for (controller, scope, namespace) in lists {
+        let is_excluded = |app: &LiveApp| {
+            app.object
+                .id
+                .namespace
+                .as_ref()
+                .is_some_and(|it| scope.excludes(it))
+        };
+        match controller.live_apps(scene.handle, namespace, &mut found.rights) {
+            Ok(apps) => all.extend(apps.into_iter().filter(|app| !is_excluded(app))),
             Err(problem) => {
                 found.rights.problems.insert(problem.clone());
                 found.outcome.could_not_check(problem, None);
@@ -63,39 +76,47 @@ fn record_of(scene: &Scene<'_>, live: &LiveApp) -> Option<Declarations> {
     if scene.has_base && is_same(&reading, &base) {
         return None;
     }
+    let mut found = Declarations::from_files(Vec::new());
+    let pass_over = |mut found: Declarations| {
+        (found.outcome).pass_over("apps whose applied commit could not be rendered", 1);
+        Some(found)
+    };
+    // The checkout may be ahead of the cluster, and its edits would then pass for drift.
+    if let (None, LiveRecord::Commit(name)) = (&commit, &live.record)
+        && !reading.inputs.paths.is_empty()
+    {
+        if live.has_other_record {
+            return pass_over(found);
+        }
+        let problem = Problem::new(
+            format!("this clone lacks the applied commit {name}"),
+            "Fetch it. In a workflow, add `fetch-depth: 0` to the checkout step.",
+        );
+        let subject = scene.handle.subject(app.id.clone());
+        found.outcome.could_not_check(problem, Some(subject));
+        return Some(found);
+    }
     let occasion = Occasion {
         context: scene.context,
         secrets: scene.secrets,
         has_base: false,
         is_touched: false,
+        edits: &[],
     };
     reading.render(scene, &occasion);
 
-    let mut found = Declarations::from_files(Vec::new());
     reading.grant_lookups(scene, &mut found.rights);
-    if !scene.has_base {
-        reading.report(scene, false, false, &mut found.outcome);
+    match reading.state {
+        Ok(progress) => found.add(progress.found),
+        // What the base renders is then the record.
+        Err(_) if scene.has_base => {}
+        Err(_) if live.has_other_record => return pass_over(found),
+        Err(_) => reading.report(scene, false, false, &mut found.outcome),
     }
-    if let Ok(progress) = reading.state {
-        found.add(progress.found);
-    }
-    match (&commit, &live.record) {
-        (Some(_), _) => {
-            for declared in found.objects.iter_mut().map(|it| &mut it.declared) {
-                (declared.provenance, declared.origin.is_own_record) = (Provenance::State, false);
-            }
+    for declared in found.objects.iter_mut().map(|it| &mut it.declared) {
+        if commit.is_some() {
+            (declared.provenance, declared.origin.is_own_record) = (Provenance::State, false);
         }
-        // The checkout may be ahead of the cluster, and its edits would then pass for drift.
-        (None, LiveRecord::Commit(name)) if !reading.inputs.paths.is_empty() => {
-            found = Declarations::from_files(Vec::new());
-            let problem = crate::model::Problem::new(
-                format!("this clone lacks the applied commit {name}"),
-                "Fetch it. In a workflow, add `fetch-depth: 0` to the checkout step.",
-            );
-            let subject = scene.handle.subject(app.id.clone());
-            found.outcome.could_not_check(problem, Some(subject));
-        }
-        (None, _) => {}
     }
     Some(found)
 }

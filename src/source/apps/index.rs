@@ -159,7 +159,13 @@ impl Node {
     /// What becomes of an object that only the base's version of this app has.
     pub(super) fn removal(&self) -> Option<Removal> {
         Some(match &self.head {
-            Some(head) => head.state.as_ref().ok()?.policy.on_leaving,
+            Some(head) => {
+                let policy = &head.state.as_ref().ok()?.policy;
+                let is_empty = head
+                    .rendered()
+                    .is_some_and(|it| it.found.objects.is_empty());
+                (policy.on_emptying.filter(|_| is_empty)).unwrap_or(policy.on_leaving)
+            }
             None => self.base.as_ref()?.state.as_ref().ok()?.policy.on_deletion,
         })
     }

@@ -5,6 +5,8 @@
 //! deploy. It runs once the cluster is at hand, since an app may take settings from there.
 
 mod applied;
+mod edits;
+mod elsewhere;
 mod idle;
 mod index;
 mod node;
@@ -19,13 +21,14 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::load::joined;
-use super::{Base, Declarations, ManagedObject, Rights, SourceContext, sops};
+use super::{Base, Declarations, ManagedObject, Namespaces, Rights, SourceContext, sops};
 use crate::cluster::{ClusterHandle, Clusters};
 use crate::kubernetes::{Kind, LiveObject, ObjectId};
-use crate::model::{Address, KeepMark, Place, Problem, Provider};
+use crate::model::{KeepMark, Place, Problem};
 use crate::secrets::{Secrets, WithSecrets};
 use crate::value::Value;
 
+pub(crate) use elsewhere::other_cluster;
 pub(crate) use revisions::Reference;
 use view::Scene;
 pub(crate) use view::{Files, View};
@@ -90,6 +93,8 @@ pub(crate) struct LiveApp {
     /// The app that says that it deploys this one.
     pub parent: Option<ObjectId>,
     pub record: LiveRecord,
+    /// Whether its objects are checked from the cluster too, so that they can do without a render.
+    pub has_other_record: bool,
 }
 
 /// Where the record of a live app's objects comes from.
@@ -112,6 +117,8 @@ pub(crate) struct Occasion<'a> {
     pub has_base: bool,
     /// Whether the branch changes the app or one of its inputs.
     pub is_touched: bool,
+    /// The edits that may cause its changes. Its objects get them without asking.
+    pub edits: &'a [Place],
 }
 
 pub(crate) struct Recipe {
@@ -144,6 +151,8 @@ pub(crate) struct Policy {
     pub replaces_if_refused: fn(&Value) -> bool,
     /// For an object that the app no longer has.
     pub on_leaving: Removal,
+    /// In place of that, if it is another where the app is left with no object at all.
+    pub on_emptying: Option<Removal>,
     /// For all its objects, when the app itself is deleted.
     pub on_deletion: Removal,
 }
@@ -181,11 +190,7 @@ impl From<Problem> for Unread {
 
 impl From<anyhow::Error> for Unread {
     fn from(error: anyhow::Error) -> Self {
-        Self::Broken(error.downcast().unwrap_or_else(|error| {
-            let message = format!("{error:#}");
-            let (cause, cure) = (message.split_once('\n')).unwrap_or((&message, "Correct that."));
-            Problem::new(cause, cure)
-        }))
+        Self::Broken(error.into())
     }
 }
 
@@ -194,8 +199,8 @@ impl From<anyhow::Error> for Unread {
 pub(crate) struct Following {
     /// Each follows its apps among the manifests.
     pub controllers: Vec<&'static dyn Controller>,
-    /// These also start from their apps in the cluster, or in one namespace of it.
-    pub from_cluster: Vec<(&'static dyn Controller, Option<String>)>,
+    /// These also start from their apps in the cluster, in these namespaces.
+    pub from_cluster: Vec<(&'static dyn Controller, Namespaces)>,
 }
 
 impl Following {
@@ -249,7 +254,7 @@ pub(super) fn take(
 /// Adds all that the apps deploy to what the sources have declared.
 pub(crate) fn follow(
     mut declared: Declarations,
-    clusters: &Clusters,
+    clusters: &mut Clusters,
     context: &SourceContext<'_>,
 ) -> WithSecrets<Result<Declarations>> {
     WithSecrets::gather(|secrets| {
@@ -258,12 +263,14 @@ pub(crate) fn follow(
         };
         context.progress.begin("following apps", 0);
         let mut found = Declarations::from_files(Vec::new());
-        let scene = Scene::new(&apps, &clusters.main, context, secrets, &mut found.outcome);
+        let main = clusters.main.clone();
+        let scene = Scene::new(&apps, &main, context, secrets, &mut found.outcome);
         let live = applied::find(&scene, &mut found);
         let nodes = Walk::all(&scene, &apps.roots, &live, &mut found.outcome);
         pair::all(&scene, nodes, apps.roots, &mut found);
         applied::declare(&scene, &live, &mut found);
         sops::seal_all(&mut found.objects, &mut found.outcome);
+        elsewhere::set_apart(&scene, &mut found, clusters);
         found.deferred = joined(found.deferred);
         for deferred in &mut found.deferred {
             found.outcome.add(deferred.settle(context)?);
@@ -271,17 +278,6 @@ pub(crate) fn follow(
         declared.add(found);
         declared.deferred = joined(declared.deferred);
         Ok(declared)
-    })
-}
-
-/// The provider of objects that an app deploys to another cluster than the run's own.
-pub(crate) fn other_cluster(name: &str) -> Arc<Provider> {
-    Arc::new(Provider {
-        stack: String::new(),
-        name: name.to_owned(),
-        alias: None,
-        address: Address::of_settings(name),
-        rebuild_command: "",
     })
 }
 

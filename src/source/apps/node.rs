@@ -78,6 +78,7 @@ impl Reading {
             if places.is_empty() {
                 places.extend(self.app.whole_places());
             }
+            places.extend_from_slice(occasion.edits);
             let (following, kind) = (&scene.following, &declared.id.kind);
             if declared.origin.provider.is_none() && following.is_app_or_input(kind) {
                 progress.offered.push(Arc::new(App {
@@ -179,7 +180,10 @@ impl Node {
     }
 
     pub(super) fn render(&mut self, scene: &Scene<'_>) {
+        let head = self.head.as_ref().filter(|_| self.is_touched);
+        let edits = head.map(|it| super::edits::of(scene, it, self.base.as_ref()));
         let occasion = Occasion {
+            edits: &edits.unwrap_or_default(),
             context: scene.context,
             secrets: scene.secrets,
             has_base: scene.has_base,

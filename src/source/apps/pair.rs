@@ -64,6 +64,7 @@ fn remark(scene: &Scene<'_>, node: &Node, found: &mut Declarations) {
         return;
     };
     let name = name_of(&head.app.id);
+    outcome.warnings.extend(head.inputs.remarks.clone());
     let held = head.state.as_ref().ok().and_then(|it| it.policy.held);
     if let Some(reason) = held.filter(|_| node.is_touched) {
         outcome.warn(format!(
@@ -137,6 +138,11 @@ impl Pairing {
                     .for_each(|(key, it)| self.keep(key, it.object));
             }
             known = rest.outcome.warnings;
+            let revisions = scene.revisions.as_ref().ok();
+            if let Some(base) = revisions.and_then(|it| it.tree(&scene.base_revision()).ok()) {
+                let deferred = rest.deferred.into_iter();
+                (found.deferred).extend(deferred.filter_map(|it| it.into_base(&base.1)));
+            }
         }
         let mut held = None;
         if let Some((members, mut rest)) = node.head.and_then(members) {

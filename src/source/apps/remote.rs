@@ -6,7 +6,10 @@ pub(super) fn identity(url: &str) -> String {
     let (host, path) = match url.split_once("://") {
         Some((_, rest)) => rest.split_once('/').unwrap_or((rest, "")),
         // `git@host:path`, or else a folder.
-        None => url.split_once(':').unwrap_or(("", &url)),
+        None => (url
+            .split_once([':', '/'])
+            .filter(|_| url.contains([':', '@'])))
+        .unwrap_or(("", &url)),
     };
     let host = host.rsplit('@').next().unwrap_or(host);
     let host = host.split(':').next().unwrap_or(host);
@@ -28,6 +31,7 @@ mod tests {
             "ssh://git@github.com:22/acme/fleet",
             "ssh://git@ssh.github.com:443/acme/fleet.git",
             "git@github.com:acme/fleet.git",
+            "git@github.com/acme/fleet",
         ] {
             assert_eq!(identity(url), "github.com/acme/fleet", "{url}");
         }

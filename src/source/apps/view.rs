@@ -1,6 +1,7 @@
 //! All that a controller may learn while it reads an app. Each answer is kept as an input of that
 //! app, which is how a run knows what a branch can have changed.
 
+use std::any::{Any, TypeId};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -10,7 +11,7 @@ use super::{App, Apps, Following, Unread, name_of};
 use crate::cluster::{Cluster, ClusterHandle};
 use crate::kubernetes::{Kind, ObjectId, body};
 use crate::memo::Memo;
-use crate::model::{Outcome, Problem};
+use crate::model::{EditedLines, Outcome, Problem};
 use crate::secrets::Secrets;
 use crate::source::git::real_path;
 use crate::source::{Key, SourceContext, Tree, Trust, key_of, sops};
@@ -30,7 +31,9 @@ pub(super) struct Scene<'a> {
     pub has_base: bool,
     /// What the branch changes; none if the base is no commit.
     pub edited: Option<Arc<Differing>>,
+    pub edited_lines: Memo<PathBuf, EditedLines>,
     live: Memo<ObjectId, Lookup>,
+    shared: Memo<TypeId, Arc<dyn Any + Send + Sync>>,
 }
 
 impl<'a> Scene<'a> {
@@ -75,7 +78,9 @@ impl<'a> Scene<'a> {
             revisions,
             has_base: has_plans || edited.is_some(),
             edited,
+            edited_lines: Memo::default(),
             live: Memo::default(),
+            shared: Memo::default(),
         }
     }
 
@@ -128,6 +133,8 @@ pub(super) struct Inputs {
     pub lists: Vec<(Kind, Text, Vec<Arc<App>>)>,
     /// Those that it asked the cluster for.
     pub live: Vec<ObjectId>,
+    /// What a reader should know, whether it is rendered or not.
+    pub remarks: Vec<String>,
     /// The copies of commits that it reads from.
     pub copies: Vec<Arc<(PathBuf, Tree)>>,
 }
@@ -181,6 +188,15 @@ impl<'a> View<'a> {
         self.inputs.lock().clone()
     }
 
+    /// The one value of this type that all the apps of a run share, such as a cache of charts.
+    pub(crate) fn shared<T: Any + Send + Sync>(&self, make: impl Fn() -> T) -> Arc<T> {
+        let held = self
+            .scene
+            .shared
+            .get(TypeId::of::<T>(), || Arc::new(make()));
+        held.downcast().unwrap_or_else(|_| Arc::new(make()))
+    }
+
     pub(crate) fn cluster(&self) -> Option<&ClusterHandle> {
         Some(self.scene.handle).filter(|_| !self.scene.is_offline())
     }
@@ -223,7 +239,36 @@ impl<'a> View<'a> {
             })?;
             (Revision::Commit(commit), Some(name.to_owned()))
         };
-        let tree = revisions.tree(&revision)?;
+        self.files_at(revision, pin)
+    }
+
+    /// The files of the base, for a controller that does not notice every edit.
+    pub(crate) fn base_files(&self) -> Result<Files, Unread> {
+        self.files_at(self.scene.base_revision(), None)
+    }
+
+    /// Whether these are the branch's files, and it has edited this file or folder among them.
+    pub(crate) fn is_edited(&self, files: &Files, path: &Path) -> bool {
+        let inside = path.strip_prefix(files.root()).ok().and_then(within_root);
+        let edited = self
+            .scene
+            .edited
+            .as_ref()
+            .filter(|_| !files.tree.1.is_base());
+        (edited.zip(inside)).is_some_and(|(edited, inside)| edited.at(&inside).next().is_some())
+    }
+
+    /// An object as the base declares it, with any ciphertexts.
+    pub(crate) fn deployed(&self, id: &ObjectId) -> Option<Arc<App>> {
+        self.deployed.get(&self.scene.key(id)).cloned()
+    }
+
+    pub(crate) fn remark(&self, sentence: String) {
+        self.inputs.lock().remarks.push(sentence);
+    }
+
+    fn files_at(&self, revision: Revision, pin: Option<String>) -> Result<Files, Unread> {
+        let tree = self.revisions()?.tree(&revision)?;
         if revision != Revision::Checkout {
             self.inputs.lock().copies.push(tree.clone());
         }
@@ -310,6 +355,11 @@ pub(crate) struct Files {
 impl Files {
     pub(crate) fn root(&self) -> &Path {
         &self.tree.0
+    }
+
+    /// Whether they are of another reference than the branch that is merged into.
+    pub(crate) fn is_pinned(&self) -> bool {
+        self.pin.is_some()
     }
 
     pub(crate) fn trust(&self) -> &Trust {

@@ -1,7 +1,7 @@
 //! Flux's objects as apps, among the manifests or in the cluster.
 
-use super::{Flux, kustomization, source};
-use super::{KUSTOMIZATION, KUSTOMIZATION_LABEL, KUSTOMIZATION_NAMESPACE_LABEL, KUSTOMIZE_GROUP};
+use super::{Flux, HELM_RELEASE, generated, kustomization, release, source};
+use super::{KUSTOMIZATION, KUSTOMIZATION_LABEL, KUSTOMIZATION_NAMESPACE_LABEL};
 use crate::cluster::{ClusterHandle, Listing};
 use crate::kubernetes::{Kind, LiveObject, ObjectId};
 use crate::model::Problem;
@@ -11,13 +11,17 @@ use crate::value::Text;
 
 impl Controller for Flux {
     fn is_app(&self, kind: &Kind) -> bool {
-        (kind.group(), &*kind.name) == (KUSTOMIZE_GROUP, "Kustomization")
+        [KUSTOMIZATION, HELM_RELEASE].iter().any(|it| is(kind, *it))
     }
 
     fn read(&self, app: &App, view: &View<'_>) -> Result<Recipe, Unread> {
         let mut app = app.clone();
         (app.id.namespace).get_or_insert_with(|| view.context.namespace.clone());
-        kustomization::read(&app, view)
+        if is(&app.id.kind, HELM_RELEASE) {
+            Ok(release::read(&app, view))
+        } else {
+            kustomization::read(&app, view)
+        }
     }
 
     fn words_of_apps_with_files(&self) -> &'static [&'static str] {
@@ -29,7 +33,7 @@ impl Controller for Flux {
     }
 
     fn is_input(&self, kind: &Kind) -> bool {
-        kind.group() == source::GROUP || kind.holds_data()
+        [source::GROUP, generated::GROUP].contains(&kind.group()) || kind.holds_data()
     }
 
     fn live_apps(
@@ -41,7 +45,7 @@ impl Controller for Flux {
         // New apps may deploy anywhere, so the roles for all of them span the cluster.
         rights.span_cluster |= namespace.is_none();
         let mut apps = Vec::new();
-        for (version, name) in super::super::DEPLOYING_KINDS {
+        for (version, name) in [KUSTOMIZATION, HELM_RELEASE] {
             let kind = Kind::new(version, name);
             let within = namespace.map(Text::from);
             rights.grant(
@@ -62,12 +66,18 @@ impl Controller for Flux {
                     .map(|object| LiveApp {
                         parent: parent_of(&object),
                         record: record_of(&object),
+                        has_other_record: false,
                         object,
                     }),
             );
         }
         Ok(apps)
     }
+}
+
+/// In any version.
+fn is(kind: &Kind, (version, name): (&str, &str)) -> bool {
+    kind.name == name && version.split('/').next() == Some(kind.group())
 }
 
 /// The Kustomization that applies an object.
@@ -81,6 +91,10 @@ pub(super) fn parent_of(live: &LiveObject) -> Option<ObjectId> {
 
 /// A revision is `main@sha1:COMMIT`, and was `main/COMMIT` before Flux 2.0.
 fn record_of(live: &LiveObject) -> LiveRecord {
+    // It is checked by Helm's record, which takes no render.
+    if is(&live.id.kind, HELM_RELEASE) {
+        return LiveRecord::Checkout;
+    }
     let status = live.status();
     let revision = status.str_at(&["lastAppliedRevision"]);
     match revision.and_then(|it| it.rsplit([':', '/']).next()) {

@@ -3,8 +3,7 @@
 use regex::Regex;
 
 use super::selector::Selector;
-use crate::kubernetes::{LiveObject, ObjectId};
-use crate::model::Outcome;
+use crate::kubernetes::ObjectId;
 use crate::tools::json_pointer;
 use crate::value::{Pattern, Value};
 
@@ -16,19 +15,6 @@ pub(super) struct IgnoreRule {
     parts: Vec<Option<Regex>>,
     labels: Selector,
     annotations: Selector,
-}
-
-pub(super) fn rules_of(release: &LiveObject, outcome: &mut Outcome) -> Vec<IgnoreRule> {
-    let entries = release.body.items_at(&["spec", "driftDetection", "ignore"]);
-    let rules = Vec::from_iter(entries.iter().filter_map(IgnoreRule::parse));
-    if rules.len() < entries.len() {
-        outcome.warn(format!(
-            "The HelmRelease {} has an entry in driftDetection.ignore whose path or target is not \
-             valid, so nothing is ignored for it.",
-            release.id.name
-        ));
-    }
-    rules
 }
 
 impl IgnoreRule {

@@ -40,9 +40,20 @@ pub(super) fn require(id: &ObjectId, view: &View<'_>) -> Result<Arc<App>, Proble
     })
 }
 
+/// For a source whose content is not in git.
+pub(super) fn beyond(id: &ObjectId) -> Unread {
+    let problem = Problem::new(
+        format!("its source is the {} {}", id.kind.name, id.name),
+        "Review that change where the artifact is built.",
+    );
+    Unread::Beyond(ARTIFACTS, problem)
+}
+
 /// The files that a source fetches.
 pub(super) struct Artifact {
     pub files: Files,
+    /// Where they have what the app takes from it, from the repository's root.
+    pub path: String,
     /// The source's own; empty if it is not known.
     pub spec: Value,
 }
@@ -50,6 +61,11 @@ pub(super) struct Artifact {
 impl Artifact {
     /// `path` is what the app takes from it.
     pub(super) fn of(id: &ObjectId, path: &str, view: &View<'_>) -> Result<Self, Unread> {
+        if id.kind.name == "ExternalArtifact"
+            && let Some((source, start)) = super::generated::origin(id, path, view)
+        {
+            return Self::of(&source, &format!("./{}/{path}", start.display()), view);
+        }
         let is_bootstrap = id.name == BOOTSTRAP && id.namespace.as_deref() == Some(BOOTSTRAP);
         // A source that may well be made from this repository is touched by an edit to that path.
         let suspect = |unread: Unread| {
@@ -65,11 +81,7 @@ impl Artifact {
         };
         let source = require(id, view);
         if id.kind.name != "GitRepository" {
-            let problem = Problem::new(
-                format!("its source is the {} {}", id.kind.name, id.name),
-                "Review that change where the artifact is built.",
-            );
-            return Err(suspect(Unread::Beyond(ARTIFACTS, problem)));
+            return Err(suspect(beyond(id)));
         }
         let spec = match source {
             Ok(source) => source.body.get("spec").cloned().unwrap_or_default(),
@@ -77,6 +89,7 @@ impl Artifact {
             Err(_) if is_bootstrap && view.cluster().is_none() => {
                 return Ok(Self {
                     files: view.own_files(Reference::Default)?,
+                    path: path.to_owned(),
                     spec: Value::Null,
                 });
             }
@@ -95,7 +108,8 @@ impl Artifact {
             );
             return Err(Unread::Beyond(ARTIFACTS, problem));
         }
-        Ok(Self { files, spec })
+        let path = path.to_owned();
+        Ok(Self { files, path, spec })
     }
 
     pub(super) fn is_suspended(&self) -> bool {

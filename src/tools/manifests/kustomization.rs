@@ -39,7 +39,7 @@ pub(super) struct Kustomization {
 }
 
 /// The kustomization file in a folder, or the path itself if it is one.
-pub(super) fn file_at(path: &Path) -> Option<PathBuf> {
+pub(crate) fn file_at(path: &Path) -> Option<PathBuf> {
     let is_named = path
         .file_name()
         .is_some_and(|name| FILE_NAMES.iter().any(|known| name == *known));

@@ -10,6 +10,7 @@ mod membership;
 mod not_objects;
 mod overlay;
 mod parse;
+mod patched;
 mod read;
 pub(super) mod requests;
 
@@ -26,9 +27,11 @@ use crate::source::{Base, FileSource, Roots};
 use command::Applied;
 pub(crate) use deployer::Applier;
 pub(crate) use deployer::last_write_by_annotation;
+pub(crate) use kustomization::file_at as kustomization_in;
 pub(crate) use membership::mark_like;
-pub(crate) use overlay::{Overlay, has_kustomization};
-pub(super) use parse::parse;
+pub(crate) use overlay::Overlay;
+pub(super) use parse::{Manifest, parse};
+pub(super) use patched::patch;
 use read::ManifestsAt;
 pub(crate) use read::declare_rendered;
 

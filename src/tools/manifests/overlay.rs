@@ -17,10 +17,6 @@ use crate::source::apps::{Contents, Files};
 use crate::source::{SourceContext, Trust};
 use crate::value::Value;
 
-pub(crate) fn has_kustomization(folder: &Path) -> bool {
-    kustomization::file_at(folder).is_some()
-}
-
 pub(crate) struct Overlay {
     kustomization: Kustomization,
     document: Value,

@@ -245,8 +245,7 @@ fn a_namespace_selects_the_applications_that_deploy_to_it() {
 fn manifests_that_deploy_others_say_that_those_were_not_checked() {
     for (api_version, kind) in [
         ("argoproj.io/v1alpha1", "Application"),
-        ("helm.toolkit.fluxcd.io/v2", "HelmRelease"),
-        ("kustomize.toolkit.fluxcd.io/v1", "Kustomization"),
+        ("argoproj.io/v1alpha1", "ApplicationSet"),
     ] {
         let workspace = Workspace::new();
         let metadata = "metadata: {name: shop, namespace: a}";
@@ -257,9 +256,6 @@ fn manifests_that_deploy_others_say_that_those_were_not_checked() {
         let report = workspace
             .check("--manifests shop.yaml --live shop.yaml")
             .report();
-        assert_passes_over(
-            &report,
-            &format!("{kind}s, whose deployed objects were not checked"),
-        );
+        assert_passes_over(&report, "whose deployed objects were not checked");
     }
 }

@@ -69,7 +69,15 @@ const TOOLS: [Tool; 4] = [
 ];
 
 /// Only the tests of one source need each of these, so they are installed when one asks.
-const ON_DEMAND: [Tool; 3] = [
+const ON_DEMAND: [Tool; 4] = [
+    Tool {
+        name: "flux-cli",
+        program: "flux",
+        version_arguments: &["--version"],
+        version_text: "flux version 2.8.",
+        conda_package: "flux=2.8",
+        download: None,
+    },
     Tool {
         name: "tofu",
         program: "tofu",

@@ -6,54 +6,38 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
+use super::left_out::LeftOut;
 use crate::source::apps::Files;
 use crate::tools::flux::source::Artifact;
-use crate::tools::manifests::has_kustomization;
+use crate::tools::manifests::kustomization_in;
 use crate::value::Value;
 
-/// Of what Flux leaves out of an artifact by default, all that could be taken for manifests.
-const LEFT_OUT: [&str; 13] = [
-    ".git",
-    ".github",
-    ".circleci",
-    ".travis.yml",
-    ".gitlab-ci.yml",
-    "appveyor.yml",
-    ".drone.yml",
-    "cloudbuild.yaml",
-    "codeship-services.yml",
-    "codeship-steps.yml",
-    ".goreleaser.yml",
-    ".sops.yaml",
-    ".flux.yaml",
-];
-
 /// The YAML files below a folder. A subfolder with a kustomization stands for all that is in it.
-pub(super) fn resources(_artifact: &Artifact, folder: &Path) -> Result<Vec<Value>> {
-    let mut listed = Vec::new();
-    let mut entries = WalkDir::new(folder)
-        .min_depth(1)
-        .sort_by_file_name()
-        .into_iter();
+pub(super) fn resources(artifact: &Artifact, folder: &Path) -> Result<Vec<Value>> {
+    let (mut listed, mut left_out) = (Vec::new(), LeftOut::at(artifact, folder)?);
+    let entries = WalkDir::new(folder).min_depth(1).sort_by_file_name();
+    let mut entries = entries
+        .into_iter()
+        .filter_entry(|it| it.file_name() != ".git");
     while let Some(entry) = entries.next() {
         let entry = entry.with_context(|| format!("cannot read {}", folder.display()))?;
         let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
-        let is_left_out = LEFT_OUT.iter().any(|it| entry.file_name() == *it);
-        let is_listed = if is_folder {
-            has_kustomization(path)
+        // An artifact has no links.
+        let file = if is_folder {
+            left_out.enter(path)?;
+            kustomization_in(path)
         } else {
-            // An artifact has no links.
             let is_yaml = path
                 .extension()
                 .is_some_and(|it| it == "yaml" || it == "yml");
-            is_yaml && entry.file_type().is_file()
+            (is_yaml && entry.file_type().is_file()).then(|| path.to_owned())
         };
-        if is_folder && (is_left_out || is_listed) {
-            entries.skip_current_dir();
-        }
-        if is_listed && !is_left_out {
+        if file.is_some_and(|file| !left_out.has(&file)) {
             let inside = Path::new(".").join(path.strip_prefix(folder)?);
             listed.push(Value::from(&*inside.to_string_lossy()));
+            if is_folder {
+                entries.skip_current_dir();
+            }
         }
     }
     Ok(listed)

@@ -4,6 +4,7 @@
 
 mod deployer;
 mod generate;
+mod left_out;
 pub(crate) mod rules;
 mod variables;
 
@@ -14,7 +15,7 @@ use crate::model::Problem;
 use crate::source::Declarations;
 use crate::source::apps::{App, Occasion, Policy, Recipe, Removal, Unread, View, other_cluster};
 use crate::tools::manifests::requests::asks_flux;
-use crate::tools::manifests::{Overlay, declare_rendered, has_kustomization, requests};
+use crate::tools::manifests::{Overlay, declare_rendered, kustomization_in, requests};
 use crate::value::Value;
 use deployer::KustomizeController;
 use variables::Variables;
@@ -25,8 +26,8 @@ pub(super) fn read(app: &App, view: &View<'_>) -> Result<Recipe, Unread> {
     // These come first, so that they count as inputs whatever else fails.
     let variables = Variables::of(app, view);
     let artifact = Artifact::of(&source::id_of(spec.get("sourceRef"), &app.id)?, path, view)?;
-    let (files, folder) = (&artifact.files, artifact.files.locate(path)?);
-    let listed = if has_kustomization(&folder) {
+    let (files, folder) = (&artifact.files, artifact.files.locate(&artifact.path)?);
+    let listed = if kustomization_in(&folder).is_some() {
         None
     } else {
         files.depends_on(&folder);
@@ -101,6 +102,7 @@ fn policy_of(spec: &Value, artifact: &Artifact) -> Policy {
             |body| asks_flux(body, "force", "enabled")
         },
         on_leaving,
+        on_emptying: None,
         on_deletion: match spec.str_at(&["deletionPolicy"]) {
             _ if is_suspended => Removal::Orphan("Its Kustomization is suspended, so it stays."),
             Some("Orphan") => Removal::Orphan("Its Kustomization's deletionPolicy keeps it."),

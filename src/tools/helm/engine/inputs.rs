@@ -202,6 +202,25 @@ impl ReleaseInputs {
         self.flag("skipSchemaValidation")
     }
 
+    /// The files that take the place of the chart's defaults, and whether they may be missing.
+    pub(super) fn values_files(&self) -> (Vec<Text>, bool) {
+        let files = self.options.get("valuesFiles").into_iter();
+        let files = files
+            .flat_map(|it| it.items_at(&[]))
+            .filter_map(Value::scalar_text);
+        (files.collect(), self.flag("ignoreMissingValuesFiles"))
+    }
+
+    /// A controller may add `+BUILD` to a chart's version. That is then taken to stay as deployed.
+    pub(super) fn keep_build_of(&mut self, deployed_version: &str) {
+        self.options
+            .insert("deployedBuild", deployed_version.into());
+    }
+
+    pub(super) fn deployed_build(&self) -> Option<&str> {
+        self.text(&["deployedBuild"])
+    }
+
     pub(super) fn prefer_repository(&mut self) {
         self.options.insert("prefersRepository", Value::Bool(true));
     }

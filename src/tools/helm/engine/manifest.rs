@@ -33,7 +33,7 @@ impl ChartObject {
         )
     }
 
-    pub(super) fn is_hook(&self) -> bool {
+    pub(crate) fn is_hook(&self) -> bool {
         self.events().is_some()
     }
 
@@ -74,7 +74,7 @@ impl ChartObject {
             && self.template.split('/').any(|folder| folder == "crds")
     }
 
-    pub(super) fn is_managed(&self) -> bool {
+    pub(crate) fn is_managed(&self) -> bool {
         !self.is_hook() && !self.is_from_crds()
     }
 }

@@ -21,8 +21,8 @@ pub(crate) use inputs::ReleaseInputs;
 pub(crate) use manifest::{ChartObject, parse_manifest};
 pub(crate) use record::Record;
 pub(crate) use release::{
-    ChartIntent, Intent, Occasion, PlannerFacts, PreviewPlanner, Release, StackRelease,
-    UpgradePlanner, Voice, WriteOnly, declare,
+    ChartIntent, ControllerPlanner, HelmController, Intent, Occasion, PlannerFacts, PreviewPlanner,
+    Release, StackRelease, UpgradePlanner, Voice, WriteOnly, declare,
 };
 pub(super) use release::{Releases, find_every, find_one, secrecy::note_record};
 pub(super) use render::Renderer;

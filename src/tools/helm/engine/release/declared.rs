@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::base::Base;
-use super::plan::Planner;
+use super::plan::{HelmController, Planner};
 use super::{Occasion, Voice, WriteOnly};
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::{Action, DeclaredBy, Hints, Origin};
@@ -16,6 +16,8 @@ use crate::value::{FieldPath, Text, Value};
 pub(crate) struct Release {
     pub namespace: Option<Text>,
     pub name: Text,
+    /// Where its objects go, if that is not where its records are.
+    pub target_namespace: Option<Text>,
     /// Where Helm keeps its records, if the source says.
     pub driver: Option<Driver>,
     /// Whether its absence is drift. One that is known only from a spec is a change instead.
@@ -107,6 +109,13 @@ impl Release {
     pub(super) fn reinstalls_if_forbidden(&self) -> bool {
         self.inputs()
             .is_some_and(ReleaseInputs::reinstalls_if_forbidden)
+    }
+
+    pub(super) fn controller(&self) -> Option<&dyn HelmController> {
+        match &self.intent {
+            Some(Intent::Chart(intent)) => intent.planner.controller(),
+            _ => None,
+        }
     }
 
     /// The tool that embeds Helm for this release, if one does.

@@ -58,7 +58,9 @@ use lookup::Found;
 pub(crate) use lookup::{find_every, find_one};
 use moved::Revisited;
 pub(crate) use occasion::Occasion;
-pub(crate) use plan::{PlannerFacts, PreviewPlanner, UpgradePlanner};
+pub(crate) use plan::{
+    ControllerPlanner, HelmController, PlannerFacts, PreviewPlanner, UpgradePlanner,
+};
 use stored::Stored;
 pub(crate) use wanted::{Voice, declare};
 pub(crate) use write_only::WriteOnly;
@@ -309,9 +311,20 @@ impl ReleaseCheck<'_> {
         let histories = self.stored().into_iter().map(|stored| &stored.history);
         let records = histories.flat_map(|it| it.others.iter().chain([&it.record]));
         let values = Vec::from_iter(records.map(|record| record.config.clone()));
+        let controller = self.release.controller();
+        if let Some(controller) = controller {
+            (values.iter()).for_each(|it| controller.note_secrets(it, self.secrets));
+        }
         let values = [((self.namespace.clone(), self.release.name.clone()), values)].into();
         let (revision, stored) = (self.revision(), self.stored.ok().flatten());
-        let objects = objects::declare(self.release, revision, stored, next, &self.handle.cluster);
+        let mut objects =
+            objects::declare(self.release, revision, stored, next, &self.handle.cluster);
+        let places = self.release.origin.places.iter();
+        let edits = places.filter(|place| place.edited_lines().is_some());
+        for declared in objects.iter_mut().map(|it| &mut it.declared) {
+            declared.origin.places.extend(edits.clone().cloned());
+            controller.inspect(|it| it.adapt(declared));
+        }
         Expansion {
             objects,
             outcome,
@@ -337,6 +350,7 @@ impl ReleaseCheck<'_> {
         let recorded = self.record().map(|record| &record.namespace);
         recorded
             .filter(|namespace| !namespace.is_empty())
+            .or(self.release.target_namespace.as_ref())
             .unwrap_or(self.namespace)
     }
 

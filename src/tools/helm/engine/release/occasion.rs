@@ -15,6 +15,8 @@ pub(crate) enum Occasion {
     Always,
     /// If what it renders differs from what is recorded, whatever the cluster holds.
     IfRenderDiffers,
+    /// If the branch gives it other inputs than the base does.
+    IfInputsDiffer,
     /// Always, but with no `--install`, so that it fails on a release that is not there.
     UpgradeOnly,
 }
@@ -26,6 +28,7 @@ const NOT_INSTALLED: &str =
 pub(super) fn settle(check: &ReleaseCheck<'_>, next: Option<&NextObjects>, changes: &mut Outcome) {
     let release = check.release;
     let is_idle = check.context.deploys_changed_only && base::is_untouched(check)
+        || release.occasion == Occasion::IfInputsDiffer && base::is_same(check)
         || release.occasion == Occasion::IfRenderDiffers
             && next.is_some_and(|next| shows_no_difference(check, next));
     if is_idle {

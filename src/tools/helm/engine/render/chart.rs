@@ -51,26 +51,32 @@ impl Chart {
                 .write(&path, |_, text| text.to_owned())
                 .map_err(cannot_write)?;
         }
-        let describe = || -> Result<Self> {
-            let metadata = files.yaml(Path::new("Chart.yaml"))?;
-            let text = |key| text_at(&metadata, key);
-            ensure!(!text("name").is_empty(), "its Chart.yaml has no name");
-            Ok(Self {
-                name: text("name"),
-                version: text("version"),
-                defaults: values::as_helm_holds(defaults(&files, Path::new(""))?),
-                is_local: location.local_path().is_some(),
-                folder: location
-                    .local_path()
-                    .filter(|path| path.is_dir())
-                    .map(Path::to_owned),
-                traits: Traits::of(files.templates()),
-                path,
-                files,
-                copies: Memo::default(),
-            })
-        };
-        describe().map_err(|error| unreadable(location, &error))
+        let local = location.local_path();
+        let folder = local.filter(|path| path.is_dir()).map(Path::to_owned);
+        Self::of(files, path, local.is_some(), folder).map_err(|error| unreadable(location, &error))
+    }
+
+    /// `path` is where Helm finds these files.
+    pub(super) fn of(
+        files: Files,
+        path: PathBuf,
+        is_local: bool,
+        folder: Option<PathBuf>,
+    ) -> Result<Self> {
+        let metadata = files.yaml(Path::new("Chart.yaml"))?;
+        let text = |key| text_at(&metadata, key);
+        ensure!(!text("name").is_empty(), "its Chart.yaml has no name");
+        Ok(Self {
+            name: text("name"),
+            version: text("version"),
+            defaults: values::as_helm_holds(defaults(&files, Path::new(""))?),
+            is_local,
+            folder,
+            traits: Traits::of(files.templates()),
+            path,
+            files,
+            copies: Memo::default(),
+        })
     }
 
     pub(crate) fn looks_up(&self) -> bool {

@@ -7,6 +7,7 @@ mod helm;
 mod helmignore;
 pub(crate) mod perturb;
 mod recorded;
+mod repackage;
 mod template;
 mod variant;
 
@@ -22,12 +23,13 @@ use crate::source::Trust;
 pub(crate) use chart::Chart;
 pub(crate) use fetch::Location;
 use helm::Helm;
+use repackage::Repackaging;
 pub(crate) use template::{Request, Target};
 
 pub(crate) struct Renderer {
     helm: Helm,
     trust: Trust,
-    charts: Memo<Location, Result<Arc<Chart>, Problem>>,
+    charts: Memo<(Location, Option<Repackaging>), Result<Arc<Chart>, Problem>>,
 }
 
 impl Renderer {
@@ -67,8 +69,14 @@ impl Renderer {
         trust: &Trust,
     ) -> Result<Arc<Chart>, Problem> {
         let location = Location::of(inputs, folder);
-        self.charts.get(location.clone(), || {
+        let chart = self.charts.get((location.clone(), None), || {
             Chart::load(&location, &self.helm, trust).map(Arc::new)
+        })?;
+        let Some(repackaging) = Repackaging::of(inputs, &chart, folder) else {
+            return Ok(chart);
+        };
+        self.charts.get((location, Some(repackaging.clone())), || {
+            repackaging.apply(&chart, &self.helm).map(Arc::new)
         })
     }
 }

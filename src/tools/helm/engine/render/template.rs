@@ -29,6 +29,8 @@ pub(crate) struct Target<'a> {
     pub read_only: &'a ReadOnly,
 }
 
+type Finish<'a> = &'a (dyn Fn(Vec<ChartObject>) -> Result<Vec<ChartObject>, Problem> + Sync);
+
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
     pub chart: &'a Chart,
@@ -41,6 +43,8 @@ pub(crate) struct Request<'a> {
     pub integers: &'a [FieldPath],
     pub post_renderer: Option<&'a str>,
     pub post_renderer_arguments: &'a [Value],
+    /// What the program that runs Helm does to the objects.
+    pub finish: Option<Finish<'a>>,
     /// Where the post-renderer's path starts.
     pub folder: &'a Path,
     pub is_upgrade: bool,
@@ -163,11 +167,15 @@ impl Renderer {
             }
         };
         let text = self.post_render(text, request)?;
-        parse_manifest(&text).map_err(|error| {
+        let objects = parse_manifest(&text).map_err(|error| {
             request
                 .failure()
                 .quoting(&format!("in its output, {error:#}"))
-        })
+        })?;
+        match request.finish {
+            Some(finish) => finish(objects),
+            None => Ok(objects),
+        }
     }
 
     fn template(&self, chart: &Path, request: Request<'_>) -> Result<Command, Problem> {

@@ -78,6 +78,7 @@ pub(super) fn pair(named: &mut Vec<Release>, bases: Vec<Base>, namespace: &str) 
                 positions.insert(key(earlier), named.len());
                 let dropped = Release {
                     driver: earlier.driver,
+                    target_namespace: earlier.target_namespace.clone(),
                     intent: leaving,
                     doubt: earlier.doubt.clone(),
                     // The base's files are not in the pull request, so nothing points into them.

@@ -1,6 +1,7 @@
 //! What the next deploy changes in a release: first in its inputs, and then in its objects.
 
 mod compare;
+mod controlled;
 mod past;
 mod preview;
 mod render;
@@ -25,6 +26,7 @@ use crate::tools::helm::engine::{
 use crate::value::{FieldPath, Pattern, Value};
 
 use compare::{ComparedInputs, UNPINNED};
+pub(crate) use controlled::{ControllerPlanner, HelmController};
 pub(crate) use preview::PreviewPlanner;
 pub(super) use render::once as render_once;
 pub(crate) use upgrade::UpgradePlanner;
@@ -62,6 +64,11 @@ pub(crate) struct PlannerFacts {
 /// nothing has resolved, and a preview is the word of the tool that will deploy.
 pub(crate) trait Planner: Send + Sync {
     fn facts(&self) -> &PlannerFacts;
+
+    /// The controller that runs Helm, if one does.
+    fn controller(&self) -> Option<&dyn HelmController> {
+        None
+    }
 
     /// Whether the upgrade keeps deployed values that these inputs lack.
     fn keeps_values(&self, inputs: &ReleaseInputs) -> bool;

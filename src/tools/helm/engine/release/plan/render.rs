@@ -61,7 +61,12 @@ fn with_request<T>(
         values::drop_restated_nulls(&mut values, &intent.inputs.values, &record.config);
     }
     let integers = integers(intent, inputs, check.record());
+    let finish = |objects| match intent.planner.controller() {
+        Some(it) => it.post_render(objects, check.recorded_objects(), check.context),
+        None => Ok(objects),
+    };
     let request = Request {
+        finish: Some(&finish),
         chart,
         namespace: check.target_namespace(),
         release: &check.release.name,

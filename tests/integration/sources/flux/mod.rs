@@ -1,0 +1,89 @@
+//! Flux's apps, followed from a real git repository. `tests/cases/gitops` has what the real
+//! controllers were seen to do.
+
+mod cluster;
+mod following;
+mod real_build;
+mod releases;
+
+use crate::support::report::Report;
+use crate::support::workspace::Workspace;
+
+const SOURCE: &str = "
+apiVersion: source.toolkit.fluxcd.io/v1
+kind: GitRepository
+metadata: {name: fleet, namespace: flux-system}
+spec: {url: 'ssh://git@git.example.com/acme/fleet', ref: {branch: main}}
+";
+
+const INIT: &str =
+    "git init -q -b main && git remote add origin https://git.example.com/acme/fleet";
+
+/// A repository that has its source in `cluster/`, and no commit yet.
+fn fleet() -> Workspace {
+    let mut workspace = Workspace::new().with_tools();
+    workspace.add_tools("kustomize");
+    workspace.write("cluster/source.yaml", SOURCE);
+    sh(&workspace, INIT);
+    workspace
+}
+
+fn sh(workspace: &Workspace, script: &str) -> String {
+    workspace.bash(script).run().assert_exit(0).stdout.clone()
+}
+
+/// Commits the base, and starts the branch.
+fn branch(workspace: &Workspace) {
+    sh(workspace, "commit base && git switch -qc change");
+}
+
+fn offline(workspace: &Workspace) -> Report {
+    let arguments = "--manifests cluster --base-ref main --offline";
+    workspace.check(arguments).report()
+}
+
+/// One that deploys the folder of its own name. `more` continues its spec.
+fn kustomization(name: &str, more: &str) -> String {
+    format!(
+        "---
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {{name: {name}, namespace: flux-system}}
+spec:
+  path: ./{name}
+  prune: true
+  sourceRef: {{kind: GitRepository, name: fleet}}
+  {more}
+"
+    )
+}
+
+fn config_map(name: &str, namespace: &str, data: &str) -> String {
+    format!(
+        "---
+apiVersion: v1
+kind: ConfigMap
+metadata: {{name: {name}, namespace: {namespace}}}
+data:
+  {data}
+"
+    )
+}
+
+/// Makes `program` note each of its runs in `../runs`, with its folder and its arguments.
+fn count_runs(workspace: &mut Workspace, program: &str) {
+    let real = sh(workspace, &format!("command -v {program}"));
+    let log = workspace.path("../runs");
+    let script = format!(
+        "echo \"$PWD $*\" >>{}\nexec {} \"$@\"",
+        log.display(),
+        real.trim()
+    );
+    workspace.write("../runs", "");
+    workspace.write_script(&format!("../counted/{program}"), &script);
+    let (first, rest) = (
+        workspace.path("../counted"),
+        sh(workspace, "printf %s \"$PATH\""),
+    );
+    workspace.set_env("PATH", format!("{}:{rest}", first.display()));
+}

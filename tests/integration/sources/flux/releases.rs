@@ -1,0 +1,162 @@
+//! HelmReleases with no cluster, rendered by the real Helm.
+
+use super::{branch, config_map, count_runs, fleet, kustomization, offline, sh};
+use crate::sources::source_of;
+use crate::support::report::change;
+use crate::support::workspace::Workspace;
+
+pub(super) const TEMPLATE: &str = "\
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Release.Name }}
+data:
+  chart: {{ .Chart.Version | quote }}
+  level: {{ .Values.level }}
+  user: {{ .Values.db.user }}
+";
+
+pub(super) fn write_chart(workspace: &Workspace) {
+    workspace.write(
+        "chart/Chart.yaml",
+        "{apiVersion: v2, name: shop, version: 1.0.0}",
+    );
+    workspace.write("chart/values.yaml", "{level: info, db: {user: app}}");
+    workspace.write("chart/templates/map.yaml", TEMPLATE);
+}
+
+/// `chart` continues the chart's spec, and `more` its own.
+pub(super) fn helm_release(name: &str, chart: &str, more: &str) -> String {
+    format!(
+        "---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {{name: {name}, namespace: flux-system}}
+spec:
+  chart: {{spec: {{chart: ./chart, sourceRef: {{kind: GitRepository, name: fleet}}, {chart}}}}}
+  {more}
+"
+    )
+}
+
+fn with_release(chart: &str, more: &str) -> Workspace {
+    let workspace = fleet();
+    write_chart(&workspace);
+    workspace.write("cluster/apps.yaml", kustomization("apps", ""));
+    workspace.write("apps/api.yaml", helm_release("api", chart, more));
+    workspace
+}
+
+#[test]
+fn one_value_costs_two_renders_and_points_at_its_line() {
+    let mut workspace = with_release("", "targetNamespace: shop\n  values:\n    level: warn");
+    workspace.write("apps/web.yaml", helm_release("web", "", ""));
+    branch(&workspace);
+    count_runs(&mut workspace, "helm");
+    workspace.replace("apps/api.yaml", "warn", "trace");
+    let (report, level) = (offline(&workspace), change("ConfigMap/shop-api", "level"));
+    report.assert_only(&[level.clone(), change("HelmRelease/api", "level")]);
+    assert_eq!(source_of(&report, &level), "apps/api.yaml:9");
+    let runs = workspace.read("../runs");
+    let renders = runs.lines().filter(|it| it.contains(" template "));
+    assert_eq!(
+        Vec::from_iter(renders.map(|it| it.contains("=shop "))),
+        [true, true],
+        "{runs}"
+    );
+}
+
+#[test]
+fn a_template_is_deployed_only_with_a_new_version_or_by_revision() {
+    let edit = |workspace: &Workspace| {
+        branch(workspace);
+        workspace.write(
+            "chart/templates/map.yaml",
+            format!("{TEMPLATE}  added: text\n"),
+        );
+    };
+    let added = change("ConfigMap/api", "added");
+    let workspace = with_release("reconcileStrategy: Revision", "");
+    edit(&workspace);
+    offline(&workspace).assert_only(std::slice::from_ref(&added));
+
+    let workspace = with_release("", "");
+    edit(&workspace);
+    offline(&workspace)
+        .assert_only(&[])
+        .assert_warns("keeps its version");
+    workspace.replace("chart/Chart.yaml", "1.0.0", "1.0.1");
+    let versions = [
+        change("ConfigMap/api", "chart"),
+        change("Release/api", "version"),
+    ];
+    offline(&workspace).assert_only(&[&versions[..], &[added]].concat());
+}
+
+#[test]
+fn values_files_take_the_place_of_the_defaults() {
+    let workspace = with_release("valuesFiles: [chart/values.yaml]", "");
+    workspace.write("prod.yaml", "level: error");
+    branch(&workspace);
+    workspace.replace("apps/api.yaml", "values.yaml]", "values.yaml, prod.yaml]");
+    let files = change("HelmRelease/api", "valuesFiles");
+    offline(&workspace).assert_only(&[change("ConfigMap/api", "level"), files]);
+}
+
+/// `flux debug helmrelease --show-values` was seen to answer so.
+#[test]
+fn a_target_path_beats_only_a_nested_value_that_nothing_else_has() {
+    for (path, is_seen) in [("db.user", true), ("level", false)] {
+        let more = format!(
+            "valuesFrom: [{{kind: ConfigMap, name: extra, valuesKey: word, targetPath: {path}}}]
+  values: {{level: warn, db: {{user: inline}}}}"
+        );
+        let workspace = with_release("", &more);
+        workspace.write(
+            "apps/extra.yaml",
+            config_map("extra", "flux-system", "word: first"),
+        );
+        branch(&workspace);
+        workspace.replace("apps/extra.yaml", "first", "second");
+        let mut expected = vec![change("ConfigMap/extra", "word")];
+        expected.extend(is_seen.then(|| change("ConfigMap/api", "user")));
+        offline(&workspace).assert_only(&expected);
+    }
+}
+
+#[test]
+fn a_pruned_release_is_uninstalled_and_an_orphaned_one_is_not() {
+    for (prunes, count) in [("true", 3), ("false", 1)] {
+        let workspace = with_release("", "");
+        workspace.replace(
+            "cluster/apps.yaml",
+            "prune: true",
+            &format!("prune: {prunes}"),
+        );
+        workspace.write("apps/.keep", "");
+        branch(&workspace);
+        sh(&workspace, "rm apps/api.yaml");
+        let gone = ["HelmRelease/api", "Release/api", "ConfigMap/api"].map(|it| change(it, ""));
+        offline(&workspace).assert_only(&gone[..count]);
+    }
+}
+
+#[test]
+fn encrypted_values_are_unchecked_only_if_they_change() {
+    let workspace = with_release(
+        "",
+        "valuesFrom: [{kind: Secret, name: keys}]\n  values: {level: warn}",
+    );
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: keys, namespace: flux-system}, \
+                  stringData: {values.yaml: 'ENC[first]'}, sops: {mac: 'ENC[a]'}}";
+    workspace.write("apps/keys.yaml", secret);
+    branch(&workspace);
+    workspace.replace("apps/api.yaml", "warn", "trace");
+    let levels = [
+        change("ConfigMap/api", "level"),
+        change("HelmRelease/api", "level"),
+    ];
+    offline(&workspace).assert_only(&levels);
+    workspace.replace("apps/keys.yaml", "first", "second");
+    offline(&workspace).assert_unchecked("Secret keys");
+}
