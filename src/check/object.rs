@@ -95,7 +95,7 @@ impl<'a> ObjectCheck<'a> {
         let (mut write, mut forecast) = (None, Forecast::default());
         match (pair, live) {
             (Some(pair), _) => {
-                if adopted.is_none() {
+                if adopted.is_none() && !cluster.handle.cluster.is_stand_in() {
                     sifted.drift = pair.sift();
                 }
                 let idle = bodies(
@@ -110,7 +110,9 @@ impl<'a> ObjectCheck<'a> {
                     adopted.and_then(|_| forecast::doubt_of_adoption(pair, &sifted.changes));
                 forecast.lacked.extend(doubt);
             }
-            (None, Some(_)) => (forecast.failures).extend(forecast::of_existing_object(declared)),
+            (None, Some(live)) => {
+                (forecast.failures).extend(forecast::of_existing_object(declared, live))
+            }
             (None, None) if recorded.is_none() || problem.is_none() => {
                 write = self.creation(&evidence);
             }

@@ -50,9 +50,22 @@ pub(crate) fn doubt_of_adoption(pair: Pair<'_>, changes: &[Judged<'_>]) -> Optio
 }
 
 /// For a new object that exists already, and that the deploy does not adopt.
-pub(crate) fn of_existing_object(declared: &Declared) -> Option<Failure> {
+pub(crate) fn of_existing_object(declared: &Declared, live: &LiveObject) -> Option<Failure> {
     let plan = declared.plan.as_ref();
     let plan = plan.filter(|plan| plan.action == Action::Create)?;
+    let has_other = |mark: &Mark| {
+        let held = live.body.str_at(&["metadata", mark.map, mark.key]);
+        held.is_some_and(|held| held != mark.value)
+    };
+    let owner = (declared.facts.owner_by_marks)(&live.body);
+    let owner = owner.filter(|_| declared.facts.marks.iter().any(has_other));
+    if let Some(owner) = owner.filter(|_| plan.when_existing == WhenExisting::AdoptIfMarked) {
+        let reason = format!(
+            "It exists already, and belongs to {owner}. Give it another name, take it out of that \
+             first, or tell the deployer to take ownership."
+        );
+        return Some(Failure::at(FieldPath::default(), reason));
+    }
     let reason = match plan.when_existing {
         WhenExisting::AdoptIfMarked => {
             "It exists already, without the deployer's marks. Delete it, or tell the deployer to \

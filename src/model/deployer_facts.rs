@@ -1,7 +1,7 @@
 //! What is known of the tool that deploys an object, as far as no live object has a say in it.
 
 use super::{DeclaredBy, Writer};
-use crate::value::Text;
+use crate::value::{Text, Value};
 
 #[derive(Clone)]
 pub(crate) struct DeployerFacts {
@@ -10,6 +10,8 @@ pub(crate) struct DeployerFacts {
     /// no entry of the deployer's.
     pub creator: Writer,
     pub marks: Vec<Mark>,
+    /// Which of the tool's deploys a body's marks name, in words, if they name one.
+    pub owner_by_marks: fn(&Value) -> Option<String>,
     /// Whether the tool's last deploy failed, so that the record may not be what anybody wants.
     pub has_failed: bool,
     /// Whether a deploy is running now, or was killed halfway.
@@ -29,6 +31,7 @@ impl DeployerFacts {
             declared_by,
             creator,
             marks: Vec::new(),
+            owner_by_marks: |_| None,
             has_failed: false,
             is_deploying: false,
             forces_conflicts: false,

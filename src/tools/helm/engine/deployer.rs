@@ -14,6 +14,7 @@ use crate::sift::{About, Deployer, Drift, Field, LastWrite, Pair, Trial};
 use crate::value::{FieldPath, Text, Value};
 
 const RELEASE_NAME: &str = "meta.helm.sh/release-name";
+const RELEASE_NAMESPACE: &str = "meta.helm.sh/release-namespace";
 
 /// The revision of a release that counts.
 pub(crate) struct Revision {
@@ -47,13 +48,14 @@ impl Revision {
         DeployerFacts {
             marks: vec![
                 mark("annotations", RELEASE_NAME, &self.release),
-                mark(
-                    "annotations",
-                    "meta.helm.sh/release-namespace",
-                    &self.target_namespace,
-                ),
+                mark("annotations", RELEASE_NAMESPACE, &self.target_namespace),
                 mark("labels", "app.kubernetes.io/managed-by", "Helm"),
             ],
+            owner_by_marks: |body| {
+                let mark = |key| body.str_at(&["metadata", "annotations", key]);
+                let (namespace, name) = (mark(RELEASE_NAMESPACE)?, mark(RELEASE_NAME)?);
+                Some(format!("the release `{namespace}/{name}`"))
+            },
             is_deploying: self.is_being_deployed,
             forces_conflicts: self.forces_conflicts,
             ..DeployerFacts::new(self.declared_by(), creator)
