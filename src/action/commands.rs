@@ -39,9 +39,14 @@ impl Commands {
             .unwrap_or("default");
         let mut check = check_arguments(inputs, policy, configured, target, &report)?;
         check.extend(base.argument());
-        let has_only_the_base = policy.gets_no_secrets
-            && base.argument().is_some()
-            && lacks_only_a_cluster(inputs, configured);
+        // With no base, as at night, everything counts as deployed.
+        let has_base = base.argument().is_some() || inputs.text("base-manifests").is_some();
+        check.extend(flags(
+            "deploys",
+            inputs.text("deploys").filter(|_| has_base),
+        ));
+        let has_only_the_base =
+            policy.gets_no_secrets && has_base && lacks_only_a_cluster(inputs, configured);
         let is_offline = inputs.unless_auto("offline", ["true", "false"])?;
         check.extend(
             is_offline

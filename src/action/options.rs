@@ -33,7 +33,6 @@ pub(super) const CHECK_OPTIONS: &[CheckOption] = &[
     source("manifests", FileOrFolder).in_repository(),
     option("base-manifests", FileOrFolder),
     option("undeclared", Switch),
-    option("deploys", Text),
     option("namespace", Text),
     option("exclude-namespace", Text),
     option("config", FileAmongOthers),

@@ -37,6 +37,7 @@ pub(super) struct RbacArgs {
 }
 
 pub(super) fn run(args: RbacArgs) -> Result<ExitCode> {
+    args.sources.require_cluster()?;
     let mut subjects = Vec::from_iter(args.user.as_deref().map(RoleSubject::user));
     if let Some(account) = &args.service_account {
         let (namespace, name) = account

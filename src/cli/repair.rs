@@ -43,6 +43,7 @@ pub(super) struct RepairArgs {
 }
 
 pub(super) fn run(args: RepairArgs) -> Result<ExitCode> {
+    args.sources.require_cluster()?;
     let secrets = args.secrecy.secrets();
     let shown = args.secrecy.shown(args.sources.is_untrusted());
     let run = || {

@@ -75,6 +75,15 @@ impl SourceArgs {
         self.trust.is_untrusted
     }
 
+    /// For a command that is about the cluster alone.
+    pub(super) fn require_cluster(&self) -> Result<()> {
+        ensure!(
+            !self.selection.offline,
+            "only `check` works without a cluster; drop --offline"
+        );
+        Ok(())
+    }
+
     pub(super) fn named_config(&self) -> Option<PathBuf> {
         self.config.clone()
     }
@@ -100,6 +109,7 @@ impl SourceArgs {
         selection
             .paths_mut()
             .try_for_each(|path| trust.admit_argument(path))?;
+        let asks_for_changed_only = selection.deploys_changed_only();
         let mut config = Config::load(config.as_deref(), &trust)?;
         // Whoever names a cluster wants that checked, and not the configuration's dump.
         if cluster.kubeconfig.is_some()
@@ -111,6 +121,11 @@ impl SourceArgs {
             config.sources.live.clear();
         }
         let mut selection = selection.over(std::mem::take(&mut config.sources));
+        // The configuration may say so for a nightly check too, in which all counts as deployed.
+        ensure!(
+            !asks_for_changed_only || selection.has_base(),
+            "--deploys changed needs a base to tell what has changed\nName one with --base-ref."
+        );
         if selection.offline {
             ensure!(
                 !dry_run && kubeconfig_output.is_none(),

@@ -80,27 +80,36 @@ impl Checkout {
     /// has gone on to edit them again, since that may be what is deployed.
     pub(super) fn last_edit(&self, reference: &str, files: &[PathBuf]) -> Option<Timestamp> {
         let commit = self.commit(reference)?;
-        let time_in = |range: &str| {
+        let edits_in = |range: &str| {
             let log = [
                 "log",
-                "-1",
+                "-2",
                 "--first-parent",
                 "--no-show-signature",
                 "--format=%ct",
                 range,
             ];
-            let seconds = String::from_utf8(self.read_about(&log, files)?).ok()?;
-            Timestamp::from_second(seconds.trim().parse().ok()?).ok()
+            let printed = String::from_utf8(self.read_about(&log, files)?).ok()?;
+            let times = printed
+                .lines()
+                .map(|it| Timestamp::from_second(it.parse().ok()?).ok());
+            times.collect::<Option<Vec<_>>>()
         };
         let has_gone_on = |tip: String| {
-            let descends = ["merge-base", "--is-ancestor", &commit, &tip];
-            self.read(&descends, "").is_some() && time_in(&format!("{commit}..{tip}")).is_some()
+            let descends = self.read(&["merge-base", "--is-ancestor", &commit, &tip], "");
+            // On a push, the branch's one further edit is what is being checked.
+            let is_checked = self.read_about(&["diff", "--quiet", &tip], files).is_some();
+            let further = descends.and_then(|_| edits_in(&format!("{commit}..{tip}")));
+            further.is_some_and(|edits| edits.len() > usize::from(is_checked))
         };
         let tips = [
             self.default_branch(),
             self.commit(&format!("origin/{reference}")),
         ];
-        time_in(&commit).filter(|_| !tips.into_iter().flatten().any(has_gone_on))
+        edits_in(&commit)?
+            .first()
+            .copied()
+            .filter(|_| !tips.into_iter().flatten().any(has_gone_on))
     }
 
     /// The same for the default branch, if the files on disk are as that has them.

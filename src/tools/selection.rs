@@ -176,6 +176,12 @@ impl Selection {
         }
     }
 
+    pub(crate) fn has_base(&self) -> bool {
+        self.base_ref.is_some()
+            || self.default_base_ref.is_some()
+            || !self.base_manifests.is_empty()
+    }
+
     pub(crate) fn deploys_changed_only(&self) -> bool {
         self.deploys == Some(Deploys::Changed)
     }
@@ -316,11 +322,8 @@ impl Selection {
             "--base-ref needs a source in the repository: manifests, a spec, a helmfile or a deploy \
              command"
         );
-        let has_base = self.base_ref.is_some()
-            || self.default_base_ref.is_some()
-            || !self.base_manifests.is_empty();
         if self.offline {
-            self.validate_offline(has_base)?;
+            self.validate_offline()?;
         }
         ensure!(
             self.base_ref.is_none() || self.base_manifests.is_empty(),
@@ -361,7 +364,7 @@ impl Selection {
     }
 
     /// With no cluster, only what both the branch and the base declare can be compared.
-    fn validate_offline(&self, has_base: bool) -> Result<()> {
+    fn validate_offline(&self) -> Result<()> {
         ensure!(
             !self.needs_cluster(),
             "--offline takes only sources that are in the repository\nCheck releases, states, \
@@ -374,7 +377,7 @@ impl Selection {
         let needs_commit =
             !self.specs.is_empty() || self.helmfile.is_some() || !self.invocations.is_empty();
         ensure!(
-            has_base && (self.base_manifests.is_empty() || !needs_commit),
+            self.has_base() && (self.base_manifests.is_empty() || !needs_commit),
             "--offline compares the checkout with a base\nName one with --base-ref, such as \
              --base-ref main."
         );

@@ -204,7 +204,7 @@ fn the_examples_use_this_version_and_only_inputs_that_exist() {
 fn every_option_of_check_can_be_reached() {
     let job = Job::on("pull_request_target", &pull_request_event());
     let value = |(name, default)| match (name, default) {
-        (_, "false") | ("pulumi-preview", _) => Some((name, "true")),
+        (_, "false") | ("pulumi-preview" | "offline", _) => Some((name, "true")),
         ("reports" | "expect" | "binary", _) => None,
         (_, "") => Some((name, "x")),
         _ => None,
@@ -782,6 +782,27 @@ fn a_gate_that_has_checked_out_the_base_itself_does_not_pass() {
     let outcome = job.run(&IN_CLONE);
     let log = &outcome.assert_exit(3).stdout;
     assert!(log.contains("ref: refs/pull/"), "{log}");
+}
+
+#[test]
+fn a_fork_with_no_kubeconfig_is_compared_with_the_base_alone() {
+    let job = Job::on("pull_request", &pull_request_event());
+    let script = "colour ochre; colour teal; git rev-parse HEAD~ HEAD; shallow";
+    let commits = history(&job, script);
+    let job = job.with_head_in(json!("fork/shop")).with_event(|event| {
+        event["pull_request"]["base"]["sha"] = json!(commits[0]);
+        event["pull_request"]["head"]["sha"] = json!(commits[1]);
+    });
+    let command = "kubectl apply \\\n  -f app.json # as the pipeline has it";
+    let inputs = [("manifests", ""), ("live", ""), ("deploy-command", command)];
+    job.run(&[&IN_CLONE[..], &inputs].concat()).assert_exit(0);
+    let comment = job.comment();
+    assert!(
+        comment.contains("teal") && comment.contains("drift was not looked for"),
+        "{comment}"
+    );
+    job.run(&[&IN_CLONE[..], &inputs, &[("offline", "false")]].concat())
+        .assert_exit(3);
 }
 
 #[test]

@@ -253,7 +253,11 @@ impl Case {
     }
 
     fn judge(&self, workspace: &Workspace) -> Report {
-        let report = workspace.check(&self.check).report();
+        let report = Report::from_outcome(
+            workspace
+                .check(&format!("--format json {}", self.check))
+                .run(),
+        );
         self.judge_findings(&report);
         for rule in &self.spurious {
             let fired = report.spurious.iter().any(|count| count.rule == *rule);
@@ -274,7 +278,7 @@ impl Case {
         if !self.hidden.is_empty() {
             let others = ["text", "markdown", "sarif"].map(|format| {
                 workspace
-                    .check(&format!("{} --format {format}", self.check))
+                    .check(&format!("--format {format} {}", self.check))
                     .run()
             });
             for outcome in others.iter().chain([&report.outcome]) {
@@ -289,7 +293,7 @@ impl Case {
             .filter(|_| !self.shown.is_empty())
         {
             let outcome = workspace
-                .check(&format!("{} --format {format}", self.check))
+                .check(&format!("--format {format} {}", self.check))
                 .run();
             for text in &self.shown {
                 assert!(

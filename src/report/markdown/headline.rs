@@ -41,6 +41,7 @@ pub(super) fn symbol(tally: &Tally, counts: &Counts) -> &'static str {
 pub(super) fn outcome(page: &Page, tally: &Tally, counts: &Counts) -> String {
     let changes = counts.changes().map(|changes| match page.occasion {
         Occasion::PullRequest => changes,
+        _ if tally.offline > 0 => changes,
         _ => changes + " not deployed yet",
     });
     let parts = [

@@ -225,9 +225,7 @@ impl<'a> Cli<'a> {
         let SourceContext {
             read_only, access, ..
         } = self.context;
-        if !self.context.is_offline {
-            read_only.lend(&mut command, access)?;
-        }
+        read_only.lend(&mut command, access)?;
         stand_in::install(&mut command, &log).map_err(unusable)?;
         let result = run(command);
         Ok((

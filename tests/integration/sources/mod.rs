@@ -3,6 +3,7 @@
 mod argocd;
 mod argocd_status;
 mod base_ref;
+mod commands;
 mod flux;
 mod helmfile;
 mod kustomize;

@@ -35,6 +35,8 @@ pub(crate) struct Finding {
     pub overwritten: Option<bool>,
     pub fails_deploy: bool,
     pub restarts: bool,
+    #[serde(default)]
+    pub in_base: bool,
     pub edit: String,
     /// The file and the line that declare it.
     #[serde(default)]
@@ -108,6 +110,8 @@ pub(crate) struct Expected {
     #[serde(rename = "failsDeploy")]
     fails_deploy: Option<bool>,
     restarts: Option<bool>,
+    #[serde(rename = "inBase")]
+    in_base: Option<bool>,
 }
 
 /// Real drift in a resource such as `Deployment/web`.
@@ -149,6 +153,7 @@ impl Expected {
             && finding.resource.name == self.name
             && has_words(finding.path.as_deref().unwrap_or_default(), &self.path)
             && manager.contains(&self.by)
+            && self.in_base.is_none_or(|it| it == finding.in_base)
             && (self.overwritten.is_none() || self.overwritten == finding.overwritten)
             && self.edit.as_ref().is_none_or(|edit| *edit == finding.edit)
             && self

@@ -111,7 +111,9 @@ pub(super) fn is_untouched(check: &ReleaseCheck<'_>) -> bool {
         let own = places.filter(|it| it.route.as_ref().is_some_and(|it| !it.holds.is_empty()));
         Vec::from_iter(own.map(|place| std::fs::read(&place.file).ok()))
     };
-    BaseCheck::of(check).is_some_and(|it| it.is_same() && texts(it.release) == texts(check.release))
+    BaseCheck::of(check).is_some_and(|it| {
+        it.tree.is_base() && it.is_same() && texts(it.release) == texts(check.release)
+    })
 }
 
 /// The base's chart, where its render stands in for the record.

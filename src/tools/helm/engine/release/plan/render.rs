@@ -36,10 +36,16 @@ pub(in super::super) fn once(
     inputs: &ReleaseInputs,
 ) -> Result<Vec<ChartObject>, Problem> {
     with_request(check, intent, chart, inputs, |request| {
-        check.renderer.render(Request {
+        let request = Request {
             with_crds: !inputs.skips_crds(),
             ..request
-        })
+        };
+        // In place of a record it must be of another time, or a deploy's timestamp would not move.
+        if check.context.is_offline && request.traits().may_be_volatile {
+            Renderings { check, request }.again()
+        } else {
+            check.renderer.render(request)
+        }
     })
 }
 
