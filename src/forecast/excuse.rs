@@ -28,10 +28,14 @@ impl Excuse {
         let fills_a_blank = difference.before.is_some_and(Value::is_blank)
             && difference.after.is_some_and(|after| !after.is_blank())
             && !FILLED_IN.contains(&rule.id);
+        // So does a Job its own identifier.
+        let is_identifier =
+            (difference.path.last_field()).is_some_and(|name| name.ends_with("controller-uid"));
         let is_written_once = FOREIGN_WRITES.contains(&rule.id)
             || rule.id == RESTARTED
             || difference.is_reorder
-            || fills_a_blank;
+            || fills_a_blank
+            || is_identifier;
         match rule.verdict {
             Verdict::Spurious if is_written_once && !is_in_doubt => Self::WrittenOnce,
             Verdict::Spurious => Self::MadeAgain,

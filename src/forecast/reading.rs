@@ -239,13 +239,18 @@ impl<'a> Reading<'a, '_> {
     /// A deploy can leave out what the cluster assigned, and fail on that though nothing has changed.
     fn dropped_assignment(&self) -> Option<Failure> {
         let (live, result) = (self.pair.live, &self.write.result);
-        let path = immutable::assigned_for_good(&live.id.kind)?;
-        let is_dropped = self.may_be_refused()
-            && self.is_whole()
-            && path.follow(&live.body, Side::After).is_some()
-            && path.follow(result, Side::After).is_none()
-            && !path.passes_opaque(result);
-        is_dropped.then(|| Failure::at(path, refusal::OF_REPLACEMENT))
+        let is_dropped = |path: &FieldPath| {
+            path.follow(&live.body, Side::After).is_some()
+                && path.follow(result, Side::After).is_none()
+                && !path.passes_opaque(result)
+        };
+        let path = immutable::assigned_for_good(&live.id.kind).find(is_dropped)?;
+        let reason = if self.is_whole() {
+            refusal::OF_REPLACEMENT
+        } else {
+            refusal::OF_CLEARING
+        };
+        self.may_be_refused().then(|| Failure::at(path, reason))
     }
 }
 

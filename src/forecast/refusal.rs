@@ -12,6 +12,11 @@ use crate::value::{FieldPath, Side, Step, Value};
 pub(super) const OF_REPLACEMENT: &str = "The deploy replaces the whole object, and Kubernetes does not \
                                          let this assigned field go. Deploy without forcing it.";
 
+pub(super) const OF_CLEARING: &str = "The deploy clears this field, which the cluster assigned and does \
+                                      not let go. The code has a null or a blank at or around it, \
+                                      or has dropped the map that holds it. Leave the blank out, \
+                                      or keep the map as `{}`.";
+
 pub(super) const UNDONE_PATCH: &str =
     "The deploy undoes a patch of this object, and does not apply the patch again.";
 
@@ -132,7 +137,7 @@ pub(super) fn of_write(pair: Pair<'_>, refusal: &Refusal) -> String {
         Cause::Conflict(name) | Cause::PossibleConflict(name) => conflict(pair, name),
         Cause::NoMergeKey(key) => format!(
             "The deploy's patch merges this list by `{key}`, and fails on an item that \"does not \
-             contain declared merge key\". Give each item one."
+             contain declared merge key\". Leave such items out of the code, and remove them from the live object."
         ),
         Cause::RepeatedMergeKey(key) => format!(
             "Two items of this list have the same `{key}`, so the deploy fails with \"The order in \

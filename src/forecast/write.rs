@@ -106,7 +106,13 @@ pub(super) fn schema(pair: Pair<'_>) -> Option<std::sync::Arc<Schema>> {
 fn is_idle(pair: Pair<'_>, strategy: WriteStrategy, sifted: &Sifted<'_>) -> bool {
     let is_untouched = sifted.changes.is_empty()
         && (sifted.drift.iter()).all(|one| Excuse::of(one) == Excuse::MadeAgain);
+    // A patch can fail on an item without a name, though nothing has changed.
+    let mut has_nameless_item = |list: &Value| {
+        let mut items = list.items_at(&[]).iter();
+        items.any(|item| item.as_map().is_some() && item.get("name").unwrap_or(item).is_blank())
+    };
     is_untouched
+        && !pair.recorded.any(&mut has_nameless_item)
         && match strategy {
             WriteStrategy::Whole => false,
             WriteStrategy::ServerSide(apply) => !pair.live.managers.iter().any(|manager| {

@@ -11,6 +11,14 @@ pub(crate) fn fill_in(id: &ObjectId, body: &mut Value) {
         let label = ["metadata", "labels", "kubernetes.io/metadata.name"];
         body.set_at(&label, id.name.as_str().into());
     }
+    let takes_labels = id.kind.is("Job") || id.kind.is("ReplicationController");
+    if takes_labels
+        && body.get("metadata").is_some_and(is_open)
+        && body.at(&["metadata", "labels"]).is_none()
+        && let Some(labels) = body.at(&["spec", "template", "metadata", "labels"])
+    {
+        body.set_at(&["metadata", "labels"], labels.clone());
+    }
 }
 
 fn fill(id: &ObjectId, body: &Value, path: &mut FieldPath, value: &mut Value) {

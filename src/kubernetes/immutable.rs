@@ -103,15 +103,19 @@ pub(crate) fn outlives_removal(live: &LiveObject, path: &FieldPath) -> bool {
     live.id.kind.is("Service") && path.is(&["spec", "clusterIP"])
 }
 
-/// The field that the cluster fills in for a kind, and that no later update may leave out.
-pub(crate) fn assigned_for_good(kind: &Kind) -> Option<FieldPath> {
-    let fields = [
-        ("Job", "selector"),
-        ("PersistentVolumeClaim", "volumeName"),
-        ("Pod", "nodeName"),
+/// The fields that the cluster fills in for a kind, and that no later update may leave out.
+pub(crate) fn assigned_for_good(kind: &Kind) -> impl Iterator<Item = FieldPath> {
+    const FIELDS: [(&str, &[&str]); 4] = [
+        ("Job", &["spec", "selector"]),
+        (
+            "Job",
+            &["spec", "template", "metadata", "labels", "controller-uid"],
+        ),
+        ("PersistentVolumeClaim", &["spec", "volumeName"]),
+        ("Pod", &["spec", "nodeName"]),
     ];
-    let (_, field) = fields.into_iter().find(|(name, _)| kind.is(name))?;
-    Some(FieldPath::of(&["spec", field]))
+    let fields = FIELDS.into_iter().filter(|(name, _)| kind.is(name));
+    fields.map(|(_, field)| FieldPath::of(field))
 }
 
 pub(crate) fn is_size_of_claim(path: &FieldPath) -> bool {

@@ -117,8 +117,10 @@ impl Patcher<'_> {
             return is_sent;
         };
         let key_name = keys.0.first().map(|key| &key.name);
-        if let Some(name) = key_name.filter(|_| !seen.is_empty())
-            && sent.iter().any(|item| item.get(name).is_none())
+        // The server stores `name: ""` as no name, and every later patch of the list fails on it.
+        let mut compared = [recorded, seen].into_iter().filter(|old| !old.is_empty());
+        if let Some(name) = key_name
+            && compared.any(|old| old.iter().chain(sent).any(|item| lacks(item, name)))
         {
             self.refuse(Cause::NoMergeKey(name.clone()));
         }
@@ -176,6 +178,10 @@ impl Patcher<'_> {
         let path = self.path.clone();
         self.refusals.push(Refusal { path, cause });
     }
+}
+
+fn lacks(item: &Value, name: &str) -> bool {
+    item.as_map().is_some_and(|item| item.get(name).is_none())
 }
 
 fn by_key<'a>(items: &'a [Value], keys: &Keys) -> HashMap<Vec<Text>, Vec<&'a Value>> {

@@ -60,7 +60,7 @@ impl Merger<'_> {
             }
             _ => {}
         }
-        if let Some(sent) = sent.filter(|sent| Some(*sent) != live) {
+        if let Some(sent) = sent.filter(|_| self.rivals().next().is_some()) {
             self.note_conflicts(sent, live);
         }
         sent.or(live).cloned().unwrap_or_default()
@@ -135,13 +135,20 @@ impl Merger<'_> {
     /// a field is in the way of `cpu: 0.5`, which is stored as `500m`.
     fn note_conflicts(&mut self, sent: &Value, held: Option<&Value>) {
         let (live, path) = (self.shape.live, &self.path);
-        let is_new_map = sent.as_map().is_some() && held.is_none_or(Value::is_blank);
-        if is_new_map || self.rivals().next().is_none() || self.is_plain_text() {
-            return;
-        }
         let has_parts = matches!(held, Some(Value::Map(_) | Value::List(_)));
+        let conflict = |rival: &Manager| Refusal {
+            path: path.clone(),
+            cause: Cause::Conflict(rival.name.clone()),
+        };
         let mut found = Vec::new();
-        if sent.is_partly_opaque() && has_parts && !self.is_atomic(held) {
+        if let Some(plain) = self.as_plain_text() {
+            found.extend(self.rival_of_unstored(&plain).map(conflict));
+        } else if sent.as_map().is_some() && held.is_none() {
+            found.extend(self.rival_of_unstored(path).map(conflict));
+        } else if Some(sent) == held || sent.as_map().is_some() && held.is_some_and(Value::is_blank)
+        {
+            return;
+        } else if sent.is_partly_opaque() && has_parts && !self.is_atomic(held) {
             for rival in self.rivals() {
                 let mut leaves = rival.leaves_in(Some(&live.body), &live.body);
                 leaves.retain(|leaf| path.contains(leaf));
@@ -150,11 +157,8 @@ impl Merger<'_> {
                     cause: Cause::PossibleConflict(rival.name.clone()),
                 }));
             }
-        } else if let Some(rival) = self.rival(held.is_some()) {
-            found.push(Refusal {
-                path: path.clone(),
-                cause: Cause::Conflict(rival.name.clone()),
-            });
+        } else {
+            found.extend(self.rival(held.is_some()).map(conflict));
         }
         self.refusals.extend(found);
     }
@@ -178,15 +182,31 @@ impl Merger<'_> {
             .find(|rival| owners.iter().any(|it| it.manager.is_same_entry(rival)))
     }
 
-    /// Whether this is in a Secret whose applier sends `stringData`. That is copied over `data` only
-    /// after the merge, and so meets none of its owners.
-    fn is_plain_text(&self) -> bool {
+    /// What the server does not store, such as an empty map, is new at every apply. So two appliers
+    /// that send it conflict even if they agree.
+    fn rival_of_unstored(&self, path: &FieldPath) -> Option<&Manager> {
         let live = self.shape.live;
-        let sent_as = || FieldPath::of(&["stringData"]).join(&self.path.steps()[1..]);
-        live.id.kind.is("Secret")
-            && self.path.starts_with(&["data"])
-            && (self.managers.iter())
-                .any(|(own, it)| it.is_own && own.owner(&sent_as(), &live.body).is_some())
+        // A body lacks that annotation, and the object does not.
+        let is_stored = path.is(&["metadata", "annotations"]) && live.last_applied().is_some();
+        self.rivals().find(|rival| {
+            let owner = rival.owner(path, &live.body);
+            rival.applies_server_side()
+                && !is_stored
+                && owner.is_some_and(|owner| owner.extent == Extent::Field)
+        })
+    }
+
+    /// This place in a Secret's `stringData`, if the applier sends it there. That is copied over
+    /// `data` only after the merge, and so meets none of its owners.
+    fn as_plain_text(&self) -> Option<FieldPath> {
+        let live = self.shape.live;
+        if !live.id.kind.is("Secret") || !self.path.starts_with(&["data"]) {
+            return None;
+        }
+        let plain = FieldPath::of(&["stringData"]).join(&self.path.steps()[1..]);
+        let mut own = self.managers.iter().filter(|(_, it)| it.is_own);
+        own.any(|(own, _)| own.owner(&plain, &live.body).is_some())
+            .then_some(plain)
     }
 }
 

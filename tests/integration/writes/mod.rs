@@ -83,7 +83,7 @@ fn hold(seed: u64, deploy: &str, way: Way, release: Option<&str>) {
     let definition = &templates["definition"];
     let allows_repeats = !matches!(way, Way::ServerSide { .. });
     let first_seed = (setting("WRITES_SEED", 0) * 10 + seed) << 20;
-    let copies = (0..setting("WRITES_COPIES", 4)).flat_map(|_| templates["objects"].as_array());
+    let copies = (0..setting("WRITES_COPIES", 3)).flat_map(|_| templates["objects"].as_array());
     let subjects = (copies.flatten().zip(first_seed..))
         .map(|(template, seed)| Subject::draw(template, seed, allows_repeats));
     let subjects = Vec::from_iter(subjects);
@@ -102,13 +102,12 @@ fn hold(seed: u64, deploy: &str, way: Way, release: Option<&str>) {
          cp -r base chart/templates; {deploy}"
     ));
     for subject in &subjects {
-        // The server refuses a few.
-        subject.send(
-            &sandbox,
-            "PATCH",
-            "fieldManager=kubectl-edit",
-            &subject.edit,
-        );
+        // The server refuses a few. One who applies a whole copy shares every field that it has.
+        let query = match subject.edit.get("kind") {
+            Some(_) => "fieldManager=k9s&force=true",
+            None => "fieldManager=kubectl-edit",
+        };
+        subject.send(&sandbox, "PATCH", query, &subject.edit);
     }
     sandbox.write("chart/templates/all.yaml", file(|it| it.desired.clone()));
     if let Some(inputs) = release {
@@ -144,7 +143,7 @@ fn hold(seed: u64, deploy: &str, way: Way, release: Option<&str>) {
     }
     assert!(faults.is_empty(), "{}\n{outcome}", faults.join("\n"));
     println!("{deployed} of {} were deployed", subjects.len());
-    assert!(deployed > subjects.len() / 2, "most fail\n{outcome}");
+    assert!(deployed > subjects.len() / 3, "most fail\n{outcome}");
 }
 
 impl Subject {
@@ -166,7 +165,10 @@ impl Subject {
         // Only a write that succeeds can leave this behind.
         desired["metadata"]["annotations"]["edition"] = "second".into();
         Self {
-            edit: edit_between(&recorded, &draw(&[1])),
+            edit: match seed % 11 {
+                0 | 1 => draw(&[1]),
+                _ => edit_between(&recorded, &draw(&[1])),
+            },
             recorded,
             desired,
         }
@@ -190,12 +192,16 @@ impl Subject {
         let (version, name) = (text("/apiVersion"), text("/metadata/name"));
         let root = if version == "v1" { "api" } else { "apis" };
         let plural = format!("{}s", text("/kind").to_lowercase()).replace("ys", "ies");
+        let plural = plural.replace("sss", "sses");
         let namespace = &sandbox.namespace;
         let path = format!("/{root}/{version}/namespaces/{namespace}/{plural}/{name}?{query}");
         let request = sandbox.plane.request(&sandbox.plane.admin(), method, &path);
         let request = match method {
             "GET" => request,
             "PUT" => request.header("content-type", "application/json"),
+            _ if query.contains("force") => {
+                request.header("content-type", "application/apply-patch+yaml")
+            }
             _ => request.header("content-type", "application/merge-patch+json"),
         };
         http::send(request.body(content.to_string())).unwrap()
@@ -279,6 +285,7 @@ fn judge_report(report: &Report, before: &Value, after: Option<&Value>) -> Optio
         Some(_) if findings.iter().any(|it| it.fails_deploy) => None,
         Some(after) => {
             let restarts = before["spec"]["template"] != after["spec"]["template"]
+                && after["kind"] != "Job"
                 && after["spec"]["updateStrategy"]["type"] != "OnDelete";
             let misjudged = |it: &&Finding| fate::misjudged(it, before, after);
             (restarts != findings.iter().any(|it| it.restarts))

@@ -40,7 +40,7 @@ parts:
     initContainers: {one: [_, {some: [{name: first, image: "a:1"}, {name: second, image: {one: ["b:1", "b:2"]}}]}]}
     nodeSelector: {one: [_, null, {disk: {one: [_, ssd, hdd]}, zone: {one: [_, east]}}]}
     tolerations: {one: [_, {some: [{key: a, operator: Exists}, {key: b, value: {one: [x, z]}}]}]}
-    imagePullSecrets: {one: [_, {some: [{name: a}, {name: b}]}]}
+    imagePullSecrets: {one: [_, _, {some: [{name: a}, {name: b}]}, {some: [{name: a}], repeats: [{name: ""}]}]}
     hostNetwork: {one: [_, false]}
     serviceAccountName: {one: [_, default]}
     terminationGracePeriodSeconds: {one: [_, _, 30, 60]}
@@ -180,6 +180,44 @@ objects:
       podSelector: {one: [{}, {matchLabels: {app: web, tier: {one: [_, front]}}}]}
       ingress: {one: [_, [{}], [{ports: [{port: {one: [80, 81]}}], from: [{namespaceSelector: {}}]}]]}
       egress: {one: [_, [{ports: [{port: 53, protocol: {one: [_, UDP]}}]}]]}
+  - apiVersion: v1
+    kind: Secret
+    metadata: *metadata
+    stringData: {user: {one: [reader, writer]}, key: {one: [cedar-19, birch-64]}}
+  - apiVersion: batch/v1
+    kind: Job
+    metadata: *metadata
+    spec:
+      suspend: true
+      parallelism: {one: [_, 1, 2]}
+      completions: 3
+      backoffLimit: {one: [_, 2]}
+      template:
+        metadata: {one: [_, {annotations: null}, {labels: {one: [null, {app: job}]}}]}
+        spec:
+          restartPolicy: Never
+          containers: [{name: job, image: {one: ["job:1", "job:1", "job:2"]}, resources: {one: [_, {}]}}]
+          tolerations: {one: [_, [{key: a, operator: Exists}]]}
+  - apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    metadata: *metadata
+    spec:
+      ingressClassName: {one: [_, inner, outer]}
+      defaultBackend: {service: {name: {one: [web, api]}, port: {one: [{number: 80}, {number: 81}, {name: http}]}}}
+      tls: {one: [_, {some: [{hosts: [a.example.com]}, {hosts: [b.example.com], secretName: b}]}]}
+  - apiVersion: autoscaling/v2
+    kind: HorizontalPodAutoscaler
+    metadata: *metadata
+    spec:
+      scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: {one: [web, api]}}
+      minReplicas: {one: [_, 1, 2]}
+      maxReplicas: {one: [3, 4]}
+      metrics: [{type: Resource, resource: {name: memory, target: {type: Utilization, averageUtilization: {one: [50, 60]}}}}]
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
+    metadata: *metadata
+    roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {one: [a, a, b]}}
+    subjects: {some: [{kind: User, name: a}, {kind: Group, name: b}, {kind: ServiceAccount, name: c}]}
   - &widget
     apiVersion: NS.example.com/v1
     kind: Widget
