@@ -1,6 +1,6 @@
 //! Looks at each cluster's deploy as a whole, and puts what is in its way on the findings.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::compare::{Compared, Comparer};
@@ -21,10 +21,20 @@ pub(super) fn foresee(compared: &Compared<'_>, mut outcome: Outcome) -> Outcome 
     if objects.iter().all(|it| it.alteration.get().is_none()) {
         return outcome;
     }
+    let changes_pods = |finding: &&Finding| {
+        let is_of_jobs = finding
+            .difference
+            .path
+            .starts_with(&["spec", "jobTemplate"]);
+        finding.effects.restarts || is_of_jobs && is_open_change(finding)
+    };
+    let with_new_pods = outcome.findings.iter().filter(changes_pods);
+    let with_new_pods: HashSet<&ObjectId> = with_new_pods.map(|it| &it.subject.id).collect();
     let steps = Vec::from_iter(objects.iter().enumerate().map(|(number, examined)| Step {
         number,
         declared: examined.declared(),
         alteration: examined.alteration.get().map(|it| &**it),
+        changes_pods: with_new_pods.contains(&examined.declared().id),
     }));
     let reader = Reader {
         comparer,
@@ -42,7 +52,7 @@ pub(super) fn foresee(compared: &Compared<'_>, mut outcome: Outcome) -> Outcome 
 
     let mut changes: HashMap<ObjectId, Vec<usize>> = HashMap::new();
     for (position, finding) in outcome.findings.iter().enumerate() {
-        if finding.comparison == Comparison::Change && finding.ruling.verdict.is_open() {
+        if is_open_change(finding) {
             changes
                 .entry(finding.subject.id.clone())
                 .or_default()
@@ -95,6 +105,10 @@ pub(super) fn add_rights(rights: &mut Rights, declared: &Declared, plural: &str)
     if kind.is("Service") {
         rights.grant(None, "", "services", &["list"]);
     }
+}
+
+fn is_open_change(finding: &Finding) -> bool {
+    finding.comparison == Comparison::Change && finding.ruling.verdict.is_open()
 }
 
 fn has_clue(finding: &Finding, clue: &str) -> bool {

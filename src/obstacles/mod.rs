@@ -37,6 +37,8 @@ pub(crate) struct Step<'a> {
     pub declared: &'a Declared,
     /// None if the deploy leaves the object as it is.
     pub alteration: Option<&'a Alteration>,
+    /// Whether the deploy gives an existing workload another kind of pod.
+    pub changes_pods: bool,
 }
 
 pub(crate) struct Obstacle {

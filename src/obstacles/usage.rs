@@ -65,10 +65,7 @@ impl<'a> Usage<'a> {
                 pods::count_wanted(kind, result, live)?,
             ))
         });
-        let both = live.zip(step.result());
-        let differ_at =
-            |keys: &[&str]| both.is_none_or(|(live, it)| live.body.at(keys) != it.at(keys));
-        let is_rollout = differ_at(&["spec", "template"]) || differ_at(&["spec", "jobTemplate"]);
+        let is_rollout = live.is_none() || step.changes_pods;
         let wanted_before = live.and_then(|live| pods::count_wanted(kind, &live.body, Some(live)));
         let is_scaled_up = new.as_ref().map(|(_, count)| *count) > wanted_before;
         let is_replaced = step

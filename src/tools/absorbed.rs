@@ -84,9 +84,11 @@ fn whole_addition(pair: Pair<'_>, path: &FieldPath) -> FieldPath {
             _ => path.clone(),
         };
     };
-    let mut places = (1..path.len()).map(|length| path.prefix(length));
-    let missing =
-        places.find(|it| it.follow(desired, Side::Before).is_none() && !it.passes_opaque(desired));
+    // A list that the code lacks still has items of which each is an edit by itself.
+    let ends = (1..path.len()).filter(|length| path.steps()[*length].field().is_some());
+    let is_missing =
+        |it: &FieldPath| it.follow(desired, Side::Before).is_none() && !it.passes_opaque(desired);
+    let missing = ends.map(|length| path.prefix(length)).find(is_missing);
     missing.unwrap_or_else(|| path.clone())
 }
 

@@ -65,7 +65,7 @@ fn edit_each(sandbox: &Sandbox, random: &mut Rng) -> BTreeSet<(String, String)> 
         let mut places = Vec::new();
         collect_places(object, "", &mut places);
         places.retain(|it| {
-            !["/metadata", "/status", "/kind", "/apiVersion"]
+            !["/metadata", "/status", "/kind", "/apiVersion", "/immutable"]
                 .iter()
                 .any(|start| it.starts_with(start))
         });
@@ -137,17 +137,16 @@ fn every_type_has_a_kind_and_every_attribute_a_field() {
     );
 }
 
-/// A block with every attribute set, save for three in a pod's volumes that the provider never sends.
+/// A block with every attribute set, save for those that the provider does not send.
 fn filled(block: &Value, is_in_volume: bool) -> Value {
     let entries = |key| block[key].as_object().into_iter().flatten();
-    let sent = entries("attributes")
-        .chain(entries("block_types"))
-        .filter(|(name, _)| {
-            let is_of_a_reference =
-                *name == "namespace" && block["attributes"].get("labels").is_none();
-            !(is_in_volume
-                && (is_of_a_reference || ["local", "secret_namespace"].contains(&name.as_str())))
-        });
+    let all = entries("attributes").chain(entries("block_types"));
+    let sent = all.filter(|(name, _)| match name.as_str() {
+        "local" | "secret_namespace" => !is_in_volume,
+        "namespace" => !is_in_volume || block["attributes"].get("labels").is_some(),
+        "target_cpu_utilization_percentage" => block["block_types"].get("metric").is_none(),
+        _ => true,
+    });
     let value = |name: &str, schema: &Value| match (schema.get("block"), schema.get("nested_type"))
     {
         (Some(inner), _) => json!([filled(inner, is_in_volume || name == "volume")]),
