@@ -21,7 +21,12 @@ pub(super) fn all(mut outcome: Outcome) -> Outcome {
             Comparison::Drift => Side::Before,
             Comparison::Change => Side::After,
         };
-        let declared = locator.locate(&finding.location.places, &finding.difference.path, side);
+        let path = finding
+            .location
+            .field
+            .as_ref()
+            .unwrap_or(&finding.difference.path);
+        let declared = locator.locate(&finding.location.places, path, side);
         let position = match finding.comparison {
             Comparison::Drift => declared.map(|(position, _)| position),
             Comparison::Change => cause::of(finding, declared),

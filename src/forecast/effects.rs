@@ -137,6 +137,7 @@ fn place<'a>(failure: &Failure, sifted: &mut Sifted<'a>, bodies: [Option<&'a Val
         if one.fate != Some(Fate::FailsDeploy) {
             fail(one, failure.reason.clone());
             one.quote.clone_from(&failure.quote);
+            one.failing_field = one.difference.path.contains(path).then(|| path.clone());
         }
     };
     for (findings, comparison) in [

@@ -20,6 +20,8 @@ pub(crate) struct DeployerFacts {
     pub forces_conflicts: bool,
     /// Whether the tool may delete what has left the code before it writes the rest.
     pub may_delete_first: bool,
+    /// Whether the tool leaves out nulls, and gives each scalar the type that the schema has.
+    pub fits_to_schema: bool,
     /// What to do in place of a repair where the recorded value is sealed, if no state would open
     /// it.
     pub advice_for_sealed: Option<&'static str>,
@@ -36,6 +38,7 @@ impl DeployerFacts {
             is_deploying: false,
             forces_conflicts: false,
             may_delete_first: false,
+            fits_to_schema: false,
             advice_for_sealed: None,
         }
     }

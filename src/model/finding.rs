@@ -166,6 +166,8 @@ pub(crate) struct Effects {
 pub(crate) struct Location {
     /// The files that may declare it, the likeliest first.
     pub places: Vec<Place>,
+    /// The field to point at, if that lies inside the difference, as in a new object that is invalid.
+    pub field: Option<FieldPath>,
     /// The file and the line that do, once they have been looked up.
     pub source: Option<(String, usize)>,
 }

@@ -64,6 +64,7 @@ impl FindingContext<'_> {
             note,
             note_on_deploy,
             quote,
+            failing_field,
             default,
         } = judged;
         let edit = self.edit(&difference);
@@ -130,6 +131,7 @@ impl FindingContext<'_> {
             is_uncertain: self.origin.outlook == Outlook::Tentative,
             location: Location {
                 places: self.origin.places.clone(),
+                field: failing_field,
                 source: None,
             },
             remedy: if edit == Edit::Added && path.is_empty() {

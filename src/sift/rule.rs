@@ -3,7 +3,7 @@
 use crate::diff::Difference;
 use crate::kubernetes::Manager;
 use crate::model::{Answer, Attempt, Fate, Miss, Problem, Verdict};
-use crate::value::Value;
+use crate::value::{FieldPath, Value};
 
 /// One condition of a rule, and what is the case if it does not hold.
 pub(crate) fn need(holds: bool, otherwise: &'static str) -> Answer {
@@ -101,6 +101,8 @@ pub(crate) struct Judged<'a> {
     pub note: Option<String>,
     pub note_on_deploy: Option<String>,
     pub quote: Option<String>,
+    /// The field inside the difference that fails the deploy.
+    pub failing_field: Option<FieldPath>,
     pub default: Option<&'a Value>,
 }
 
@@ -116,6 +118,7 @@ impl<'a> Judged<'a> {
             note: None,
             note_on_deploy: None,
             quote: None,
+            failing_field: None,
             default: None,
         }
     }

@@ -53,13 +53,17 @@ fn a_dry_run_adds_what_only_the_server_knows() {
     let sandbox = Sandbox::new();
     let old = object(MUTABLE[2], "web", |_| false);
     sandbox.write("old.yaml", &old);
-    sandbox.write("new.yaml", old.to_string().replace("8080", "99999"));
+    sandbox.write(
+        "new.yaml",
+        old.to_string()
+            .replace("\"ports\"", "\"externalIPs\":[\"0.0.0.0\"],\"ports\""),
+    );
     sandbox.sh("kubectl apply -f old.yaml");
     sandbox.grant("create,patch", "services");
     let gate = format!("{COMPARISON} --fail-on overwrite");
     sandbox.check(&gate).report().assert_exit(0);
     let report = sandbox.check(&format!("{gate} --dry-run")).report();
     let note = report.assert_exit(1).findings[0].note.as_ref().unwrap();
-    assert!(note.contains("between 1 and 65535"), "{note}");
+    assert!(note.contains("may not be unspecified"), "{note}");
     sandbox.try_sh("kubectl apply -f new.yaml").assert_exit(1);
 }

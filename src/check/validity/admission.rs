@@ -1,29 +1,29 @@
 //! What the cluster's admission says to a valid write, and to the pods that it leads to.
 
 use super::Validation;
-use super::gatekeepers::{BINDING, Bound, Gatekeepers, POLICY};
+use super::gatekeepers::Gatekeepers;
 use crate::cluster::Failure;
 use crate::kubernetes::admission::{self, Scope};
 use crate::kubernetes::validate::pod_security::Standard;
-use crate::kubernetes::validate::{Admission, Request, Validated, Violation};
-use crate::kubernetes::{Kind, ObjectId, Schema, apply, pods};
+use crate::kubernetes::validate::{Request, Validated, Violation};
+use crate::kubernetes::{Kind, ObjectId, apply, pods};
 use crate::model::Outcome;
 use crate::value::{FieldPath, Value};
 
 const MENDED: &str = "a mutating webhook or policy mends it";
 
 /// An object on its way in.
-struct Entry<'a> {
-    id: &'a ObjectId,
-    plural: &'a str,
-    new: &'a Value,
-    old: Option<&'a Value>,
+pub(super) struct Entry<'a> {
+    pub id: &'a ObjectId,
+    pub plural: &'a str,
+    pub new: &'a Value,
+    pub old: Option<&'a Value>,
     /// None for an object that is in none, and if it could not be read.
-    namespace: Option<&'a Value>,
+    pub namespace: Option<&'a Value>,
 }
 
 impl Entry<'_> {
-    fn is_in(&self, scope: &Scope) -> bool {
+    pub(super) fn is_in(&self, scope: &Scope) -> bool {
         let operation = if self.old.is_some() {
             "UPDATE"
         } else {
@@ -130,7 +130,7 @@ impl Validation<'_> {
     }
 
     /// A role may be narrow on purpose. Any other failure leaves a doubt about this deploy.
-    fn unread(&self, what: &str, failure: &Failure, outcome: &mut Outcome) {
+    pub(super) fn unread(&self, what: &str, failure: &Failure, outcome: &mut Outcome) {
         if failure.is_forbidden() {
             outcome.did_not_ask(format!("{what}, which this role may not read"));
         } else {
@@ -202,79 +202,5 @@ impl Validation<'_> {
             validated.doubt(MENDED, Violation::may_be_mended);
         }
         validated
-    }
-
-    fn ask_policies(
-        &self,
-        gatekeepers: &Gatekeepers,
-        entry: &Entry<'_>,
-        schema: Option<&Schema>,
-        outcome: &mut Outcome,
-    ) -> Validated {
-        let mut validated = Validated::default();
-        let is_exempt = entry.id.kind.is(POLICY) || entry.id.kind.is(BINDING);
-        let policies = gatekeepers.policies.iter().flatten();
-        let policies = Vec::from_iter(policies.filter(|it| !is_exempt && entry.is_in(&it.scope)));
-        if policies.is_empty() {
-            return validated;
-        }
-        let admission = Admission::new(
-            entry.id,
-            entry.plural,
-            [Some(entry.new), entry.old, entry.namespace],
-            schema,
-        );
-        for bound in policies {
-            let name = format!(
-                "{POLICY} {} (binding {})",
-                bound.policy.id.name, bound.binding.id.name
-            );
-            if let Some(reason) = self.obstacle(bound, entry) {
-                validated.not_asked.push(format!("{name}, {reason}"));
-                continue;
-            }
-            let (policy, binding) = (&bound.policy.body, &bound.binding.body);
-            let cluster = &self.cluster.handle.cluster;
-            let params = bound.param_kind().and(bound.reference());
-            match params.map(|_| gatekeepers.params(cluster, bound, entry.id.namespace.as_ref())) {
-                None => validated.add(admission.judge(&name, policy, None)),
-                Some(Err(failure)) => {
-                    self.unread(&format!("the parameters of {name}"), &failure, outcome)
-                }
-                Some(Ok(params)) if params.is_empty() => {
-                    // A dump has only what someone thought of asking for.
-                    let refusal = Admission::without_params(&name, policy, binding);
-                    validated
-                        .refusals
-                        .extend(refusal.filter(|_| self.api().is_some()));
-                }
-                Some(Ok(params)) => {
-                    for param in params {
-                        validated.add(admission.judge(&name, policy, Some(&param)));
-                    }
-                }
-            }
-        }
-        validated
-    }
-
-    /// Why a policy that reaches the write cannot be asked about it.
-    fn obstacle(&self, bound: &Bound, entry: &Entry<'_>) -> Option<&'static str> {
-        let deploy = self.deploy();
-        let param_name = bound.reference().and_then(|it| it.str_at(&["name"]));
-        let is_altered = deploy.alters(POLICY, Some(&bound.policy.id.name))
-            || deploy.alters(BINDING, Some(&bound.binding.id.name))
-            || bound
-                .param_kind()
-                .is_some_and(|kind| deploy.alters(&kind.name, param_name));
-        if is_altered {
-            Some("which this deploy changes")
-        } else if entry.id.namespace.is_some() && entry.namespace.is_none() {
-            Some("since the namespace could not be read")
-        } else if !bound.scope.names_version(&entry.id.kind, entry.plural) {
-            Some("which is written for another version of the kind")
-        } else {
-            None
-        }
     }
 }

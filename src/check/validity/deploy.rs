@@ -9,6 +9,9 @@ use crate::kubernetes::{Kind, ObjectId, Schema};
 use crate::model::{Action, Declared, Desired};
 use crate::value::{Text, Value};
 
+/// One is enough, unless it has been deleted.
+const PRECEDENTS: usize = 3;
+
 #[derive(Default)]
 pub(super) struct Deploy {
     schemas: HashMap<Kind, Arc<Schema>>,
@@ -16,8 +19,8 @@ pub(super) struct Deploy {
     namespaces: HashMap<Text, [Value; 2]>,
     /// By the name of the kind, and then of the object.
     altered: HashSet<(Text, Text)>,
-    /// For each deployer, an object that it has deployed before.
-    precedents: HashMap<String, ObjectId>,
+    /// For each deployer, a few objects that it has deployed before.
+    precedents: HashMap<String, Vec<ObjectId>>,
 }
 
 impl Deploy {
@@ -42,11 +45,11 @@ impl Deploy {
                     .altered
                     .insert((id.kind.name.clone(), id.name.clone()));
             }
-            if has_new && plan.action == Action::Update && !declared.is_hook {
-                deploy
-                    .precedents
-                    .entry(deployer_of(declared))
-                    .or_insert_with(|| id.clone());
+            // An object with nothing in it has no manager.
+            let mut fields = declared.recorded.iter().flat_map(|it| it.entries_at(&[]));
+            if has_new && !declared.is_hook && fields.any(|(_, it)| !it.is_blank()) {
+                let precedents = deploy.precedents.entry(deployer_of(declared)).or_default();
+                precedents.extend((precedents.len() < PRECEDENTS).then(|| id.clone()));
             }
             let Some(desired) = declared.desired() else {
                 continue;
@@ -81,8 +84,10 @@ impl Deploy {
         }
     }
 
-    pub(super) fn precedent(&self, declared: &Declared) -> Option<&ObjectId> {
-        self.precedents.get(&deployer_of(declared))
+    pub(super) fn precedents(&self, declared: &Declared) -> &[ObjectId] {
+        self.precedents
+            .get(&deployer_of(declared))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// A namespace with the labels that the deploy leaves on it.

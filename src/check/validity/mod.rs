@@ -3,6 +3,7 @@
 mod admission;
 mod deploy;
 mod gatekeepers;
+mod policies;
 
 use std::sync::{Arc, OnceLock};
 
@@ -59,10 +60,16 @@ impl Validity {
 
 /// A live object of the same deployer, which shows how a new one will be written.
 pub(super) fn precedent(cluster: &Comparer<'_>, declared: &Declared) -> Option<Arc<LiveObject>> {
-    let mut id = cluster.validity.deploy.precedent(declared)?.clone();
-    let served = cluster.handle.cluster.resolve(&id.kind).ok()?;
-    resolve_namespace(&mut id, served.as_ref(), &cluster.handle.namespace);
-    cluster.shared.object(&id).ok()?
+    let read = |id: &ObjectId| {
+        let (mut id, handle) = (id.clone(), cluster.handle);
+        let served = handle.cluster.resolve(&id.kind).ok()?;
+        resolve_namespace(&mut id, served.as_ref(), &handle.namespace);
+        cluster.shared.object(&id).ok()?
+    };
+    let candidates = cluster.validity.deploy.precedents(declared).iter();
+    candidates
+        .filter_map(read)
+        .find(|it| !it.managers.is_empty())
 }
 
 /// In the version that the code declares it in.
@@ -98,6 +105,7 @@ impl Validation<'_> {
             is_server_side,
             keeps_copy: matches!(write.strategy, WriteStrategy::ThreeWayFromLastApplied),
             refuses_unknown_fields: is_server_side || write.is_strict,
+            fits_to_schema: self.declared.facts.fits_to_schema,
             schema: None,
             version: self.api().and_then(Api::minor_release),
         };

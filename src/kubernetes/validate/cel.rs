@@ -70,6 +70,17 @@ pub(super) enum Answer {
     Unanswered,
 }
 
+impl Answer {
+    pub(super) fn of(value: Result<CelValue, Self>) -> Self {
+        match value {
+            Ok(CelValue::Bool(true)) => Self::Yes,
+            Ok(CelValue::Bool(false)) => Self::No,
+            Ok(_) => Self::Unanswered,
+            Err(answer) => answer,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Expression {
     tree: IdedExpr,
@@ -108,12 +119,7 @@ impl Expression {
     }
 
     pub(super) fn ask(&self, scope: &Context<'_>) -> Answer {
-        match self.value(scope) {
-            Ok(CelValue::Bool(true)) => Answer::Yes,
-            Ok(CelValue::Bool(false)) => Answer::No,
-            Ok(_) => Answer::Unanswered,
-            Err(answer) => answer,
-        }
+        Answer::of(self.value(scope))
     }
 
     /// Rewrites what the interpreter gets wrong into what it gets right. It takes a field of

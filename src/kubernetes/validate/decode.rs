@@ -99,12 +99,29 @@ impl Decoder<'_> {
             }
             self.path.push(Step::Field(name.clone()));
             match field_of(node, name) {
+                Some(field) if matches!(value, Value::Null) && self.keeps_null(field) => {
+                    self.report(
+                        Fault::Null,
+                        "is null, which a server-side apply does not drop",
+                    );
+                }
                 Some(field) => self.value(field, value, is_open && self.is_server_side),
                 None if is_closed && !is_open => self.report(Fault::UnknownField, hint(node, name)),
                 None => {}
             }
             self.path.pop();
         }
+    }
+
+    /// Any other write has such a null taken out before the definition's schema sees it.
+    fn keeps_null(&self, field: &Value) -> bool {
+        let is_typed =
+            field.get("type").is_some() || field.is_true_at(&["x-kubernetes-int-or-string"]);
+        self.is_server_side
+            && is_typed
+            && !field.is_true_at(&["nullable"])
+            && field.get("default").is_none()
+            && self.schema.is_of_definition()
     }
 
     fn items(&mut self, node: &Value, items: &[Value], is_open: bool) {
@@ -121,7 +138,7 @@ impl Decoder<'_> {
             );
             if self.is_server_side && is_keyed && matches!(item, Value::Null) {
                 self.report(
-                    Fault::WrongType,
+                    Fault::Null,
                     "is null, which a server-side apply does not take",
                 );
             }
@@ -217,72 +234,5 @@ fn hint(node: &Value, name: &str) -> String {
             format!("the nearest is `{known}`")
         }
         _ => String::new(),
-    }
-}
-
-/// What becomes of the fields that a schema lacks. Our own table may lack what a server has.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Unknown {
-    Pruned,
-    Kept,
-}
-
-/// Makes a value what the server goes on to validate: without the fields that the schema lacks, and
-/// with the schema's defaults.
-pub(super) fn settle(
-    schema: &Schema,
-    declared: &Value,
-    value: &mut Value,
-    unknown: Unknown,
-    is_root: bool,
-) {
-    let node = schema.resolve(declared);
-    let is_custom = !schema.is_built_in();
-    let keeps_all = node.is_true_at(&["x-kubernetes-preserve-unknown-fields"]);
-    match value {
-        Value::List(items) => {
-            if let Some(item_node) = node.get("items").filter(|_| !keeps_all) {
-                for item in items {
-                    settle(schema, item_node, item, unknown, false);
-                }
-            }
-        }
-        Value::Map(map) => {
-            let is_kept =
-                |name: &str| is_custom && (is_root || is_embedded(node)) && is_heading(name);
-            let is_closed = !keeps_all
-                && unknown == Unknown::Pruned
-                && (node.get("properties").is_some()
-                    || is_custom && node.str_at(&["type"]) == Some("object"));
-            let is_dropped = |&(name, value): &(&str, &Value)| match field_of(node, name) {
-                _ if is_kept(name) => false,
-                Some(field) => {
-                    let is_nullable = field.is_true_at(&["nullable"])
-                        || !is_custom && node.get("properties").is_none();
-                    matches!(value, Value::Null) && !is_nullable
-                }
-                None => is_closed,
-            };
-            let entries = map.iter().map(|(name, value)| (name.as_str(), value));
-            let dropped = entries.filter(is_dropped).map(|(name, _)| name.to_owned());
-            for name in Vec::from_iter(dropped) {
-                map.remove(&name);
-            }
-            for (name, field) in node.entries_at(&["properties"]) {
-                // What a built-in schema calls a default is mostly the zero value of a Go type.
-                let default = field
-                    .get("default")
-                    .filter(|it| is_custom || it.as_map().is_some());
-                if let (None, Some(default)) = (map.get(name), default) {
-                    map.insert(name, default.clone());
-                }
-            }
-            for (name, value) in map.iter_mut().filter(|(name, _)| !is_kept(name)) {
-                if let Some(field) = field_of(node, name) {
-                    settle(schema, field, value, unknown, false);
-                }
-            }
-        }
-        _ => {}
     }
 }

@@ -12,6 +12,7 @@ mod decode;
 mod formats;
 pub(crate) mod pod_security;
 mod policy;
+mod settle;
 pub(super) mod types;
 mod violation;
 
@@ -19,7 +20,7 @@ use std::collections::HashSet;
 
 use super::{Kind, ObjectId, Schema, body};
 use crate::value::{FieldPath, Side, Value};
-use decode::Unknown;
+use settle::Unknown;
 use violation::Fault;
 
 pub(crate) use policy::Admission;
@@ -45,6 +46,8 @@ pub(crate) struct Request<'a> {
     /// Whether a copy of what is sent goes into the last-applied annotation.
     pub keeps_copy: bool,
     pub refuses_unknown_fields: bool,
+    /// Whether the deployer leaves out nulls, and gives each scalar the type that the schema has.
+    pub fits_to_schema: bool,
     /// The kind's own, from the cluster or the deploy. A built-in kind can do without.
     pub schema: Option<&'a Schema>,
     pub version: Option<Version>,
@@ -98,7 +101,7 @@ fn object(id: &ObjectId, body: &Value, schema: Option<&Schema>, unknown: Unknown
     object.set_at(&["apiVersion"], id.kind.api_version.as_str().into());
     object.set_at(&["kind"], id.kind.name.as_str().into());
     if let Some(schema) = schema.or(types::of_kind(&id.kind).as_ref()) {
-        decode::settle(schema, schema.root(), &mut object, unknown, true);
+        settle::settle(schema, schema.root(), &mut object, unknown, true);
     }
     // A body has a name or a namespace only if that is unknown.
     for (key, text) in [
@@ -149,6 +152,15 @@ impl Request<'_> {
             let is_removal = matches!(sent, Some(Value::Null)) && !self.is_server_side;
             match it.fault {
                 Fault::UnknownField if is_removal || held.is_some() && self.schema.is_none() => {}
+                Fault::Null | Fault::UnknownField
+                    if self.fits_to_schema && matches!(sent, Some(Value::Null)) => {}
+                Fault::WrongType if self.is_converted(&it) => {}
+                // Other managers' fields keep a map from becoming null.
+                Fault::Null
+                    if it
+                        .path
+                        .follow(self.result, Side::After)
+                        .is_some_and(|it| it.as_map().is_some_and(|it| !it.is_empty())) => {}
                 // The last apply was told not to mind it, and so will the next be.
                 Fault::UnknownField
                     if !self.refuses_unknown_fields || applied.is_some() && self.keeps_copy =>
@@ -209,8 +221,16 @@ impl Request<'_> {
         if let Some(schema) = self.schema.filter(|schema| schema.is_of_definition()) {
             let ratchets = self.version.is_none_or(|version| version >= (1, 30));
             validated.add(custom::check(schema, &new, old.as_ref(), ratchets));
+            validated
+                .refusals
+                .retain(|it| it.fault != Fault::WrongType || !self.is_converted(it));
         }
         validated
+    }
+
+    fn is_converted(&self, violation: &Violation) -> bool {
+        let sent = violation.path.follow(self.sent, Side::After);
+        self.fits_to_schema && sent.is_some_and(|it| it.scalar_text().is_some())
     }
 
     /// Whether the cluster's own schema lists a value that came after our table.

@@ -3,11 +3,10 @@
 //! <https://kubernetes.io/docs/reference/access-authn-authz/validating-admission-policy/>
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use super::cel::{self, Answer, Context, Expression};
+use super::cel::{self, Answer, CelValue, Context, Expression};
 use super::{Fault, Unknown, Validated, Violation};
-use crate::kubernetes::{LiveObject, ObjectId, Schema, body};
+use crate::kubernetes::{Kind, LiveObject, ObjectId, Schema, body};
 use crate::value::{FieldPath, Text, Value};
 
 /// What only the real request has, and what the server fills in that a body lacks.
@@ -17,7 +16,10 @@ const NEVER_SEEN: &str = "authorizer userInfo options status uid creationTimesta
 
 /// What a controller and the server's own plugins add to a pod.
 const NEVER_SEEN_IN_PODS: &str = "generateName ownerReferences imagePullSecrets nodeName overhead \
-                                  priority priorityClassName resources tolerations volumes volumeMounts";
+                                  priority priorityClassName tolerations";
+
+/// The server adds its token to these. That does not mend a pod, but it makes the lists exist.
+const ADDED_TO_PODS: [&str; 2] = ["volumes", "volumeMounts"];
 
 /// One write, as a policy sees it.
 pub(crate) struct Admission<'a> {
@@ -26,12 +28,15 @@ pub(crate) struct Admission<'a> {
     object: Value,
     old: Option<Value>,
     namespace: Option<&'a Value>,
+    /// Whether a LimitRange may fill in a pod's resources.
+    pub has_limit_range: bool,
 }
 
 struct Evaluation {
     scope: Context<'static>,
     /// The names whose mention makes an answer worthless.
     unseen: BTreeSet<Text>,
+    is_pod: bool,
 }
 
 impl<'a> Admission<'a> {
@@ -50,9 +55,10 @@ impl<'a> Admission<'a> {
         Self {
             id,
             plural,
-            object: new.map(whole).unwrap_or_default(),
+            object: with_requests(&id.kind, new.map(whole).unwrap_or_default()),
             old: old.map(whole),
             namespace,
+            has_limit_range: false,
         }
     }
 
@@ -112,6 +118,7 @@ impl<'a> Admission<'a> {
         unseen.insert(body::LAST_APPLIED.into());
         if self.id.kind.is("Pod") {
             unseen.extend(NEVER_SEEN_IN_PODS.split(' ').map(Text::from));
+            unseen.extend(self.has_limit_range.then(|| "resources".into()));
         }
         for (name, value) in [
             ("object", Some(&self.object)),
@@ -143,7 +150,7 @@ impl<'a> Admission<'a> {
                 "namespace",
                 self.id.namespace.as_deref().unwrap_or_default().into(),
             ),
-            ("dryRun", cel::CelValue::Bool(false)),
+            ("dryRun", CelValue::Bool(false)),
             ("subResource", "".into()),
             ("kind", named("kind", &kind.name)),
             ("requestKind", named("kind", &kind.name)),
@@ -151,8 +158,36 @@ impl<'a> Admission<'a> {
             ("requestResource", named("resource", self.plural)),
         ]);
         scope.add_variable_from_value("request", request);
-        Evaluation { scope, unseen }
+        Evaluation {
+            scope,
+            unseen,
+            is_pod: kind.is("Pod"),
+        }
     }
+}
+
+/// A container of a Pod, unlike one of a template, requests its limit where it names no request.
+fn with_requests(kind: &Kind, mut object: Value) -> Value {
+    for list in ["containers", "initContainers"]
+        .iter()
+        .filter(|_| kind.is("Pod"))
+    {
+        let Some(Value::List(containers)) = object.at_mut(&["spec", list]) else {
+            continue;
+        };
+        for container in containers {
+            let limits = container
+                .at(&["resources", "limits"])
+                .cloned()
+                .unwrap_or_default();
+            for (name, limit) in limits.entries_at(&[]) {
+                if container.at(&["resources", "requests", name]).is_none() {
+                    container.set_at(&["resources", "requests", name], limit.clone());
+                }
+            }
+        }
+    }
+    object
 }
 
 fn errors_deny(policy: &Value) -> bool {
@@ -175,15 +210,25 @@ fn note_hidden(value: &Value, unseen: &mut BTreeSet<Text>) -> bool {
 }
 
 impl Evaluation {
-    fn expression(&self, holder: &Value) -> Option<Arc<Expression>> {
-        let expression = Expression::of(holder.str_at(&["expression"])?)?;
-        let is_blind = self.unseen.iter().any(|name| expression.mentions(name));
-        (!is_blind).then_some(expression)
+    fn value(&self, holder: &Value) -> Result<CelValue, Answer> {
+        let expression = holder.str_at(&["expression"]).and_then(Expression::of);
+        let is_blind = |it: &Expression| self.unseen.iter().any(|name| it.mentions(name));
+        let expression = expression
+            .filter(|it| !is_blind(it))
+            .ok_or(Answer::Unanswered)?;
+        let may_exist = self.is_pod && ADDED_TO_PODS.iter().any(|name| expression.mentions(name));
+        let value = expression.value(&self.scope);
+        value.map_err(|answer| {
+            if may_exist {
+                Answer::Unanswered
+            } else {
+                answer
+            }
+        })
     }
 
     fn ask(&self, holder: &Value) -> Answer {
-        self.expression(holder)
-            .map_or(Answer::Unanswered, |it| it.ask(&self.scope))
+        Answer::of(self.value(holder))
     }
 
     /// The server evaluates a variable when it is first read, so one that fails is simply left out.
@@ -191,9 +236,9 @@ impl Evaluation {
         let mut defined = Vec::new();
         for variable in variables {
             let name = variable.str_at(&["name"]).unwrap_or_default();
-            match self.expression(variable).map(|it| it.value(&self.scope)) {
-                Some(Ok(value)) => defined.push((name, value)),
-                Some(Err(Answer::MissingKey)) => {}
+            match self.value(variable) {
+                Ok(value) => defined.push((name, value)),
+                Err(Answer::MissingKey) => {}
                 _ => self.unseen.extend([name.into()]),
             }
             self.scope

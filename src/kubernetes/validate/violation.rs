@@ -9,6 +9,7 @@ use crate::value::{FieldPath, Item, KeyField, KeyPart, Side, Step, Value};
 pub(super) enum Fault {
     UnknownField,
     WrongType,
+    Null,
     Required,
     Invalid,
     /// An empty text, where that is not the same as none.
@@ -79,7 +80,7 @@ impl Violation {
         let (place, detail) = (self.place(), &self.detail);
         let class = match self.fault {
             Fault::UnknownField => "unknown field",
-            Fault::WrongType => "wrong type",
+            Fault::WrongType | Fault::Null => "wrong type",
             Fault::Required => "Required value",
             Fault::Invalid | Fault::Empty | Fault::Rule | Fault::Transition => "Invalid value",
             Fault::Unsupported => "Unsupported value",
@@ -119,7 +120,7 @@ impl Violation {
             }
             Fault::UnknownField => "Correct its name or its indentation, or remove it.",
             Fault::Required => "Add it.",
-            Fault::Empty => "Leave it out, or give it a value.",
+            Fault::Empty | Fault::Null => "Leave it out, or give it a value.",
             Fault::Duplicate => "Remove or rename one of them.",
             Fault::Forbidden => "Remove it, or change what rules it out.",
             Fault::TooLong if self.is_of_copy() => "Apply it server-side.",

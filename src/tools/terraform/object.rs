@@ -50,6 +50,7 @@ pub(super) fn declare(
         .extend(tolerated_drift(entry.newest, recorded.as_ref()));
     let facts = DeployerFacts {
         may_delete_first: true,
+        fits_to_schema: entry.newest.resource_type == ResourceType::Manifest,
         ..DeployerFacts::new(entry.declared_by(), StateObject::of(entry).creator())
     };
 

@@ -25,7 +25,7 @@ fn sandbox_with(admission: &str, old: &str) -> Sandbox<'static> {
 
 fn await_refusal(sandbox: &Sandbox, manifest: &str) {
     sandbox.write("refused.yaml", manifest);
-    sandbox.sh("is_refused() { kubectl apply --dry-run=server -f refused.yaml 2>&1 | grep -q 'denied request'; }
+    sandbox.sh("is_refused() { [[ $(kubectl apply --dry-run=server -f refused.yaml 2>&1) == *'denied request'* ]]; }
                 until_true is_refused");
 }
 
@@ -140,6 +140,8 @@ spec:
   validations:
     - expression: object.spec.containers.all(it, !has(it.tty))
     - expression: has(object.spec.tolerations)
+    - expression: object.spec.volumes.all(it, !has(it.hostPath))
+    - expression: object.spec.containers.all(it, has(it.resources.limits) == has(it.resources.requests))
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -148,7 +150,17 @@ spec: {policyName: $NS, validationActions: [Deny], matchResources: {OWN_NAMESPAC
 "#;
     let sandbox = sandbox_with(policy, SETTINGS);
     await_refusal(&sandbox, &pod("", "tty: true"));
-    assert_as_the_server(&sandbox, APPLY, &pod("", ""), None);
+    for (spec, container, words) in [
+        ("", "resources: {limits: {cpu: 1}}", None),
+        ("", "resources: {requests: {cpu: 1}}", Some("denies")),
+        (
+            "volumes: [{name: a, hostPath: {path: /}}],",
+            "",
+            Some("denies"),
+        ),
+    ] {
+        assert_as_the_server(&sandbox, APPLY, &pod(spec, container), words);
+    }
     for (container, words) in [("tty: true", Some("New pods cannot start")), ("", None)] {
         sandbox.write("new.yaml", web("", "", container));
         assert_says(&sandbox.check(BRANCH).report(), words);
@@ -172,7 +184,7 @@ webhooks:
     let sandbox = sandbox_with(webhook, SETTINGS);
     for (new, is_named) in [
         (web("", "", ""), true),
-        (SETTINGS.replace("}}", "}, data: {a: b}}"), false),
+        (SETTINGS.replace("a: a", "a: b"), false),
     ] {
         sandbox.write("new.yaml", new);
         let page = sandbox.check(BRANCH).run();
@@ -256,7 +268,7 @@ fn each_standard_refuses_the_pods_that_the_server_does() {
         let label = "pod-security.kubernetes.io/enforce";
         sandbox.sh(&format!(
             "kubectl label --overwrite namespace $NS {label}={level} {label}-version={version}
-             is_enforced() {{ kubectl run a --image a --privileged --dry-run=server 2>&1 | grep -q {level}:{version}; }}
+             is_enforced() {{ [[ $(kubectl run a --image a --privileged --dry-run=server 2>&1) == *{level}:{version}* ]]; }}
              until_true is_enforced"
         ));
         let refusals = sandbox

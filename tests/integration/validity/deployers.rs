@@ -74,6 +74,16 @@ fn a_new_object_is_applied_as_its_neighbours_were() {
 }
 
 #[test]
+fn a_new_object_is_pointed_at_where_it_is_invalid() {
+    let sandbox = deployed(APPLY, SETTINGS);
+    let new =
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: more}\ndata:\n  a: text\n  b: 14\n";
+    let report = assert_as_the_server(&sandbox, APPLY, new, Some("data.b: wrong type"));
+    let finding = report.findings.iter().find(|it| it.fails_deploy).unwrap();
+    assert_eq!(finding.source["line"], 6);
+}
+
+#[test]
 fn a_placeholder_may_be_filled_in() {
     let sandbox = deployed(APPLY, &web("", "", ""));
     sandbox.write("new.yaml", web("replicas: '${COUNT}',", "", ""));

@@ -9,7 +9,8 @@ use crate::support::report::Report;
 use crate::support::sandbox::Sandbox;
 
 const BRANCH: &str = "--manifests new.yaml --base-manifests old.yaml --fail-on overwrite";
-const SETTINGS: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}";
+const SETTINGS: &str =
+    "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: a}}";
 
 fn reasons(report: &Report) -> Vec<&str> {
     let failing = report.findings.iter().filter(|it| it.fails_deploy);

@@ -1,6 +1,8 @@
 //! The checks of built-in kinds that no schema holds. They are rows in `checks.txt`, each for one
 //! type, and hold wherever an object has a value of that type.
 
+mod check;
+mod pod_relations;
 mod relations;
 mod row;
 

@@ -76,6 +76,7 @@ pub(super) fn declare(
     let deployer = TypedObject::new(entry, typed, refreshed.map(|it| it.body), strays > 0);
     let facts = Arc::new(DeployerFacts {
         may_delete_first: true,
+        fits_to_schema: true,
         ..DeployerFacts::new(entry.declared_by(), deployer.creator())
     });
     let managed = |id: ObjectId, recorded: Option<Value>, desired: Option<Value>, action| {
