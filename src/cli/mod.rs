@@ -78,7 +78,15 @@ pub fn run() -> ExitCode {
 }
 
 fn run_command() -> Result<ExitCode> {
-    let matches = Cli::command().get_matches();
+    let matches = Cli::command()
+        .try_get_matches()
+        .unwrap_or_else(|mut error| {
+            // It suggests `--` before a mistyped flag, which here would make that the deploy command.
+            if error.kind() == clap::error::ErrorKind::UnknownArgument {
+                error.remove(clap::error::ContextKind::Suggested);
+            }
+            error.exit()
+        });
     let command = Cli::from_arg_matches(&matches)
         .unwrap_or_else(|error| error.exit())
         .command;

@@ -318,7 +318,10 @@ impl Page {
         let parts = [
             Counts::part(counts.drifted, "drifted"),
             Counts::part(counts.hit, "of them hit by the deploy"),
-            counts.changes().map(|it| it + " not deployed yet"),
+            counts.changes().map(|changes| match tally.offline {
+                0 => changes + " not deployed yet",
+                _ => changes,
+            }),
             Counts::part(counts.in_base, "waiting in the base"),
             Counts::part(counts.unknown, "unknown"),
             Counts::part(tally.unchecked, "unchecked"),

@@ -82,8 +82,13 @@ impl Tree {
     /// The checkout's file in place of one that a commit lacks because git does not track it, as
     /// when a job writes it.
     pub(crate) fn generated(&self, located: &Path) -> Option<PathBuf> {
-        let commit = self.commit.as_ref().filter(|_| !located.exists())?;
-        let inside = located.strip_prefix(&commit.copy).ok()?;
+        let commit = self.commit.as_ref()?;
+        let Ok(inside) = located.strip_prefix(&commit.copy) else {
+            return Some(located.to_owned());
+        };
+        if located.exists() {
+            return None;
+        }
         let (file, checkout) = (commit.repository.join(inside), Checkout::around_here()?);
         (file.is_file() && !checkout.has_brought(&checkout.inside(&file)?)).then_some(file)
     }

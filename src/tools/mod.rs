@@ -10,6 +10,7 @@ pub(crate) mod helm;
 pub(crate) mod helmfile;
 pub(crate) mod json_pointer;
 pub(crate) mod manifests;
+mod mistakes;
 mod places;
 pub(crate) mod pulumi;
 mod sealed;

@@ -795,11 +795,11 @@ fn a_fork_with_no_kubeconfig_is_compared_with_the_base_alone() {
     });
     let command = "kubectl apply \\\n  -f app.json # as the pipeline has it";
     let inputs = [("manifests", ""), ("live", ""), ("deploy-command", command)];
-    job.run(&[&IN_CLONE[..], &inputs].concat()).assert_exit(0);
-    let comment = job.comment();
+    let outcome = job.run(&[&IN_CLONE[..], &inputs].concat());
+    let log = &outcome.assert_exit(0).stdout;
     assert!(
-        comment.contains("teal") && comment.contains("drift was not looked for"),
-        "{comment}"
+        log.contains("teal") && log.contains("drift was not looked for"),
+        "{outcome}"
     );
     job.run(&[&IN_CLONE[..], &inputs, &[("offline", "false")]].concat())
         .assert_exit(3);

@@ -31,8 +31,8 @@ env: {TAG: build-1}
 setup: |
   git init -q -b main
   commit deployed
-  helm install shop ./chart --set tag=build-1
-  helm upgrade shop ./chart --set tag=build-2
+  TAG=build-1 helmfile sync
+  TAG=build-2 helmfile sync
 check: --spec spec.yaml --base-ref main
 real:
 - {comparison: change, kind: Deployment, name: shop, path: image, inBase: false}

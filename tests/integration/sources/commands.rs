@@ -43,7 +43,10 @@ fn every_flag_in_a_tools_own_help_is_known() {
         assert!(flag.captures_iter(&printed).count() > 40, "{printed}");
         for found in flag.captures_iter(&printed) {
             let is_switch = |it: &str| it.ends_with('[') || ["=true:", "=false:"].contains(&it);
-            let takes_value = found.get(3).is_some_and(|it| !is_switch(it.as_str()));
+            // kubectl's help does not show that these two take a value only after `=`.
+            let is_optional = matches!(&found[2], "--cascade" | "--validate");
+            let takes_value =
+                !is_optional && found.get(3).is_some_and(|it| !is_switch(it.as_str()));
             for name in [found.get(1), found.get(2)].into_iter().flatten() {
                 // A flag that takes a value swallows the unknown one after it.
                 let name = name.as_str();
@@ -102,7 +105,6 @@ fn the_base_gets_the_files_that_the_job_writes_and_not_those_that_the_branch_bri
     let workspace = on_a_branch();
     workspace.write("more.yaml", "tag: from-the-branch");
     workspace.bash("commit more").run().assert_exit(0);
-    workspace.write("job.yaml", "tag: from-the-job");
     let check = |file: &str| {
         let command = format!("helm upgrade shop chart -f prod.yaml -f {file}");
         let check = workspace.check(&format!("--offline --base-ref main -o json -- {command}"));
@@ -110,7 +112,12 @@ fn the_base_gets_the_files_that_the_job_writes_and_not_those_that_the_branch_bri
     };
     let [level, tag] =
         ["level", "tag"].map(|it| [change("ConfigMap/shop", it), change("Release/shop", it)]);
-    check("job.yaml").assert_findings(&level);
+    for file in ["job.yaml", "../job.yaml"] {
+        workspace.write(file, "tag: from-the-job");
+        check(file)
+            .assert_findings(&level)
+            .assert_warns("does not track job.yaml");
+    }
     check("more.yaml").assert_findings(&Vec::from_iter(level.into_iter().chain(tag)));
 }
 
@@ -163,9 +170,7 @@ fn offline_a_timestamp_still_restarts_the_pods() {
         .check("--offline --base-ref HEAD -- helm upgrade shop chart -f prod.yaml")
         .run();
     assert!(
-        outcome
-            .stdout
-            .contains("Deploying restarts Deployment default/web"),
+        outcome.stdout.contains("Deploying restarts Deployment web"),
         "{outcome}"
     );
     assert!(

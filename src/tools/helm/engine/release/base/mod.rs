@@ -9,6 +9,7 @@ mod stand_in;
 mod view;
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{ChartIntent, Intent, Release, ReleaseCheck, plan, secrecy};
@@ -112,8 +113,20 @@ pub(super) fn is_untouched(check: &ReleaseCheck<'_>) -> bool {
         Vec::from_iter(own.map(|place| std::fs::read(&place.file).ok()))
     };
     BaseCheck::of(check).is_some_and(|it| {
-        it.tree.is_base() && it.is_same() && texts(it.release) == texts(check.release)
+        it.tree.is_base()
+            && it.generated_file().is_none()
+            && it.is_same()
+            && texts(it.release) == texts(check.release)
     })
+}
+
+/// What comparing the base with the branch cannot show.
+pub(super) fn blind_spot(check: &ReleaseCheck<'_>) -> Option<String> {
+    let file = BaseCheck::of(check)?.generated_file()?.file_name()?;
+    Some(format!(
+        "Git does not track {}, so the base was given the same, and no change to it is seen.",
+        file.display()
+    ))
 }
 
 /// The base's chart, where its render stands in for the record.
@@ -145,6 +158,15 @@ impl<'a> BaseCheck<'a> {
             Some(Intent::Chart(intent)) => Some(intent),
             _ => None,
         }
+    }
+
+    /// A file of values that the job has written, perhaps from files that the branch edits.
+    fn generated_file(self) -> Option<&'a Path> {
+        let places = self.release.origin.places.iter();
+        let of_values =
+            places.filter(|it| it.route.as_ref().is_some_and(|it| !it.holds.is_empty()));
+        let mut files = of_values.map(|place| &*place.file);
+        files.find(|file| self.tree.generated(file).is_some())
     }
 
     fn is_same(self) -> bool {
