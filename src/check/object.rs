@@ -10,7 +10,9 @@ use crate::diff::Difference;
 use crate::forecast::{self, Failure, Forecast, Sifted, Write};
 use crate::kubernetes::validate::Violation;
 use crate::kubernetes::{Kind, LiveObject};
-use crate::model::{Action, Comparison, Declared, Fate, Outcome, Plan, Problem, Subject, Verdict};
+use crate::model::{
+    Action, Comparison, Declared, Fate, Outcome, Outlook, Plan, Problem, Subject, Verdict,
+};
 use crate::sift::{Deployer, FindingContext, Judged, Pair, Roles, absence, change};
 use crate::value::{FieldPath, Value};
 
@@ -138,6 +140,7 @@ impl<'a> ObjectCheck<'a> {
                 Err(problem) => forecast.lacked.push(problem),
             }
         }
+        self.heed_preview(pair.zip(write.as_ref()), &evidence, &sifted, &mut forecast);
         let lacked = forecast.settle(&mut sifted, live.map(|it| &it.body), declared.desired());
         validity::note_dropped(&dropped, &mut sifted.changes);
 
@@ -158,6 +161,7 @@ impl<'a> ObjectCheck<'a> {
 
         let mut outcome = self.findings(Comparison::Change, sifted.changes);
         outcome.add(self.drift(sifted.drift));
+        forecast::mark_uncertain(&mut outcome.findings);
         outcome.add(remarks);
         for finding in &mut outcome.findings {
             finding.ruling.reasoning.writes = pair.map(|pair| Box::new(pair.writes(finding)));
@@ -246,6 +250,32 @@ impl<'a> ObjectCheck<'a> {
         let verdicts = validation.run();
         forecast.failures.extend(verdicts.failures);
         (verdicts.dropped, verdicts.outcome)
+    }
+
+    /// A deployer's own preview can stop a deploy whose write would work.
+    fn heed_preview(
+        &self,
+        update: Option<(Pair<'_>, &Write<'_>)>,
+        evidence: &ObjectEvidence<'_>,
+        sifted: &Sifted<'_>,
+        forecast: &mut Forecast<'_>,
+    ) {
+        if forecast.fails() {
+            return;
+        }
+        let rehearsal = update.and_then(|(pair, write)| write.rehearsal(pair));
+        let mut tried = Forecast::default();
+        self.validate(rehearsal.as_ref(), evidence, sifted, &mut tried);
+        forecast
+            .failures
+            .extend(tried.failures.into_iter().map(Failure::in_rehearsal));
+        if let Outlook::Failing(reason) = self.declared.origin.outlook
+            && !forecast.fails()
+        {
+            forecast
+                .failures
+                .push(Failure::at(FieldPath::default(), reason));
+        }
     }
 
     fn drift(&self, judged: Vec<Judged<'_>>) -> Outcome {

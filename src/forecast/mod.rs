@@ -10,8 +10,10 @@ mod excuse;
 mod places;
 mod reading;
 mod refusal;
+mod rehearsal;
 mod restart;
 mod sent;
+mod uncertain;
 mod write;
 
 use crate::model::{Action, Fate, Problem};
@@ -24,6 +26,7 @@ pub(crate) use creation::{
 };
 pub(crate) use effects::{Failure, Forecast, fail};
 pub(crate) use restart::at as restarts_at;
+pub(crate) use uncertain::mark_uncertain;
 pub(crate) use write::Write;
 
 /// Both comparisons of one object.

@@ -150,8 +150,22 @@ pub(super) fn of_write(pair: Pair<'_>, refusal: &Refusal) -> String {
 /// <https://kubernetes.io/docs/reference/using-api/server-side-apply/#conflicts>
 fn conflict(pair: Pair<'_>, name: &str) -> String {
     let other = pair.live.managers.iter().find(|it| it.name == name);
+    let is_taken_over = |manager| {
+        let strategy = pair.deployer.strategy(pair);
+        matches!(strategy, WriteStrategy::ServerSide(apply) if apply.absorbs.reaches(manager))
+    };
+    if other.is_some_and(is_taken_over) && pair.deployer.rehearses(pair) {
+        return format!(
+            "Its preview meets a conflict with `{name}`, which now owns this field. Run `driftsift \
+             repair`, or put the live value in the code. Skipping the preview overwrites it."
+        );
+    }
     let way_round = match other.map(|manager| pair.role(manager)) {
         Some(Role::Controller) => "Leave the field out of the code",
+        // A repair needs a record, and another deployer would take the field again.
+        Some(role) if role != Role::OtherDeployer && pair.declared.recorded.is_some() => {
+            "Run `driftsift repair`, put the live value in the code"
+        }
         _ => "Undo that write, put the live value in the code",
     };
     format!(

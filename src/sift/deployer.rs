@@ -34,6 +34,11 @@ pub(crate) trait Deployer: std::any::Any + Send + Sync {
         false
     }
 
+    /// Whether it first tries a server-side apply as a dry run, and stops if that is refused.
+    fn rehearses(&self, _pair: Pair<'_>) -> bool {
+        false
+    }
+
     /// Whether an update keeps whatever the cluster has at this place.
     fn leaves_alone(&self, _pair: Pair<'_>, _path: &FieldPath) -> bool {
         false

@@ -137,6 +137,11 @@ impl Deployer for StackResource {
         strategy::of(self, pair)
     }
 
+    fn rehearses(&self, pair: Pair<'_>) -> bool {
+        matches!(self.strategy(pair), WriteStrategy::ServerSide(_))
+            && strategy::is_rehearsed(self, pair)
+    }
+
     /// The provider sends the live value of an ignored path, if there is one. It finds that value
     /// by splitting the path's text at each dot, which fails on an index and on any key that the
     /// engine writes in quotes.

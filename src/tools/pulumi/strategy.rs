@@ -32,7 +32,7 @@ pub(super) fn of(state: &StackResource, pair: Pair<'_>) -> WriteStrategy {
     let body = declared.desired().unwrap_or(pair.recorded);
     let forces = if declared.facts.forces_conflicts || asks_for_force(body) {
         Force::Everybody
-    } else if preview_meets_conflicts(state, pair, body) {
+    } else if is_rehearsed(state, pair) && !pair.live.managers.iter().any(is_creator) {
         Force::Nobody
     } else {
         absorbs
@@ -52,10 +52,12 @@ fn applies_server_side(state: &StackResource, pair: Pair<'_>) -> bool {
         })
 }
 
-fn preview_meets_conflicts(state: &StackResource, pair: Pair<'_>, body: &Value) -> bool {
-    let is_creator = |entry: &Manager| {
-        !entry.applies_server_side() && CLIENT_SIDE_MANAGERS.contains(&entry.program())
-    };
-    let can_be_tried = !body.any(&mut |value| matches!(value, Value::Unknown));
-    !state.skips_preview && can_be_tried && !pair.live.managers.iter().any(is_creator)
+fn is_creator(entry: &Manager) -> bool {
+    !entry.applies_server_side() && CLIENT_SIDE_MANAGERS.contains(&entry.program())
+}
+
+/// The preview makes no dry run of an object that has an unknown value.
+pub(super) fn is_rehearsed(state: &StackResource, pair: Pair<'_>) -> bool {
+    let has_unknown = |body: &Value| body.any(&mut |value| matches!(value, Value::Unknown));
+    !state.skips_preview && !pair.declared.desired().is_some_and(has_unknown)
 }

@@ -1,0 +1,2 @@
+name: ports
+runtime: {name: nodejs, options: {typescript: false}}
