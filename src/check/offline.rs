@@ -76,6 +76,9 @@ fn as_deployed(declared: &Declared, namespace: &str) -> Option<LiveObject> {
     let mut id = declared.id.clone();
     resolve_namespace(&mut id, None, namespace);
     let mut object = body::to_object(&id, declared.recorded.as_ref()?);
+    if let Some(namespace) = &id.namespace {
+        object.set_at(&["metadata", "namespace"], namespace.as_str().into());
+    }
     for mark in &declared.facts.marks {
         object.set_at(
             &["metadata", mark.map, mark.key],
