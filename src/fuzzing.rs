@@ -41,6 +41,7 @@ pub fn parse(parser: &str, bytes: &[u8]) {
         "envsubst" => drop(flux::envsubst::expand(first, &mut |_| {
             Some(second.to_owned())
         })),
+        "go" => drop(argocd::set::respell_strictly(text)),
         "selector" => drop(flux::selector::Selector::parse(text)),
         "redactor" => redactor(first, second),
         other => panic!("there is no parser named {other}"),

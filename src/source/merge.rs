@@ -155,7 +155,7 @@ fn absorb(first: &mut Declared, other: Declared) {
 
 /// The record with the edits that lead from `base` to `head`. So what the deployer adds to the
 /// files, such as its labels, does not seem to be removed by the branch.
-fn rebased(base: &Value, head: &Value, record: &Value) -> Value {
+pub(crate) fn rebased(base: &Value, head: &Value, record: &Value) -> Value {
     match (base, head, record) {
         _ if base == head => record.clone(),
         (_, Value::Map(new), Value::Map(recorded)) => {

@@ -1,7 +1,6 @@
 //! Loading, which names no tool: what a source is given, what it hands back, and how all that the
 //! sources say becomes one list of objects.
 
-#[allow(dead_code)]
 pub(crate) mod apps;
 mod base;
 mod checkout;

@@ -3,13 +3,17 @@
 use serde_json::{Value, json};
 
 /// Each key with its JSON Schema.
-pub(crate) fn keys() -> [(&'static str, Value); 9] {
+pub(crate) fn keys() -> [(&'static str, Value); 10] {
     let text = |description: &str| json!({"description": description, "type": "string"});
     [
         ("address", text("The resource in its Terraform state.")),
         (
             "application",
             text("The Argo CD Application that deploys it."),
+        ),
+        (
+            "applicationSet",
+            text("The Argo CD ApplicationSet that generates it."),
         ),
         (
             "helmRelease",

@@ -15,22 +15,9 @@ use crate::source::Declarations;
 
 pub(super) fn find(scene: &Scene<'_>, found: &mut Declarations) -> Vec<LiveApp> {
     let mut all = Vec::new();
-    let lists = (scene.following.from_cluster.iter()).flat_map(|(controller, scope)| {
-        scope
-            .to_list()
-            .into_iter()
-            .map(move |it| (controller, scope, it))
-    });
-    for (controller, scope, namespace) in lists {
-        let is_excluded = |app: &LiveApp| {
-            app.object
-                .id
-                .namespace
-                .as_ref()
-                .is_some_and(|it| scope.excludes(it))
-        };
-        match controller.live_apps(scene.handle, namespace, &mut found.rights) {
-            Ok(apps) => all.extend(apps.into_iter().filter(|app| !is_excluded(app))),
+    for (controller, scope) in &scene.following.from_cluster {
+        match controller.live_apps(scene.handle, scope, &mut found.rights) {
+            Ok(apps) => all.extend(apps),
             Err(problem) => {
                 found.rights.problems.insert(problem.clone());
                 found.outcome.could_not_check(problem, None);

@@ -54,7 +54,7 @@ pub(crate) trait Controller: Sync {
     fn live_apps(
         &self,
         cluster: &ClusterHandle,
-        namespace: Option<&str>,
+        scope: &Namespaces,
         rights: &mut Rights,
     ) -> Result<Vec<LiveApp>, Problem>;
 }

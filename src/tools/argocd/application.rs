@@ -1,6 +1,6 @@
 //! Finds the Applications, and reads what each says about itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::ignore::{self, IgnoreRule};
@@ -9,13 +9,16 @@ use super::{GROUP, destination};
 use crate::cluster::{Cluster, Failure, Listing};
 use crate::kubernetes::{Kind, LiveObject};
 use crate::model::{Outcome, Problem, Subject};
-use crate::source::Expansion;
+use crate::source::{Expansion, Namespaces};
 use crate::value::Text;
 
 const USUAL_NAMESPACE: &str = "argocd";
 
 pub(super) struct Application {
     pub name: Text,
+    /// The namespace of the Argo CD that it belongs to.
+    pub home: Text,
+    pub lists_its_objects: bool,
     pub is_syncing: bool,
     /// Whether a sync has ever run, as far as the Application's own status shows.
     pub has_synced: bool,
@@ -32,23 +35,16 @@ pub(super) struct Application {
 
 pub(super) fn find(
     cluster: &Cluster,
-    namespace: Option<&Text>,
+    scope: &Namespaces,
     expansion: &mut Expansion,
 ) -> Vec<Arc<Application>> {
     let Expansion {
         outcome, rights, ..
     } = expansion;
-    let mut listed = list(cluster, namespace, outcome);
-    listed.retain(|live| {
-        let places = [
-            live.id.namespace.as_deref(),
-            live.body.str_at(&["spec", "destination", "namespace"]),
-        ];
-        namespace.is_none_or(|wanted| places.contains(&Some(wanted)))
-    });
+    let listed = within(cluster, scope, outcome);
     rights.grant(None, GROUP, "applications", &["list"]);
     if listed.is_empty() && outcome.unchecked.is_empty() {
-        outcome.could_not_check(emptiness(namespace), None);
+        outcome.could_not_check(emptiness(scope), None);
     }
 
     let local = destination::keep_local(cluster, listed, expansion);
@@ -57,32 +53,41 @@ pub(super) fn find(
     } = expansion;
     let (mut applications, mut shared_rules) = (Vec::new(), BTreeMap::new());
     for live in local {
-        let status = Status(live.status());
-        let home = status
-            .0
-            .str_at(&["controllerNamespace"])
-            .or(live.id.namespace.as_deref());
-        let home = Text::from(home.unwrap_or(USUAL_NAMESPACE));
+        let home = home_of(&live);
         rights.grant(Some(&home), "", "configmaps", &["get"]);
         let shared = shared_rules
             .entry(home)
             .or_insert_with_key(|home| ignore::of_installation(cluster, home));
-        applications.push(Arc::new(Application::new(
-            &live,
-            &status,
-            shared.clone(),
-            outcome,
-        )));
+        applications.push(Arc::new(Application::new(&live, shared.clone(), outcome)));
     }
     applications
 }
 
-/// Without the right to list them everywhere, the likeliest namespaces are tried.
-fn list(
+fn home_of(live: &LiveObject) -> Text {
+    let status = live.status();
+    let home = status
+        .str_at(&["controllerNamespace"])
+        .or(live.id.namespace.as_deref());
+    home.unwrap_or(USUAL_NAMESPACE).into()
+}
+
+/// Those that are in the namespaces, or deploy to them.
+pub(super) fn within(
     cluster: &Cluster,
-    namespace: Option<&Text>,
+    scope: &Namespaces,
     outcome: &mut Outcome,
 ) -> Vec<Arc<LiveObject>> {
+    let mut listed = list(cluster, scope, outcome);
+    listed.retain(|live| {
+        let destination = live.body.str_at(&["spec", "destination", "namespace"]);
+        let places = [live.id.namespace.as_deref(), destination].map(Option::unwrap_or_default);
+        places.iter().any(|it| scope.admits(it)) && !places.iter().any(|it| scope.excludes(it))
+    });
+    listed
+}
+
+/// Without the right to list them everywhere, the likeliest namespaces are tried.
+fn list(cluster: &Cluster, scope: &Namespaces, outcome: &mut Outcome) -> Vec<Arc<LiveObject>> {
     let kind = Kind::new(&format!("{GROUP}/v1alpha1"), "Application");
     let list_in = |namespace| {
         cluster.list(
@@ -97,13 +102,8 @@ fn list(
         Ok(all) => return all,
         Err(failure) => failure,
     };
-    let mut likeliest = Vec::from_iter(
-        namespace
-            .map(Text::as_str)
-            .into_iter()
-            .chain([USUAL_NAMESPACE]),
-    );
-    likeliest.dedup();
+    let mut likeliest = BTreeSet::from_iter(scope.only.iter().map(Text::as_str));
+    likeliest.insert(USUAL_NAMESPACE);
     likeliest.retain(|_| failure.is_forbidden());
     let found = Vec::from_iter(
         likeliest
@@ -113,7 +113,7 @@ fn list(
     );
     if found.is_empty() {
         outcome.could_not_check(failure.problem, None);
-    } else if namespace.is_none() {
+    } else if scope.only.is_empty() {
         outcome.could_not_check(only_at_home(), None);
     }
     found
@@ -130,11 +130,12 @@ fn only_at_home() -> Problem {
 }
 
 /// Finding no Application is far more often a wrong turn than a result.
-fn emptiness(namespace: Option<&Text>) -> Problem {
-    let cause = match namespace {
-        None => "the cluster has no Argo CD Application".to_owned(),
-        Some(name) => {
-            format!("no Argo CD Application is in the namespace {name}, or deploys to it")
+fn emptiness(scope: &Namespaces) -> Problem {
+    let cause = match &scope.only[..] {
+        [] => format!("the cluster has no Argo CD Application{}", scope.describe()),
+        names => {
+            let names = names.join(" or ");
+            format!("no Argo CD Application is in the namespace {names}, or deploys to it")
         }
     };
     Problem::new(
@@ -144,16 +145,18 @@ fn emptiness(namespace: Option<&Text>) -> Problem {
 }
 
 impl Application {
-    fn new(
+    pub(super) fn new(
         live: &LiveObject,
-        status: &Status,
         shared_rules: Result<Arc<[IgnoreRule]>, Problem>,
         outcome: &mut Outcome,
     ) -> Self {
+        let status = Status(live.status());
         let problem = status.problem();
         let own_rules = live.body.items_at(&["spec", "ignoreDifferences"]).iter();
         let application = Self {
             name: live.id.name.clone(),
+            home: home_of(live),
+            lists_its_objects: status.is_compared(),
             is_syncing: status.is_syncing(),
             has_synced: status.has_synced(),
             was_synced_selectively: status.was_selective(),

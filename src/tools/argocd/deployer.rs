@@ -29,7 +29,7 @@ pub(super) struct SyncedObject {
 pub(super) fn is_argo_cd(manager: &Manager) -> bool {
     matches!(
         manager.program(),
-        "argocd-controller" | "argocd-application-controller"
+        "argocd-controller" | "argocd-application-controller" | "argocd-applicationset-controller"
     )
 }
 
@@ -38,13 +38,13 @@ pub(super) fn is_recreated(live: &LiveObject) -> bool {
     !live.managers.iter().any(is_argo_cd)
 }
 
-pub(super) fn facts(application: &Application) -> DeployerFacts {
+pub(super) fn facts(application: &str, is_syncing: bool) -> DeployerFacts {
     let declared_by = DeclaredBy {
         tool: "argocd",
-        details: vec![("application", application.name.as_str().into())],
+        details: vec![("application", application.into())],
     };
     DeployerFacts {
-        is_deploying: application.is_syncing,
+        is_deploying: is_syncing,
         advice_for_sealed: Some(
             "Nothing in the cluster records what Argo CD deployed here. Sync the Application, and \
              remove by hand what the sync leaves.",
@@ -79,7 +79,9 @@ impl Deployer for SyncedObject {
     }
 
     fn try_drift_rules(&self, trial: Trial, drift: &Drift<'_>) -> Trial {
-        trial.by(rules::RULES, |test| test(self, drift))
+        trial.by(rules::BY_MANAGERS, |test| {
+            test(&self.ignored_managers, drift)
+        })
     }
 
     /// Someone else owns the field, and may have added it or changed it.

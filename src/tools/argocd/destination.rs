@@ -14,9 +14,13 @@ use crate::cluster::Cluster;
 use crate::kubernetes::{LiveObject, ObjectId};
 use crate::model::{Outcome, Problem, Subject};
 use crate::source::Expansion;
+use crate::value::Value;
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Destination {
+pub(super) const IN_CLUSTER: &str = "in-cluster";
+pub(super) const LOCAL_SERVER: &str = "https://kubernetes.default.svc";
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Destination {
     Local,
     Name(String),
     Server(String),
@@ -38,7 +42,7 @@ pub(super) fn keep_local(
 ) -> Vec<Arc<LiveObject>> {
     let mut by_destination: BTreeMap<Destination, Vec<Arc<LiveObject>>> = BTreeMap::new();
     for application in applications {
-        let bound = by_destination.entry(Destination::of(&application));
+        let bound = by_destination.entry(Destination::of(&application.body));
         bound.or_default().push(application);
     }
     let mut local = by_destination
@@ -69,14 +73,15 @@ pub(super) fn keep_local(
 }
 
 impl Destination {
-    fn of(application: &LiveObject) -> Self {
-        let given = |key| {
-            let text = application.body.str_at(&["spec", "destination", key]);
-            text.filter(|text| !text.is_empty())
-        };
-        let Some(server) = given("server") else {
-            return match given("name").unwrap_or_default() {
-                "in-cluster" => Self::Local,
+    pub(super) fn of(application: &Value) -> Self {
+        let given = |key| application.str_at(&["spec", "destination", key]);
+        Self::given(given("server"), given("name").unwrap_or_default())
+    }
+
+    fn given(server: Option<&str>, name: &str) -> Self {
+        let Some(server) = server else {
+            return match name {
+                IN_CLUSTER => Self::Local,
                 name => Self::Name(name.to_owned()),
             };
         };
@@ -86,6 +91,36 @@ impl Destination {
             _ => Self::Server(server.to_owned()),
         }
     }
+
+    /// The same cluster by its name, if one of these cluster Secrets has it.
+    pub(super) fn among<'a>(self, secrets: impl Iterator<Item = &'a Value>) -> Self {
+        let mut known = secrets.map(|secret| {
+            let name = secret.str_at(&["data", "name"]).unwrap_or_default();
+            let by_server = Self::given(secret.str_at(&["data", "server"]), name);
+            (by_server, Self::given(None, name))
+        });
+        match known.find(|(by_server, by_name)| *by_server == self || *by_name == self) {
+            Some((Self::Local, _)) => Self::Local,
+            Some((_, by_name)) => by_name,
+            None => self,
+        }
+    }
+
+    /// What a report calls it; none for the cluster that Argo CD runs in.
+    pub(super) fn name(&self) -> Option<&str> {
+        match self {
+            Self::Local => None,
+            Self::Name(name) => Some(name),
+            Self::Server(server) => {
+                Some(server.trim_start_matches("https://").trim_end_matches('/'))
+            }
+        }
+    }
+}
+
+/// Whether Applications that share a destination deploy to this cluster.
+pub(super) fn is_here(cluster: &Cluster, applications: &[Arc<LiveObject>]) -> bool {
+    search(cluster, applications).0 == Whereabouts::Here
 }
 
 /// Looks here for a few objects of the Applications that share a destination, and returns those too.

@@ -8,7 +8,7 @@ use super::jq;
 use crate::cluster::Cluster;
 use crate::input;
 use crate::kubernetes::{Kind, ObjectId};
-use crate::model::Problem;
+use crate::model::{Declared, Problem};
 use crate::tools::json_pointer;
 use crate::value::{Pattern, Text, Value};
 
@@ -19,8 +19,8 @@ pub(super) struct IgnoreRule {
     name: Option<Text>,
     pub paths: Vec<Pattern>,
     /// Why it may cover more than those.
-    pub unread: Option<Problem>,
-    pub managers: Vec<Text>,
+    unread: Option<Problem>,
+    managers: Vec<Text>,
 }
 
 impl IgnoreRule {
@@ -34,6 +34,14 @@ impl IgnoreRule {
             namespace: text("namespace").map(Text::from),
             name: text("name").map(Text::from),
             ..Self::new(group, kind, entry)
+        }
+    }
+
+    /// An entry of `ignoreApplicationDifferences`.
+    pub(super) fn of_set(entry: &Value) -> Self {
+        Self {
+            name: entry.str_at(&["name"]).map(Text::from),
+            ..Self::new(super::GROUP, "Application", entry)
         }
     }
 
@@ -64,6 +72,21 @@ impl IgnoreRule {
             && self.name.as_ref().is_none_or(|name| *name == id.name)
             && (self.namespace.is_none() || self.namespace == id.namespace)
     }
+}
+
+/// Notes the places where drift is ignored, and returns the managers whose fields are.
+pub(super) fn tolerate(
+    declared: &mut Declared,
+    own: &[IgnoreRule],
+    shared: &Result<Arc<[IgnoreRule]>, Problem>,
+) -> Vec<Text> {
+    let rules = own.iter().chain(shared.as_deref().unwrap_or_default());
+    let rules = Vec::from_iter(rules.filter(|rule| rule.selects(&declared.id)));
+    let unread = rules.iter().find_map(|rule| rule.unread.as_ref());
+    let origin = &mut declared.origin;
+    origin.tolerated_drift = rules.iter().flat_map(|rule| rule.paths.clone()).collect();
+    origin.unread_tolerances = unread.or(shared.as_ref().err()).cloned();
+    rules.iter().flat_map(|it| it.managers.clone()).collect()
 }
 
 fn not_understood(expression: &str) -> Problem {

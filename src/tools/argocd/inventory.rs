@@ -7,12 +7,16 @@ use rayon::prelude::*;
 
 use super::application::Application;
 use super::deployer::{SyncedObject, facts};
+use super::ignore;
 use super::record::{Basis, Record};
 use super::status::{NOT_MANAGED, Resource, Standing};
 use crate::cluster::{Cluster, ClusterHandle, Reading};
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::{Declared, Origin, Problem, Provenance};
 use crate::source::{Expansion, ManagedObject};
+
+pub(super) const NOT_YET_SYNCED: &str = "objects that Argo CD has yet to sync";
+const NO_COPY: &str = "the object has no last-applied copy";
 
 /// An object, and the Application that lists it.
 type Listed<'a> = (&'a Arc<Application>, &'a Resource);
@@ -71,7 +75,7 @@ pub(super) fn declare(
                 if may_be_deleted {
                     outcome.could_not_check(new_or_deleted(), subject());
                 } else {
-                    outcome.pass_over("objects that Argo CD has yet to sync", 1);
+                    outcome.pass_over(NOT_YET_SYNCED, 1);
                 }
             }
             Ok(record) if record.basis == Basis::NotSynced => {
@@ -93,7 +97,7 @@ pub(super) fn declare(
 }
 
 /// Whether an object that Argo CD has not written may simply be new.
-fn awaits_sync(resource: &Resource, has_deployed: bool) -> bool {
+pub(super) fn awaits_sync(resource: &Resource, has_deployed: bool) -> bool {
     resource.standing != Standing::Same && (resource.may_be_new || !has_deployed)
 }
 
@@ -118,16 +122,22 @@ fn may_hide_a_removal(
         ),
     };
     Some(Problem::new(
-        format!(
-            "the object has no last-applied copy and {state}, so a removed field would go unseen"
-        ),
+        format!("{NO_COPY} and {state}, so a removed field would go unseen"),
         cure,
     ))
 }
 
+pub(super) fn is_for_lack_of_a_copy(problem: &Problem) -> bool {
+    problem.cause.starts_with(NO_COPY)
+}
+
 /// One record for each id, in their order. The comparison gets the same version of each object, or
 /// a sync in between would look like drift.
-fn read(cluster: &Cluster, kind: &Kind, ids: &[&ObjectId]) -> Vec<Result<Record, Problem>> {
+pub(super) fn read(
+    cluster: &Cluster,
+    kind: &Kind,
+    ids: &[&ObjectId],
+) -> Vec<Result<Record, Problem>> {
     let records = Vec::from_iter(ids.iter().map(|_| OnceLock::new()));
     let visit = |index: usize, reading: Reading<'_>| {
         records[index].get_or_init(|| reading.map(Record::of).map_err(Clone::clone));
@@ -144,37 +154,31 @@ fn read(cluster: &Cluster, kind: &Kind, ids: &[&ObjectId]) -> Vec<Result<Record,
 }
 
 fn managed(application: &Arc<Application>, resource: &Resource, record: Record) -> ManagedObject {
-    let id = &resource.id;
-    let rules = application
-        .own_rules
-        .iter()
-        .chain(application.shared_rules.as_deref().unwrap_or_default());
-    let rules = Vec::from_iter(rules.filter(|rule| rule.selects(id)));
-    let unread = rules.iter().find_map(|rule| rule.unread.as_ref());
-    let origin = Origin {
-        tolerated_drift: rules.iter().flat_map(|rule| rule.paths.clone()).collect(),
-        unread_tolerances: unread.or(application.shared_rules.as_ref().err()).cloned(),
-        ..Origin::default()
-    };
-    ManagedObject {
-        deployer: Box::new(SyncedObject {
-            application: application.clone(),
-            ignored_managers: rules
-                .iter()
-                .flat_map(|rule| rule.managers.clone())
-                .collect(),
-            synced_at: record.synced_at,
-            may_have_lost_a_field: record.basis == Basis::Owners
-                && resource.standing == Standing::Drifted,
-        }),
-        declared: Declared {
-            provenance: match (record.basis, resource.standing) {
-                (Basis::LastApplied, _) | (_, Standing::Same) => Provenance::Cluster,
-                _ => Provenance::Owners,
-            },
-            ..Declared::new(id.clone(), Some(record.body), origin, facts(application))
+    let facts = facts(&application.name, application.is_syncing);
+    let mut declared = Declared {
+        provenance: match (record.basis, resource.standing) {
+            (Basis::LastApplied, _) | (_, Standing::Same) => Provenance::Cluster,
+            _ => Provenance::Owners,
         },
-    }
+        ..Declared::new(
+            resource.id.clone(),
+            Some(record.body),
+            Origin::default(),
+            facts,
+        )
+    };
+    let deployer = Box::new(SyncedObject {
+        application: application.clone(),
+        ignored_managers: ignore::tolerate(
+            &mut declared,
+            &application.own_rules,
+            &application.shared_rules,
+        ),
+        synced_at: record.synced_at,
+        may_have_lost_a_field: record.basis == Basis::Owners
+            && resource.standing == Standing::Drifted,
+    });
+    ManagedObject { declared, deployer }
 }
 
 fn new_or_deleted() -> Problem {

@@ -1,22 +1,32 @@
-//! `--argocd`: what Argo CD's Applications have deployed, from the cluster alone.
+//! What Argo CD's Applications deploy.
 //!
-//! An Application lists its objects and keeps no content. So the record of each object comes from
-//! the object itself: its last-applied annotation or, where there is none, its field owners.
+//! `controller` renders an Application or an ApplicationSet from the repository. `inventory` serves
+//! `--argocd`, and needs no repository: an Application lists its objects and keeps no content, so the
+//! record of each comes from the object itself, from its last-applied annotation or else its field
+//! owners. `deployed` joins the two.
 //!
 //! <https://argo-cd.readthedocs.io/en/stable/user-guide/diffing/>
 
 mod application;
+mod chance;
+mod controller;
+mod deployed;
 mod deployer;
 mod destination;
+mod glob;
 mod ignore;
+mod installation;
 mod inventory;
 pub(crate) mod jq;
 mod record;
+mod render;
+mod rendered;
 mod rules;
+pub(crate) mod set;
 mod status;
+mod sync;
 mod tracking;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -28,9 +38,10 @@ use crate::model::Provider;
 use crate::secrets::{Secrets, WithSecrets};
 use crate::sift::About;
 use crate::source::{
-    Declarations, Deferred, Expansion, Rights, Roots, Source, SourceContext, Tree,
+    Declarations, Deferred, Expansion, Namespaces, Rights, Roots, Source, SourceContext, Tree,
 };
-use crate::value::Text;
+use crate::value::Value;
+use controller::Controllers;
 
 pub(super) const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 const GROUP: &str = "argoproj.io";
@@ -39,48 +50,28 @@ pub(super) struct ArgoCd;
 
 impl Tool for ArgoCd {
     fn describe(&self, selection: &Selection) -> Vec<String> {
-        let namespace = selection.namespace();
-        let within = namespace
-            .map(|name| format!(" in {name}"))
-            .unwrap_or_default();
-        Vec::from_iter(
-            selection
-                .argocd
-                .then(|| format!("Argo CD's Applications{within}")),
-        )
+        let all = format!(
+            "Argo CD's Applications{}",
+            selection.namespace_scope().describe()
+        );
+        Vec::from_iter(selection.argocd.then_some(all))
+    }
+
+    fn is_from_repository(&self, selection: &Selection) -> bool {
+        selection.argocd
     }
 
     fn select(&self, selection: &Selection, roots: &mut Roots) {
+        roots.following.controllers.push(&Controllers);
         if selection.argocd {
-            let namespace = selection.namespace().map(Text::from);
-            roots.recorded.push(Box::new(Applications { namespace }));
+            let scope = selection.namespace_scope();
+            (roots.following.from_cluster).push((&Controllers, scope.clone()));
+            roots.recorded.push(Box::new(Applications { scope }));
         }
     }
 
-    /// An Application that a source declares is one object. What it deploys is not that source's.
-    fn amend(&self, expansion: &mut Expansion, _: &Clusters, _: &Secrets) {
-        let ids = expansion.objects.iter().map(|object| &object.declared.id);
-        let declared = Vec::from_iter(ids.filter(|id| {
-            id.kind.group() == GROUP && matches!(&*id.kind.name, "Application" | "ApplicationSet")
-        }));
-        if declared.is_empty() {
-            return;
-        }
-        let deployers = expansion
-            .objects
-            .iter()
-            .map(|object| object.declared.facts.declared_by.clone());
-        let checked: HashSet<Text> = deployers
-            .filter_map(|by| by.detail("application").map(Text::from))
-            .collect();
-        let unchecked = declared.iter().filter(|id| match &*id.kind.name {
-            "Application" => !checked.contains(&id.name),
-            _ => checked.is_empty(),
-        });
-        expansion.outcome.pass_over(
-            "Argo CD Applications, whose deployed objects were not checked (see --argocd)",
-            unchecked.count(),
-        );
+    fn amend(&self, expansion: &mut Expansion, clusters: &Clusters, _: &Secrets) {
+        deployed::amend(expansion, &clusters.main);
     }
 
     fn rules(&self) -> Vec<&'static About> {
@@ -91,8 +82,8 @@ impl Tool for ArgoCd {
 /// The Applications in the run's own cluster.
 #[derive(Clone)]
 struct Applications {
-    /// Limits them to those that are in this namespace, or deploy to it.
-    namespace: Option<Text>,
+    /// Limits them to those that are in these namespaces, or deploy to them.
+    scope: Namespaces,
 }
 
 impl Source for Applications {
@@ -116,8 +107,8 @@ impl Deferred for Applications {
         context.progress.begin("reading Argo CD's Applications", 0);
         let (cluster, mut expansion) = (&clusters.main.cluster, Expansion::default());
         // New Applications may deploy anywhere, so the roles for all of them span the cluster.
-        expansion.rights.span_cluster = self.namespace.is_none();
-        let applications = application::find(cluster, self.namespace.as_ref(), &mut expansion);
+        expansion.rights.span_cluster = self.scope.only.is_empty();
+        let applications = application::find(cluster, &self.scope, &mut expansion);
         inventory::declare(&clusters.main, &applications, &mut expansion);
         // The data of Secrets is noted when they are compared, and Argo CD marks nothing else.
         WithSecrets::gather(|_| expansion)
@@ -129,4 +120,32 @@ fn grant(cluster: &Cluster, id: &ObjectId, verbs: &[&'static str], rights: &mut 
     let served = cluster.resolve(&id.kind).ok().flatten();
     let plural = served.map_or_else(|| id.kind.guess_plural(), |served| served.plural);
     rights.grant(id.namespace.as_ref(), id.kind.group(), &plural, verbs);
+}
+
+/// `sources`, or else `source`. With the hydrator, what is synced is rendered from `drySource`.
+fn sources_of(spec: &Value) -> &[Value] {
+    let one = spec
+        .at(&["sourceHydrator", "drySource"])
+        .or(spec.get("source"));
+    match spec.items_at(&["sources"]) {
+        [] => one
+            .filter(|it| !it.is_blank())
+            .map_or(&[], std::slice::from_ref),
+        several => several,
+    }
+}
+
+/// <https://www.rfc-editor.org/rfc/rfc7386>
+fn merge_patch(value: &mut Value, patch: &Value) {
+    let Value::Map(edits) = patch else {
+        return value.clone_from(patch);
+    };
+    let mut fields = value.as_map_mut().map(std::mem::take).unwrap_or_default();
+    for (key, edit) in edits.iter() {
+        match edit {
+            Value::Null => drop(fields.remove(key)),
+            _ => merge_patch(fields.entry(key), edit),
+        }
+    }
+    *value = Value::Map(fields);
 }

@@ -38,7 +38,7 @@ impl Status {
         self.0.items_at(&["history"]).last()
     }
 
-    fn is_compared(&self) -> bool {
+    pub(super) fn is_compared(&self) -> bool {
         matches!(
             self.0.str_at(&["sync", "status"]),
             Some("Synced" | "OutOfSync")
@@ -119,6 +119,24 @@ impl Status {
             .filter(|result| (result.str_at(&["status"]) == Some("SyncFailed")) == has_failed)
             .map(id_of)
             .collect()
+    }
+
+    /// The revision of each source, if all objects were last synced from just these sources.
+    pub(super) fn synced_revisions(&self, sources: &[Value]) -> Option<Vec<&str>> {
+        let sync = self
+            .last_sync()
+            .filter(|it| super::sources_of(it) == sources)?;
+        let operation = self.0.at(&["operationState", "syncResult"]);
+        fn revisions_of(sync: &Value) -> Vec<&str> {
+            let revisions = sync
+                .items_at(&["revisions"])
+                .iter()
+                .filter_map(Value::as_str);
+            revisions.chain(sync.str_at(&["revision"])).collect()
+        }
+        let revisions = revisions_of(sync);
+        let is_latest = operation.is_none_or(|it| revisions_of(it) == revisions);
+        (is_latest && revisions.len() == sources.len()).then_some(revisions)
     }
 
     /// Whether a sync was of the source that Argo CD now compares with.

@@ -4,11 +4,38 @@
 
 use super::TRACKING_ID;
 use super::deployer::is_argo_cd;
-use crate::kubernetes::{LiveObject, ObjectId};
+use crate::kubernetes::{Kind, LiveObject, ObjectId};
+use crate::value::Value;
 
 /// The application and the object in `APP:GROUP/KIND:NAMESPACE/NAME`.
 fn tracking_id(live: &LiveObject) -> Option<(&str, &str)> {
     live.annotation(TRACKING_ID)?.split_once(':')
+}
+
+/// The Application that deploys an Application or an ApplicationSet.
+pub(super) fn application_of(live: &LiveObject) -> Option<ObjectId> {
+    let (name, _) = tracking_id(live).filter(|_| !is_copy(live))?;
+    let (namespace, name) = match name.split_once('_') {
+        Some((namespace, name)) => (Some(namespace.into()), name),
+        None => (live.id.namespace.clone(), name),
+    };
+    Some(ObjectId {
+        kind: Kind::new(&live.id.kind.api_version, "Application"),
+        namespace,
+        name: name.into(),
+    })
+}
+
+pub(super) fn unmark(body: &mut Value) {
+    let Some(metadata) = body.at_mut(&["metadata"]).and_then(Value::as_map_mut) else {
+        return;
+    };
+    if let Some(Value::Map(annotations)) = metadata.get_mut("annotations") {
+        annotations.remove(TRACKING_ID);
+        if annotations.is_empty() {
+            metadata.remove("annotations");
+        }
+    }
 }
 
 /// Whether a controller made the object from one of Argo CD's, and copied the marks too.

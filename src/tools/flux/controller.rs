@@ -5,8 +5,8 @@ use super::{KUSTOMIZATION, KUSTOMIZATION_LABEL, KUSTOMIZATION_NAMESPACE_LABEL};
 use crate::cluster::{ClusterHandle, Listing};
 use crate::kubernetes::{Kind, LiveObject, ObjectId};
 use crate::model::Problem;
-use crate::source::Rights;
 use crate::source::apps::{App, Controller, LiveApp, LiveRecord, Recipe, Unread, View};
+use crate::source::{Namespaces, Rights};
 use crate::value::Text;
 
 impl Controller for Flux {
@@ -39,13 +39,15 @@ impl Controller for Flux {
     fn live_apps(
         &self,
         handle: &ClusterHandle,
-        namespace: Option<&str>,
+        scope: &Namespaces,
         rights: &mut Rights,
     ) -> Result<Vec<LiveApp>, Problem> {
         // New apps may deploy anywhere, so the roles for all of them span the cluster.
-        rights.span_cluster |= namespace.is_none();
+        rights.span_cluster |= scope.only.is_empty();
         let mut apps = Vec::new();
-        for (version, name) in [KUSTOMIZATION, HELM_RELEASE] {
+        let lists =
+            (scope.to_list().into_iter()).flat_map(|it| [(it, KUSTOMIZATION), (it, HELM_RELEASE)]);
+        for (namespace, (version, name)) in lists {
             let kind = Kind::new(version, name);
             let within = namespace.map(Text::from);
             rights.grant(
@@ -71,6 +73,7 @@ impl Controller for Flux {
                     }),
             );
         }
+        apps.retain(|it| !(it.object.id.namespace.iter()).any(|it| scope.excludes(it)));
         Ok(apps)
     }
 }

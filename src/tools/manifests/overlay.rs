@@ -67,7 +67,6 @@ impl Overlay {
     }
 
     /// Each object with its body, and where it is declared.
-    #[allow(dead_code)]
     pub(crate) fn build(
         &self,
         context: &SourceContext<'_>,

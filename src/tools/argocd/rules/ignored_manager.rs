@@ -1,19 +1,16 @@
 //! <https://argo-cd.readthedocs.io/en/stable/user-guide/diffing/#application-level-configuration>
 
-use super::SyncedObject;
 use crate::sift::{Answer, Drift, Role, Rule, need};
+use crate::value::Text;
 
-pub(super) const RULE: Rule<super::Test> = Rule::ignored(
+pub(super) const RULE: Rule<super::ManagersTest> = Rule::ignored(
     "ignored-manager",
     "Argo CD's ignoreDifferences lists the field's owner under managedFieldsManagers.",
     applies,
 );
 
-fn applies(object: &SyncedObject, drift: &Drift<'_>) -> Answer {
-    need(
-        !object.ignored_managers.is_empty(),
-        "No manager is listed for this object.",
-    )?;
+fn applies(listed: &[Text], drift: &Drift<'_>) -> Answer {
+    need(!listed.is_empty(), "No manager is listed for this object.")?;
     let is_routine = drift.is_addition() && drift.roles().all(|role| role == Role::Controller);
     need(
         !is_routine,
@@ -21,7 +18,7 @@ fn applies(object: &SyncedObject, drift: &Drift<'_>) -> Answer {
     )?;
     let mut owners = drift.owners().into_iter();
     need(
-        owners.any(|owner| object.ignored_managers.contains(&owner.manager.name)),
+        owners.any(|owner| listed.contains(&owner.manager.name)),
         "No owner of the field is listed.",
     )
 }

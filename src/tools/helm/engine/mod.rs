@@ -17,6 +17,7 @@ mod version;
 
 use crate::sift::{About, describe};
 
+pub(crate) use deployer::{Past, Renders};
 pub(crate) use inputs::ReleaseInputs;
 pub(crate) use manifest::{ChartObject, parse_manifest};
 pub(crate) use record::Record;
@@ -25,12 +26,12 @@ pub(crate) use release::{
     Release, StackRelease, UpgradePlanner, Voice, WriteOnly, declare,
 };
 pub(super) use release::{Releases, find_every, find_one, secrecy::note_record};
-pub(super) use render::Renderer;
+pub(crate) use render::{Capabilities, Chart, Renderer, Unrecorded};
 pub(crate) use storage::{Driver, RECORD_SECRET};
 pub(crate) use version::VersionRange;
 
 #[cfg(test)]
-pub(crate) use deployer::{ControlPurpose, ControlRender, ReleaseObject, Renders, Revision};
+pub(crate) use deployer::{ControlPurpose, ControlRender, ReleaseObject, Revision};
 #[cfg(fuzzing)]
 pub(crate) use render::perturb;
 

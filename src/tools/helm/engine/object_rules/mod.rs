@@ -12,7 +12,7 @@ mod volatile;
 
 use super::deployer::{ControlPurpose, Renders};
 use crate::model::Verdict;
-use crate::sift::{About, Answer, Field, Rule, describe};
+use crate::sift::{About, Answer, Field, Rule, Trial, describe};
 use crate::value::Value;
 
 pub(super) use other_helm::is_about_nulls;
@@ -38,6 +38,17 @@ pub(super) const VOLATILE_NAME: About = About {
 
 pub(super) fn all() -> impl Iterator<Item = &'static About> {
     describe(RULES).chain([&VOLATILE_NAME])
+}
+
+impl Renders {
+    pub(crate) fn try_change_rules(&self, trial: Trial, field: &Field<'_>) -> Trial {
+        let renders = self;
+        trial.by(RULES, |test| test(&Change { field, renders }))
+    }
+
+    pub(crate) fn excuse_for_new_name(&self) -> Option<&'static About> {
+        self.has_volatile_name.then_some(&VOLATILE_NAME)
+    }
 }
 
 pub(super) struct Change<'a> {

@@ -67,6 +67,14 @@ impl Location {
         }
     }
 
+    pub(super) fn at(folder: &Path) -> Self {
+        Self {
+            chart: folder.display().to_string(),
+            local: Some(folder.to_owned()),
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn local_path(&self) -> Option<&Path> {
         self.local.as_deref()
     }

@@ -9,6 +9,7 @@ pub(crate) mod perturb;
 mod recorded;
 mod repackage;
 mod template;
+mod unrecorded;
 mod variant;
 
 use std::path::Path;
@@ -25,6 +26,7 @@ pub(crate) use fetch::Location;
 use helm::Helm;
 use repackage::Repackaging;
 pub(crate) use template::{Request, Target};
+pub(crate) use unrecorded::{Capabilities, Unrecorded};
 
 pub(crate) struct Renderer {
     helm: Helm,
@@ -69,14 +71,18 @@ impl Renderer {
         trust: &Trust,
     ) -> Result<Arc<Chart>, Problem> {
         let location = Location::of(inputs, folder);
-        let chart = self.charts.get((location.clone(), None), || {
-            Chart::load(&location, &self.helm, trust).map(Arc::new)
-        })?;
+        let chart = self.load(location.clone(), trust)?;
         let Some(repackaging) = Repackaging::of(inputs, &chart, folder) else {
             return Ok(chart);
         };
         self.charts.get((location, Some(repackaging.clone())), || {
             repackaging.apply(&chart, &self.helm).map(Arc::new)
+        })
+    }
+
+    fn load(&self, location: Location, trust: &Trust) -> Result<Arc<Chart>, Problem> {
+        self.charts.get((location.clone(), None), || {
+            Chart::load(&location, &self.helm, trust).map(Arc::new)
         })
     }
 }

@@ -84,7 +84,7 @@ impl Request<'_> {
         self.target.map_or(Ok(()), lend)
     }
 
-    fn failure(&self) -> Problem {
+    pub(super) fn failure(&self) -> Problem {
         let cause = format!(
             "helm cannot render the release {}/{}",
             self.namespace, self.release
@@ -107,12 +107,7 @@ impl Renderer {
         request: Request<'_>,
         lookups: Lookups,
     ) -> Result<Vec<ChartObject>, Problem> {
-        let mut values = request.values.clone();
-        values.for_each_scalar_mut(&mut |scalar| {
-            if let Value::String(text) = scalar {
-                *text = perturb(text, lookups).into();
-            }
-        });
+        let values = perturbed_values(request.values, lookups);
         let request = Request {
             values: &values,
             ..request
@@ -178,7 +173,7 @@ impl Renderer {
         }
     }
 
-    fn template(&self, chart: &Path, request: Request<'_>) -> Result<Command, Problem> {
+    pub(super) fn template(&self, chart: &Path, request: Request<'_>) -> Result<Command, Problem> {
         // Values go through standard input, so that no secret is written or is in an argument.
         let binary = self.helm.nearest_to(request.helm_major);
         self.helm.version(binary)?;
@@ -285,6 +280,17 @@ impl Renderer {
         let rendered = program.read(command, managed.as_bytes(), failure)?;
         Ok(format!("{rendered}\n{unmanaged}"))
     }
+}
+
+/// A chart may execute its values as templates.
+pub(super) fn perturbed_values(values: &Value, lookups: Lookups) -> Value {
+    let mut values = values.clone();
+    values.for_each_scalar_mut(&mut |scalar| {
+        if let Value::String(text) = scalar {
+            *text = perturb(text, lookups).into();
+        }
+    });
+    values
 }
 
 /// Helm reads this JSON as YAML, which refuses some characters and takes others for line breaks.
