@@ -1,6 +1,8 @@
 //! The sources beyond Pulumi, Helm and plain files, with the real programs wherever they run here.
 
 mod argocd;
+mod argocd_pulls;
+mod argocd_real;
 mod argocd_status;
 mod base_ref;
 mod commands;

@@ -69,7 +69,23 @@ const TOOLS: [Tool; 4] = [
 ];
 
 /// Only the tests of one source need each of these, so they are installed when one asks.
-const ON_DEMAND: [Tool; 4] = [
+const ON_DEMAND: [Tool; 6] = [
+    Tool {
+        name: "argocd-cli",
+        program: "argocd",
+        version_arguments: &["version", "--client", "--short"],
+        version_text: "v3.4.",
+        conda_package: "argocd-cli=3.4",
+        download: None,
+    },
+    Tool {
+        name: "redis-server",
+        program: "redis-server",
+        version_arguments: &["--version"],
+        version_text: "Redis server",
+        conda_package: "redis-server",
+        download: None,
+    },
     Tool {
         name: "flux-cli",
         program: "flux",
@@ -250,6 +266,7 @@ impl Tool {
         Command::new(program)
             .args(self.version_arguments)
             .env_clear()
+            .env("HOME", "/nonexistent")
             .env("ETCD_UNSUPPORTED_ARCH", architecture())
             .output()
             .is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains(self.version_text))

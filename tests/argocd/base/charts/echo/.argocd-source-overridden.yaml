@@ -1,0 +1,2 @@
+helm:
+  parameters: [{name: a, value: from-the-file}]

@@ -1,0 +1,4 @@
+a: first
+b: first
+large: 12345678
+dropped: null

@@ -1,0 +1,5 @@
+a: default
+b: default
+c: default
+d: default
+dropped: default

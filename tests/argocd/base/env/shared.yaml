@@ -1,0 +1,2 @@
+b: shared
+c: shared

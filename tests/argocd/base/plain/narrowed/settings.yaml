@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: narrowed}
+data: {level: info, tuned: low, zone: north}

@@ -1,0 +1,4 @@
+name: eu
+size: 3
+tags: [a, b]
+cluster: {live: true}

@@ -1,0 +1,2 @@
+- {name: us1, size: 1, tags: [c, d]}
+- {name: us2, size: 2.5, tags: [e, f]}

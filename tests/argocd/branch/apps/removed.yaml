@@ -1,0 +1,1 @@
+# Both Applications are gone.

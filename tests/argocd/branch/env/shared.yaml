@@ -1,0 +1,2 @@
+b: edited
+c: edited
