@@ -2,7 +2,7 @@
 
 use super::deployer::TypedObject;
 use crate::sift::{About, Answer, Drift, Field, Role, Rule, describe, need};
-use crate::value::Value;
+use crate::value::{Side, Value};
 
 type OfSpelling = fn(&Field<'_>) -> Answer;
 type OfDrift = fn(&TypedObject, &Drift<'_>) -> Answer;
@@ -22,12 +22,20 @@ pub(super) const OF_SPELLING: &[Rule<OfSpelling>] = &[
     ),
 ];
 
-pub(super) const OF_DRIFT: &[Rule<OfDrift>] = &[Rule::spurious(
-    "provider-sent",
-    "The provider itself wrote this, and its state does not show it: a zero, a write-only value, \
-     or an attribute that is counted as passed over.",
-    was_sent,
-)];
+pub(super) const OF_DRIFT: &[Rule<OfDrift>] = &[
+    Rule::spurious(
+        "provider-sent",
+        "The provider itself wrote this, and its state does not show it: a zero, a write-only \
+         value, or an attribute that is counted as passed over.",
+        was_sent,
+    ),
+    Rule::spurious(
+        "state-behind",
+        "The cluster has what the plan asks for, and no other tool owns it. The state has an edit \
+         that a refresh copied, and that has been undone since.",
+        is_state_behind,
+    ),
+];
 
 pub(super) const OF_CHANGES: &[Rule<OfChange>] = &[Rule::spurious(
     "kept-by-plan",
@@ -101,6 +109,20 @@ fn was_sent(object: &TypedObject, drift: &Drift<'_>) -> Answer {
     let mut roles = drift.roles().peekable();
     need(
         roles.peek().is_some() && roles.all(|role| role == Role::Deployer),
+        "The provider is not the field's only owner.",
+    )
+}
+
+fn is_state_behind(_: &TypedObject, drift: &Drift<'_>) -> Answer {
+    let desired = drift.declared.desired().ok_or("There is no plan.")?;
+    let place = drift.field.path.up_to_item(|item| item.key.is_empty());
+    let [wanted, live] = [desired, drift.field.other].map(|body| place.follow(body, Side::After));
+    need(wanted == live, "The plan asks for something else.")?;
+    // The server drops the owner of the replicas on a scale to zero.
+    let is_removal = drift.field.after.is_none();
+    need(
+        (is_removal || !drift.owners().is_empty())
+            && drift.roles().all(|role| role == Role::Deployer),
         "The provider is not the field's only owner.",
     )
 }
