@@ -16,10 +16,10 @@ jobs:
   drift:
     runs-on: ubuntu-latest
     steps:
-      # For the ignore rules in driftsift.yaml, once there are any.
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+          fetch-depth: 0 # for the commit that each app has applied
       # docs/credentials.md shows how to make one that can only read.
       - name: Write the kubeconfig
         env:
@@ -28,6 +28,6 @@ jobs:
       - uses: OWNER/driftsift@v0.1.0
         with:
           argocd: true
-          all-releases: true # for Flux; keep the one that you use
+          flux: true # keep the one that you use
           undeclared: true
           target: production

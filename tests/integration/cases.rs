@@ -109,7 +109,11 @@ fn run(path: &Path) {
         let sandbox = prepare(path);
         let case = Case::read(path, &sandbox.namespace);
         let report = case.judge(&sandbox);
-        sandbox.assert_only_read();
+        if case.check.contains("--offline") || case.check.contains("--live") {
+            assert!(sandbox.requests().is_empty(), "the cluster was asked");
+        } else {
+            sandbox.assert_only_read();
+        }
         if let Some(deploy) = &case.deploy {
             assert_forecast(&sandbox, deploy, &report);
         }

@@ -25,6 +25,7 @@ pub(super) use topic::Topic;
 
 /// With more causes than this, the similar ones among them are told together.
 const MOST_UNCROWDED: usize = 12;
+const MOST_LEADING_VALUES: usize = 6;
 const FEWEST_SIMILAR: usize = 3;
 
 /// A finding, and the report that it is in.
@@ -113,6 +114,12 @@ pub(super) fn among<'a>(findings: impl Iterator<Item = Reported<'a>> + Clone) ->
         causes = with_similar_joined(causes);
     }
     causes.sort_by_cached_key(Cause::rank);
+    // The author's diff has the values too, so they must not crowd out what follows from them.
+    if causes.len() > MOST_UNCROWDED
+        && causes.iter().filter(|it| it.is_value()).count() > MOST_LEADING_VALUES
+    {
+        causes.sort_by_key(Cause::is_value);
+    }
     causes
 }
 
@@ -170,6 +177,15 @@ impl<'a> Cause<'a> {
             && (finding.verdict, finding.comparison) == (Verdict::Real, Comparison::Change)
             && finding.before.is_some()
             && finding.after.is_some()
+    }
+
+    /// Whether it is only a change to a release's values.
+    fn is_value(&self) -> bool {
+        let finding = self.first();
+        finding.resource.is_release()
+            && finding.comparison == Comparison::Change
+            && !finding.fails_deploy
+            && (finding.path.as_deref()).is_some_and(|path| path.starts_with("values"))
     }
 
     /// What similar causes have in common. None for one that could be what matters most, and so

@@ -2,9 +2,8 @@
 //! if the words in its files show that it may matter to one that is touched.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
 use walkdir::WalkDir;
 
 use super::index::Index;
@@ -39,12 +38,25 @@ impl Idle {
         node: &Node,
         sought: &Sought,
     ) -> bool {
-        static VARIABLE_NAME: LazyLock<Option<Regex>> =
-            LazyLock::new(|| Regex::new(r"\bname: .*\$\{").ok());
+        let words = node.head.as_ref().map(words_of).unwrap_or_default();
         self.text(scene, key, node).is_none_or(|text| {
-            let has_any_name = VARIABLE_NAME.as_ref().is_none_or(|it| it.is_match(text));
-            (sought.iter())
-                .any(|(kind, name)| text.contains(kind) && (has_any_name || text.contains(name)))
+            let variable_names = text
+                .lines()
+                .filter(|it| it.contains("name: ") && it.contains("${"));
+            let variable_names = Vec::from_iter(variable_names);
+            // A name that has a variable in it has that variable's value, or its default.
+            let may_be_made = |name: &str| {
+                let parts = variable_names
+                    .iter()
+                    .filter_map(|it| it.split_once(":=").or(it.split_once(":-")));
+                let mut defaults = parts.filter_map(|(_, rest)| rest.split('}').next());
+                !variable_names.is_empty()
+                    && (words.iter().any(|word| name.contains(word))
+                        || defaults.any(|default| name.contains(default)))
+            };
+            (sought.iter()).any(|(kind, name)| {
+                text.contains(kind) && (text.contains(name) || may_be_made(name))
+            })
         })
     }
 
@@ -55,6 +67,21 @@ impl Idle {
         }
         self.0.get(key)?.1.as_deref()
     }
+}
+
+/// Every short text in an app and in what it looks up, since any may be a variable's value.
+fn words_of(reading: &Reading) -> Vec<String> {
+    let looked_up = reading.inputs.objects.iter().flat_map(|(_, found)| found);
+    let mut words = Vec::new();
+    for object in looked_up.chain([&reading.app]) {
+        object.body.for_each_scalar("", &mut |_, scalar| {
+            let text = scalar
+                .scalar_text()
+                .filter(|it| !it.is_empty() && !it.contains(' '));
+            words.extend(text.map(|it| it.to_lowercase().into()));
+        });
+    }
+    words
 }
 
 fn text_of(scene: &Scene<'_>, reading: &Reading) -> Option<String> {

@@ -124,7 +124,7 @@ impl Pairing {
         if !is_base_known {
             return;
         }
-        let (mut old, mut known) = (BTreeMap::new(), Default::default());
+        let (mut old, mut known) = (BTreeMap::new(), Vec::new());
         if let Some((members, rest)) = node.base.and_then(members) {
             old.extend(
                 members
@@ -137,7 +137,7 @@ impl Pairing {
                     .into_iter()
                     .for_each(|(key, it)| self.keep(key, it.object));
             }
-            known = rest.outcome.warnings;
+            known = rest.outcome.unforeseen;
             let revisions = scene.revisions.as_ref().ok();
             if let Some(base) = revisions.and_then(|it| it.tree(&scene.base_revision()).ok()) {
                 let deferred = rest.deferred.into_iter();
@@ -147,7 +147,8 @@ impl Pairing {
         let mut held = None;
         if let Some((members, mut rest)) = node.head.and_then(members) {
             // What the base has too is not this branch's to mend.
-            rest.outcome.warnings.retain(|it| !known.contains(it));
+            (rest.outcome.unforeseen)
+                .retain(|(problem, _)| !known.iter().any(|(it, _)| it == problem));
             found.add(rest);
             for mut member in members {
                 held = member.policy.held;

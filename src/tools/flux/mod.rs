@@ -56,6 +56,8 @@ impl Tool for Flux {
 
     fn amend(&self, expansion: &mut Expansion, clusters: &Clusters, secrets: &Secrets) {
         release::unfollowed::amend(expansion, clusters, secrets);
+        let repeats = release::Repeats::among(&expansion.objects);
+        expansion.rechecks.push(Box::new(repeats));
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) fn resources(artifact: &Artifact, folder: &Path) -> Result<Vec<Value>
             (is_yaml && entry.file_type().is_file()).then(|| path.to_owned())
         };
         if file.is_some_and(|file| !left_out.has(&file)) {
-            let inside = Path::new(".").join(path.strip_prefix(folder)?);
+            let inside = path.strip_prefix(folder)?;
             listed.push(Value::from(&*inside.to_string_lossy()));
             if is_folder {
                 entries.skip_current_dir();

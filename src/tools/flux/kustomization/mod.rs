@@ -11,14 +11,18 @@ mod variables;
 use std::sync::Arc;
 
 use super::source::{self, Artifact};
-use crate::model::Problem;
-use crate::source::Declarations;
+use crate::kubernetes::ObjectId;
+use crate::model::{Outlook, Problem, Subject};
 use crate::source::apps::{App, Occasion, Policy, Recipe, Removal, Unread, View, other_cluster};
+use crate::source::{Declarations, sops};
 use crate::tools::manifests::requests::asks_flux;
 use crate::tools::manifests::{Overlay, declare_rendered, kustomization_in, requests};
 use crate::value::Value;
 use deployer::KustomizeController;
 use variables::Variables;
+
+const NO_NAMESPACE: &str =
+    "It has no namespace, and Flux has no default. Give it one, or set targetNamespace.";
 
 pub(super) fn read(app: &App, view: &View<'_>) -> Result<Recipe, Unread> {
     let spec = app.body.get("spec").unwrap_or(&Value::Null);
@@ -58,10 +62,12 @@ fn render(
         variables.substitute(object)?;
         super::add_common_metadata(object, &app.body);
         Ok(())
-    })?;
+    });
+    variables.note_secrets(occasion.secrets);
     let facts = Arc::new(deployer::facts(&app.id));
     let mut found = Declarations::from_files(Vec::new());
-    for (id, body, places) in objects {
+    for (id, mut body, places) in objects? {
+        seal_generated(&id, &mut body, occasion)?;
         declare_rendered(
             id,
             body,
@@ -76,10 +82,55 @@ fn render(
         // Flux applies the hooks of other tools like any object.
         declared.is_hook = false;
         declared.origin.provider.clone_from(&provider);
+        let ObjectId {
+            kind, namespace, ..
+        } = &declared.id;
+        if namespace.is_none() && kind.is_built_in() && kind.seems_namespaced() {
+            declared.origin.outlook = Outlook::Vetoed(NO_NAMESPACE);
+        }
     }
-    let warning = variables.warning(&app.id);
-    (found.outcome.warnings).extend(warning.filter(|_| occasion.is_touched));
+    for doubt in variables.doubts().filter(|_| occasion.is_touched) {
+        let (id, cluster) = (app.id.clone(), None);
+        found
+            .outcome
+            .could_not_foresee(doubt, Some(Subject { id, cluster }));
+    }
     Ok(found)
+}
+
+/// Flux decrypts the files of a `secretGenerator` before it builds, and we cannot.
+fn seal_generated(id: &ObjectId, body: &mut Value, occasion: &Occasion<'_>) -> Result<(), Unread> {
+    const HASH_LENGTH: usize = 10;
+    let is_encrypted = |it: &Value| it.as_str().is_some_and(|it| it.contains("ENC[AES256_GCM,"));
+    let is_generated = id.kind.is("Secret") && !sops::is_encrypted(body);
+    let data = body
+        .at_mut(&["data"])
+        .filter(|it| is_generated && it.any(&mut |it| is_encrypted(it)));
+    let Some(data) = data.and_then(Value::as_map_mut) else {
+        return Ok(());
+    };
+    let has_hash = id
+        .name
+        .rsplit_once('-')
+        .is_some_and(|(_, end)| end.len() == HASH_LENGTH);
+    if has_hash && !occasion.context.is_offline {
+        let problem = Problem::new(
+            "the name of a generated Secret depends on encrypted values",
+            "Check it with --offline, or set disableNameSuffixHash.",
+        );
+        return Err(Unread::Beyond(
+            "Kustomizations that generate Secrets from encrypted files",
+            problem,
+        ));
+    }
+    // An encrypted file of variables has its metadata among them.
+    data.retain(|key| !key.starts_with("sops_"));
+    for (key, value) in data.iter_mut().filter(|(_, it)| is_encrypted(it)) {
+        *value = sops::stand_in(key, value.as_str().unwrap_or_default())
+            .as_str()
+            .into();
+    }
+    Ok(())
 }
 
 fn policy_of(spec: &Value, artifact: &Artifact) -> Policy {

@@ -10,6 +10,7 @@ use anyhow::{Result, anyhow};
 use crate::input;
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::Problem;
+use crate::secrets::Secrets;
 use crate::source::apps::{App, View};
 use crate::source::sops;
 use crate::tools::flux::envsubst::{self, Use};
@@ -20,6 +21,10 @@ use crate::value::{Text, Value};
 #[derive(Default)]
 pub(super) struct Variables {
     values: BTreeMap<Text, String>,
+    /// Those that come from a Secret, as that has them.
+    secrets: BTreeMap<Text, Text>,
+    /// The texts that have such a value in another form.
+    derived: Vec<Value>,
     /// Whether a source of them could not be read, so that any other may be set too.
     has_gap: bool,
     /// Whether a variable that has a default may be among those.
@@ -40,21 +45,24 @@ impl Variables {
                 name: text("name").into(),
             };
             match view.object(&id) {
-                Ok(Some(object)) => all.add(&object.body, &["data"]),
+                Ok(Some(object)) => all.add(&object.body, &["data"], id.kind.is("Secret")),
                 Ok(None) if entry.is_true_at(&["optional"]) => {}
                 Ok(None) => failure = source::require(&id, view).err(),
                 // With no cluster, a default that is wrong is wrong in the base too.
                 Err(_) => (all.has_gap, all.doubts_defaults) = (true, view.cluster().is_some()),
             }
         }
-        all.add(&app.body, &["spec", "postBuild", "substitute"]);
+        all.add(&app.body, &["spec", "postBuild", "substitute"], false);
         failure.map_or(Ok(all), Err)
     }
 
-    fn add(&mut self, body: &Value, place: &[&str]) {
+    fn add(&mut self, body: &Value, place: &[&str], is_secret: bool) {
         for (name, value) in body.entries_at(place) {
             let text = value.scalar_text().unwrap_or_default();
             self.values.insert(name.clone(), text.replace('\n', ""));
+            if is_secret && !sops::has_stand_in(&text) {
+                self.secrets.insert(name.clone(), text);
+            }
         }
     }
 
@@ -95,28 +103,39 @@ impl Variables {
     }
 
     fn expand(&mut self, text: &str) -> Result<String> {
-        envsubst::expand(
-            text,
-            &mut |Use { name, has_default }| match self.values.get(name) {
+        let mut secrets = Vec::new();
+        let filled = envsubst::expand(text, &mut |Use { name, has_default }| {
+            secrets.extend(self.secrets.get(name));
+            match self.values.get(name) {
                 Some(value) => Some(value.clone()),
                 None if has_default && !self.doubts_defaults => None,
                 None if self.has_gap => Some(sops::stand_in(name, "")),
                 None => {
-                    self.unset.insert(name.to_owned());
+                    self.unset.extend((!has_default).then(|| name.to_owned()));
                     None
                 }
-            },
-        )
+            }
+        })?;
+        // The redactor knows a secret by its text, and would miss a part of one, or its capitals.
+        if !secrets
+            .iter()
+            .all(|secret| filled.contains(secret.as_str()))
+        {
+            self.derived.push(filled.as_str().into());
+        }
+        Ok(filled)
     }
 
-    pub(super) fn warning(&self, app: &ObjectId) -> Option<String> {
-        let names = Vec::from_iter(self.unset.iter().map(String::as_str));
-        (!names.is_empty()).then(|| {
-            format!(
-                "The Kustomization {} has no value for {}. Flux leaves that empty, and from 2.9 on \
-                 it fails.",
-                app.name,
-                names.join(", ")
+    pub(super) fn note_secrets(&self, secrets: &Secrets) {
+        (self.derived.iter()).for_each(|text| secrets.add_confidential(text));
+    }
+
+    /// What becomes of a variable with no value depends on Flux's version.
+    pub(super) fn doubts(&self) -> impl Iterator<Item = Problem> {
+        self.unset.iter().map(|name| {
+            Problem::new(
+                format!("${{{name}}} has no value: Flux leaves it empty, and from 2.9 on it fails"),
+                "Set it in postBuild, give it a default, or escape it as `$${…}`.",
             )
         })
     }

@@ -31,6 +31,8 @@ pub(super) struct HelmRelease {
     pub body: Value,
     rules: Vec<IgnoreRule>,
     public_values: Value,
+    /// Otherwise the base stands in for the record, and has no value that the repository lacks.
+    pub has_real_record: bool,
 }
 
 impl HelmRelease {
@@ -41,6 +43,7 @@ impl HelmRelease {
             body: body.clone(),
             rules: entries.filter_map(IgnoreRule::parse).collect(),
             public_values,
+            has_real_record: true,
         }
     }
 
@@ -160,6 +163,8 @@ impl HelmController for HelmRelease {
     }
 
     fn note_secrets(&self, values: &Value, secrets: &Secrets) {
-        values::note_secrets(&self.body, &self.public_values, values, secrets);
+        if self.has_real_record {
+            values::note_secrets(&self.body, &self.public_values, values, secrets);
+        }
     }
 }

@@ -4,6 +4,7 @@
 
 mod chart;
 mod controller;
+mod repeats;
 pub(super) mod unfollowed;
 mod values;
 
@@ -22,6 +23,7 @@ use crate::value::{Text, Value};
 use chart::Chart;
 use controller::HelmRelease;
 pub(super) use controller::owner_of;
+pub(super) use repeats::Repeats;
 use values::Values;
 
 const SUSPENDED: &str = "Its HelmRelease is suspended, so this waits until that is resumed.";
@@ -77,7 +79,8 @@ fn declare(
         || spec.str_at(&["driftDetection", "mode"]) == Some("enabled");
     let is_written = !is_suspended && (occasion.is_touched || is_always_written);
     let public = values.as_ref().map(|it| it.public.clone());
-    let controller = HelmRelease::new(&app.id, &app.body, public.unwrap_or_default());
+    let mut controller = HelmRelease::new(&app.id, &app.body, public.unwrap_or_default());
+    controller.has_real_record = !occasion.context.is_offline;
     let warning = controller.warning();
     let planner = ControllerPlanner::new(
         if is_written {
@@ -90,7 +93,7 @@ fn declare(
         Box::new(controller),
     );
     let mut intent = ChartIntent {
-        inputs: ReleaseInputs::default(),
+        inputs: inputs_of(spec, Value::empty_map(), Value::Null),
         values_of_helm_3: None,
         integers: Vec::new(),
         folder: PathBuf::new(),
@@ -142,6 +145,8 @@ fn inputs_of(spec: &Value, mut inputs: Value, values: Value) -> ReleaseInputs {
     let skips_crds = spec.str_at(&["install", "crds"]) == Some("Skip")
         || spec.is_true_at(&["install", "skipCRDs"]);
     inputs.set_at(&["skipCrds"], Value::Bool(skips_crds));
+    let crds = spec.at(&["upgrade", "crds"]).cloned();
+    inputs.set_at(&["upgradeCrds"], crds.unwrap_or_default());
     let takes_ownership = !spec.is_true_at(&["upgrade", "disableTakeOwnership"]);
     inputs.set_at(&["takeOwnership"], Value::Bool(takes_ownership));
     // These are only compared, since a change to one of them is an upgrade too.

@@ -19,7 +19,7 @@ pub(super) struct Values {
     pub merged: Value,
     /// The places of those that a `targetPath` has made integers.
     pub integers: Vec<FieldPath>,
-    /// Those that come from no Secret.
+    /// Those that come from no Secret, in the branch or in the base.
     pub public: Value,
     /// How many of its references are left out, because nothing says what they hold.
     pub unread: usize,
@@ -83,6 +83,12 @@ impl Values {
             }
         }
         merge(&mut all.merged, &inline);
+        let earlier = deployed
+            .as_ref()
+            .and_then(|it| it.body.at(&["spec", "values"]));
+        all.public = Value::List(Vec::from_iter(
+            earlier.cloned().into_iter().chain([all.public]),
+        ));
         if !view.context.is_offline {
             seal_unchanged(&mut all.merged, deployed.as_deref(), app, view);
         }

@@ -202,6 +202,12 @@ impl ReleaseInputs {
         self.flag("skipSchemaValidation")
     }
 
+    /// Whether an upgrade creates the new definitions of `crds/`, and whether it replaces the rest.
+    pub(super) fn upgrades_crds(&self) -> (bool, bool) {
+        let policy = self.text(&["upgradeCrds"]).unwrap_or_default();
+        (policy.starts_with("Create"), policy.ends_with("Replace"))
+    }
+
     /// The files that take the place of the chart's defaults, and whether they may be missing.
     pub(super) fn values_files(&self) -> (Vec<Text>, bool) {
         let files = self.options.get("valuesFiles").into_iter();

@@ -84,18 +84,20 @@ fn a_night_a_repair_and_a_pull_request() {
     let changes = [
         change("ConfigMap/web", "address"),
         change("ConfigMap/api", "level"),
-        change("HelmRelease/api", "level"),
+        change("Release/api", "level"),
     ];
     report.assert_only(&[&changes[..], &[size, user]].concat());
     assert!(!report.outcome.stdout.contains("walrus"), "{report}");
 
-    // A fork's files are given no value of the cluster's, under whatever name.
+    // A secret stays hidden in any form, and a fork's files are not given it at all.
     sandbox.replace("web/map.yaml", "level: debug", "level: ${PASSWORD^^}");
-    let fork = sandbox.check(&format!("{pull} --untrusted")).report();
-    assert!(
-        !fork.outcome.stdout.to_lowercase().contains("walrus"),
-        "{fork}"
-    );
+    for trust in ["", "--untrusted"] {
+        let report = sandbox.check(&format!("{pull} {trust}")).report();
+        assert!(
+            !report.outcome.stdout.to_lowercase().contains("walrus"),
+            "{report}"
+        );
+    }
     sandbox.assert_only_read();
 
     sandbox.sh("git checkout -q . && git switch -q main");

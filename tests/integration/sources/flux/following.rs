@@ -169,8 +169,9 @@ fn an_app_for_another_cluster_shows_its_changes_and_no_drift() {
     let workspace = with_apps(&["web"], "kubeConfig: {secretRef: {name: edge}}");
     branch(&workspace);
     workspace.replace("web/map.yaml", "info", "trace");
+    sh(&workspace, "cat cluster/* >../live.yaml");
     let report = workspace
-        .check("--manifests cluster --base-ref main --live cluster")
+        .check("--manifests cluster --base-ref main --live ../live.yaml")
         .report();
     report.assert_only(&[change("ConfigMap/web", "level")]);
     assert!(
@@ -200,6 +201,23 @@ spec:
     branch(&workspace);
     workspace.replace("apps/web/map.yaml", "info", "trace");
     offline(&workspace).assert_only(&[change("ConfigMap/web", "level")]);
+}
+
+#[test]
+fn what_flux_would_refuse_is_foreseen() {
+    let workspace = with_apps(&["web"], "postBuild: {substitute: {TIER: gold}}");
+    workspace.replace("web/map.yaml", "info", "a${OLD}-info");
+    branch(&workspace);
+    workspace.replace("web/map.yaml", "info", "${NEW}");
+    let bare = config_map("bare", "shop", "a: b").replace(", namespace: shop", "");
+    workspace.write("web/bare.yaml", bare);
+    let report = offline(&workspace).outcome.stdout;
+    assert!(report.contains("Flux has no default"), "{report}");
+    // What the base has too is not the branch's to mend.
+    assert!(
+        report.contains("${NEW} has no value") && !report.contains("${OLD}"),
+        "{report}"
+    );
 }
 
 #[test]

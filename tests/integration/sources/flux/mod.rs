@@ -80,6 +80,7 @@ fn count_runs(workspace: &mut Workspace, program: &str) {
         real.trim()
     );
     workspace.write("../runs", "");
+    workspace.write("../counted/.keep", "");
     workspace.write_script(&format!("../counted/{program}"), &script);
     let (first, rest) = (
         workspace.path("../counted"),

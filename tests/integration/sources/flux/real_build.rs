@@ -39,7 +39,7 @@ const SETTINGS: &str = r#"targetNamespace: shop
   images: [{name: example.com/web, newTag: "2"}]
   patches:
     - target: {kind: Deployment}
-      patch: '[{op: add, path: /spec/minReadySeconds, value: 5}]'
+      patch: '- {op: add, path: /spec/minReadySeconds, value: 5}'
   postBuild:
     substitute: {TIER: gold, COUNT: "3", HOST: a.example.com, QUOTED: '"007"', ENCODED: YQ==}"#;
 
@@ -73,12 +73,12 @@ fn with_files() -> Workspace {
 #[track_caller]
 fn assert_as_flux_builds(workspace: &Workspace, settings: &str) {
     workspace.write("cluster/web.yaml", kustomization("web", settings));
-    let build = "commit all && mkdir -p ../live && cp cluster/* ../live && flux-cli build \
+    let build = "commit all && flux-cli build \
                  kustomization web --path web --kustomization-file cluster/web.yaml --dry-run \
-                 | tee ../live/built.yaml";
+                 | tee ../built.yaml";
     let built = sh(workspace, build);
     let report = workspace
-        .check("--manifests cluster --live ../live")
+        .check("--manifests cluster --live ../built.yaml --live cluster/web.yaml --live cluster/source.yaml")
         .report();
     report.assert_only(&[]);
     // The source and the Kustomization count too.
@@ -98,8 +98,8 @@ fn settings_over_the_folders_own_kustomization() {
 namespace: other
 namePrefix: theirs-
 resources: [deployment.yaml, own, ../outside.yaml]
-images: [{name: example.com/web, newName: example.com/mirror, newTag: '9'}]
-patches: [{target: {kind: Deployment}, patch: '[{op: add, path: /spec/minReadySeconds, value: 1}]'}]
+images: [{name: example.com/web, newTag: '9'}]
+patches: [{target: {kind: Deployment}, patch: '- {op: add, path: /spec/minReadySeconds, value: 1}'}]
 ";
     workspace.write("web/kustomization.yaml", own);
     workspace.write("outside.yaml", config_map("outside", "a", "a: b"));

@@ -55,7 +55,7 @@ fn one_value_costs_two_renders_and_points_at_its_line() {
     count_runs(&mut workspace, "helm");
     workspace.replace("apps/api.yaml", "warn", "trace");
     let (report, level) = (offline(&workspace), change("ConfigMap/shop-api", "level"));
-    report.assert_only(&[level.clone(), change("HelmRelease/api", "level")]);
+    report.assert_only(&[level.clone(), change("Release/shop-api", "level")]);
     assert_eq!(source_of(&report, &level), "apps/api.yaml:9");
     let runs = workspace.read("../runs");
     let renders = runs.lines().filter(|it| it.contains(" template "));
@@ -119,7 +119,8 @@ fn a_target_path_beats_only_a_nested_value_that_nothing_else_has() {
         branch(&workspace);
         workspace.replace("apps/extra.yaml", "first", "second");
         let mut expected = vec![change("ConfigMap/extra", "word")];
-        expected.extend(is_seen.then(|| change("ConfigMap/api", "user")));
+        let effects = ["ConfigMap/api", "Release/api"].map(|it| change(it, "user"));
+        expected.extend(effects.into_iter().filter(|_| is_seen));
         offline(&workspace).assert_only(&expected);
     }
 }
@@ -154,9 +155,34 @@ fn encrypted_values_are_unchecked_only_if_they_change() {
     workspace.replace("apps/api.yaml", "warn", "trace");
     let levels = [
         change("ConfigMap/api", "level"),
-        change("HelmRelease/api", "level"),
+        change("Release/api", "level"),
     ];
     offline(&workspace).assert_only(&levels);
     workspace.replace("apps/keys.yaml", "first", "second");
     offline(&workspace).assert_unchecked("Secret keys");
+}
+
+#[test]
+fn definitions_are_upgraded_if_the_release_says_so() {
+    let definition = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, \
+                      metadata: {name: as.example.com}, spec: {names: {shortNames: [old]}}}";
+    for (policy, is_left) in [("Skip", true), ("CreateReplace", false)] {
+        let more = format!("upgrade: {{crds: {policy}}}");
+        let workspace = with_release("reconcileStrategy: Revision", &more);
+        workspace.write("chart/crds/a.yaml", definition);
+        branch(&workspace);
+        workspace.replace("chart/crds/a.yaml", "old", "new");
+        let report = offline(&workspace);
+        report.assert_only(&[change(
+            "CustomResourceDefinition/as.example.com",
+            "shortNames",
+        )]);
+        assert_eq!(
+            report
+                .outcome
+                .stdout
+                .contains("apply the definition yourself"),
+            is_left
+        );
+    }
 }

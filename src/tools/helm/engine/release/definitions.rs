@@ -13,7 +13,7 @@ use crate::kubernetes::ObjectId;
 use crate::model::{Action, Declared, DeployerFacts, Desired, Plan, Provenance, Writer};
 use crate::source::ManagedObject;
 use crate::tools::helm::engine::deployer::{ReleaseObject, Revision};
-use crate::tools::helm::engine::{ChartObject, Release};
+use crate::tools::helm::engine::{ChartObject, Intent, Release};
 use crate::value::Value;
 
 const NOT_MENDED: &str = "It is from the chart's crds/, which Helm applies only at install. No \
@@ -45,11 +45,12 @@ impl Definitions<'_> {
             }))
         };
         let has_plan = next.is_some();
+        let (creates, replaces) = self.policy();
         let plan = |action, desired| {
             has_plan.then(|| Plan {
                 action,
                 desired,
-                note: (action == Action::Keep).then(|| NOT_APPLIED.to_owned()),
+                note: (action == Action::Keep && !replaces).then(|| NOT_APPLIED.to_owned()),
                 ..Plan::default()
             })
         };
@@ -79,6 +80,10 @@ impl Definitions<'_> {
                 None => self.as_installed(definition),
                 recorded => recorded,
             };
+            if creates && recorded.is_none() {
+                let plan = plan(Action::Create, Desired::Unchanged);
+                return self.managed(definition, None, plan, folder);
+            }
             let desired = if recorded.as_ref() == Some(&definition.body) {
                 Desired::Unchanged
             } else {
@@ -92,6 +97,14 @@ impl Definitions<'_> {
             self.managed(definition, Some(definition.body.clone()), plan, None)
         });
         of_next_chart.chain(others).collect()
+    }
+
+    /// A controller that runs Helm may apply them at an upgrade too.
+    fn policy(&self) -> (bool, bool) {
+        match &self.release.intent {
+            Some(Intent::Chart(intent)) => intent.inputs.upgrades_crds(),
+            _ => (false, false),
+        }
     }
 
     fn id_of(&self, definition: &ChartObject) -> ObjectId {
@@ -127,7 +140,7 @@ impl Definitions<'_> {
             // Other charts may share it, and a newer one serves this chart as well.
             is_partial: true,
             unreadable_as: Some("definitions from crds/ that could not be read"),
-            drift_note: Some(NOT_MENDED),
+            drift_note: Some(NOT_MENDED).filter(|_| !self.policy().1),
             provenance: Provenance::Cluster,
             ..Declared::new(self.id_of(definition), recorded, origin, facts)
         };
