@@ -44,7 +44,8 @@ fn every_flag_in_a_tools_own_help_is_known() {
         for found in flag.captures_iter(&printed) {
             let is_switch = |it: &str| it.ends_with('[') || ["=true:", "=false:"].contains(&it);
             // kubectl's help does not show that these two take a value only after `=`.
-            let is_optional = matches!(&found[2], "--cascade" | "--validate");
+            let is_optional =
+                command.starts_with("kubectl") && matches!(&found[2], "--cascade" | "--validate");
             let takes_value =
                 !is_optional && found.get(3).is_some_and(|it| !is_switch(it.as_str()));
             for name in [found.get(1), found.get(2)].into_iter().flatten() {
