@@ -255,25 +255,38 @@ fn recording_of_a_lived_stack(name: &str) -> Workspace {
 }
 
 #[test]
-fn a_preview_that_stops_at_a_conflict_is_run_again_and_prints_its_plan() {
-    let workspace = recording_of_a_lived_stack("pulumi-saved-plan-shows-the-image-beside-a-secret");
-    workspace.write(
-        "stopped.json",
-        r#"{"diagnostics": [{"severity": "error", "message": "Apply failed with 1 conflict"}]}"#,
-    );
-    workspace.write_script(
-        "../bin/pulumi",
-        r#"case "$1 ${PULUMI_K8S_ENABLE_PATCH_FORCE:-} ${PULUMI_OPTION_SAVE_PLAN:-}" in
-             stack*) cat stack.json ;;
-             config*) echo '{}' ;;
-             "preview true /dev/stdout") cat preview.json ;;
-             *) cat stopped.json; exit 1 ;;
-           esac"#,
-    );
-    let from_files = workspace.check("--stack stack.json --preview preview.json --live live.yaml");
-    let report = workspace.check(BOTH).report();
-    report.assert_same_as(&from_files.report());
-    assert!(report.unchecked.is_empty(), "{report}");
+fn a_preview_that_is_cut_short_is_run_again_and_prints_its_plan() {
+    let missing = "unable to get cluster state: deployments.apps web not found";
+    for (error, cure) in [
+        (
+            "Apply failed with 1 conflict",
+            "PULUMI_K8S_ENABLE_PATCH_FORCE",
+        ),
+        (
+            "Apply failed with 1 conflict",
+            "PULUMI_DISABLE_PROVIDER_PREVIEW",
+        ),
+        ("because it is protected", "PULUMI_OPTION_IGNORE_PROTECT"),
+        (missing, "PULUMI_DISABLE_PROVIDER_PREVIEW"),
+    ] {
+        let workspace =
+            recording_of_a_lived_stack("pulumi-saved-plan-shows-the-image-beside-a-secret");
+        let error = serde_json::json!({"urn": "urn", "severity": "error", "message": error});
+        workspace.write("stopped.json", format!(r#"{{"diagnostics": [{error}]}}"#));
+        let script = format!(
+            r#"case "$1 ${{{cure}:-}} ${{PULUMI_OPTION_SAVE_PLAN:-}}" in
+                 stack*) cat stack.json ;;
+                 config*) echo '{{}}' ;;
+                 "preview true /dev/stdout") cat preview.json ;;
+                 *) cat stopped.json; exit 1 ;;
+               esac"#
+        );
+        workspace.write_script("../bin/pulumi", &script);
+        let files = workspace.check("--stack stack.json --preview preview.json --live live.yaml");
+        let report = workspace.check(BOTH).report();
+        report.assert_same_as(&files.report());
+        assert!(report.unchecked.is_empty(), "{report}");
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::deploy::{Deploy, IGNORE_PROTECT, short_name};
+use super::diagnostic::Stop;
 use super::export::Export;
 use super::provider::{FORCE_VARIABLE, PROVIDER_TYPE};
 use super::resource::Urn;
@@ -26,6 +27,8 @@ const PRINT_OPEN_PLAN: [(&str, &str); 2] = [
     ("PULUMI_OPTION_SHOW_SECRETS", "true"),
 ];
 const GO_ON: [(&str, &str); 2] = [(FORCE_VARIABLE, "true"), (IGNORE_PROTECT, "true")];
+/// The last resort, since the outputs of each changed resource are then unknown.
+const NO_DRY_RUNS: (&str, &str) = ("PULUMI_DISABLE_PROVIDER_PREVIEW", "true");
 
 pub(super) struct Cli<'a> {
     deploy: &'a Deploy,
@@ -97,8 +100,8 @@ impl<'a> Cli<'a> {
             .filter(|_| output.status.success())
     }
 
-    /// The deploy's own preview. A conflict or a protected resource ends that before it comes to
-    /// the deletions, so then a second one follows that is told to go on.
+    /// The deploy's own preview. A conflict, a missing object or a protected resource ends that
+    /// before it comes to the deletions, so then another follows that is told to go on.
     pub(super) fn previews(
         &self,
         export: &File,
@@ -108,9 +111,21 @@ impl<'a> Cli<'a> {
             .iter()
             .filter(|_| opens_secrets && cfg!(unix));
         let first = self.preview(export, plan.clone())?;
-        let is_cut_short = Preview::parse(&first).is_ok_and(|it| it.has_conflict || it.has_veto);
-        let second = is_cut_short.then(|| self.preview(export, plan.chain(&GO_ON)).ok());
-        Ok((first, second.flatten()))
+        let stop_of = |file: &File| Preview::parse(file).ok()?.stop;
+        let (mut stop, mut last) = (stop_of(&first), None);
+        let going_on = plan.chain(&GO_ON);
+        if matches!(stop, Some(Stop::Protection | Stop::Conflict)) {
+            last = self.preview(export, going_on.clone()).ok();
+            stop = last.as_ref().and_then(stop_of);
+        }
+        // A provider's own setting outranks the variable that forces it.
+        if matches!(stop, Some(Stop::Conflict | Stop::MissingObject)) {
+            last = self
+                .preview(export, going_on.chain([&NO_DRY_RUNS]))
+                .ok()
+                .or(last);
+        }
+        Ok((first, last))
     }
 
     /// A preview that fails still prints the steps that it got to, and its errors.

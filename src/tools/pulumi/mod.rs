@@ -6,6 +6,7 @@ mod command;
 mod declare;
 mod deploy;
 mod deployer;
+mod diagnostic;
 mod entry;
 mod export;
 mod objects;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::declare::RELEASE_TYPE;
 use super::deploy::Deploy;
+use super::diagnostic::Stop;
 use super::export::Export;
 use super::preview::{Operation, Preview};
 use super::resource::Urn;
@@ -54,7 +55,7 @@ fn of_export(export: &Export<'_>, previews: &[Preview<'_>], outcome: &mut Outcom
 fn of_drift(preview: &Preview<'_>, is_exported: bool, outcome: &mut Outcome) {
     let name = preview.name;
     if let Some(error) = &preview.error {
-        let cure = if preview.has_conflict {
+        let cure = if preview.stop == Some(Stop::Conflict) {
             AFTER_A_CONFLICT
         } else {
             "Fix the error, and run the preview again."

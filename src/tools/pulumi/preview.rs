@@ -8,12 +8,12 @@ use serde::de::IgnoredAny;
 
 use super::File;
 use super::cipher::Cipher;
+use super::diagnostic::{Diagnostic, Stop, is_refusal, without_stack_trace};
 use super::provider::PROVIDER_TYPE;
 use super::resource::{Reader, Resource, Urn};
 use super::tagged::MASK;
 use super::unseal::SavedPlan;
 use crate::input::json;
-use crate::program::plain;
 use crate::value::{FieldPath, Pattern, Value};
 
 pub(super) struct Preview<'a> {
@@ -34,8 +34,8 @@ pub(super) struct Preview<'a> {
     pub error: Option<String>,
     /// The URNs whose dry run the API server refused.
     pub refused: HashSet<String>,
-    pub has_conflict: bool,
-    pub has_veto: bool,
+    /// None unless every error of a resource is one of those.
+    pub stop: Option<Stop>,
     /// How many unchanged resources it counts and does not list.
     pub omitted: usize,
 }
@@ -104,14 +104,6 @@ struct RawStep<'a> {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Diagnostic {
-    urn: String,
-    message: String,
-    severity: String,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
 struct Summary {
     result: Option<String>,
 }
@@ -142,7 +134,8 @@ impl<'a> Preview<'a> {
         let (errors, mut incomplete): (Vec<_>, Vec<_>) =
             (diagnostics.into_iter()).partition(|diagnostic| diagnostic.severity == "error");
         incomplete.retain(|warning| warning.message.contains("Preview is incomplete"));
-        let has_error = |words: &str| errors.iter().any(|error| error.message.contains(words));
+        let of_resources = errors.iter().filter(|error| !error.urn.is_empty());
+        let stops: Option<Vec<Stop>> = of_resources.map(Stop::of).collect();
         let refused = errors.iter().filter(|error| is_refusal(&error.message));
         let configuration = digest.config.unwrap_or_default();
         let error = errors
@@ -182,8 +175,7 @@ impl<'a> Preview<'a> {
             incomplete,
             error,
             refused: refused.map(|error| error.urn.clone()).collect(),
-            has_conflict: has_error(CONFLICT),
-            has_veto: has_error("marked for protection") || has_error("because it is protected"),
+            stop: stops.into_iter().flatten().max(),
         })
     }
 
@@ -220,19 +212,6 @@ impl<'a> Preview<'a> {
     }
 }
 
-const CONFLICT: &str = "Apply failed with";
-
-/// Whether an error of the provider's quotes the API server turning a write down.
-pub(super) fn is_refusal(error: &str) -> bool {
-    const WORDS: [&str; 4] = [
-        CONFLICT,
-        "\" is invalid: ",
-        "denied the request",
-        "denied request",
-    ];
-    WORDS.iter().any(|words| error.contains(words))
-}
-
 fn digest_of_events(text: &str) -> Result<Message<'_>> {
     let (mut steps, mut diagnostics, mut summary) = (Vec::new(), Vec::new(), None);
     let mut config = None;
@@ -258,15 +237,6 @@ fn digest_of_events(text: &str) -> Result<Message<'_>> {
         config,
         ..Message::default()
     })
-}
-
-fn without_stack_trace(message: &str) -> String {
-    const MOST_LINES: usize = 10;
-    let message = plain(message);
-    let lines = message
-        .lines()
-        .filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with("at "));
-    lines.take(MOST_LINES).collect::<Vec<_>>().join("\n")
 }
 
 /// A refresh, an import and the halves of a replacement each add a step under the same URN.

@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 use super::File;
 use super::cipher::Cipher;
 use super::deployer::Lazy;
-use super::preview::is_refusal;
+use super::diagnostic::is_refusal;
 use super::tagged::{MASK, SECRET_TAG, UNKNOWN, Untagger};
 use crate::kubernetes::{Kind, LiveObject};
 use crate::model::Place;

@@ -130,6 +130,11 @@ impl Source for States {
                 Declaration::PassedOver(what) => found.outcome.pass_over(what, 1),
             }
         }
+        if !plans.is_empty() && crate::source::may_be_unmerged(&self.root, context, secrets) {
+            for object in &mut found.objects {
+                object.declared.origin.is_plan_unmerged = true;
+            }
+        }
         found.add(engine::declare(releases, Voice::State));
         Ok(found)
     }
