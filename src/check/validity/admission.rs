@@ -5,7 +5,7 @@ use super::gatekeepers::Gatekeepers;
 use crate::cluster::Failure;
 use crate::kubernetes::admission::{self, Scope};
 use crate::kubernetes::validate::pod_security::Standard;
-use crate::kubernetes::validate::{Request, Validated, Violation};
+use crate::kubernetes::validate::{Request, Validated, Violation, made_pods};
 use crate::kubernetes::{Kind, ObjectId, apply, pods};
 use crate::model::Outcome;
 use crate::value::{FieldPath, Value};
@@ -189,6 +189,9 @@ impl Validation<'_> {
                 refusal.path = FieldPath::of(place);
             }
         }
+        validated
+            .refusals
+            .extend(made_pods::check(holder.id, holder.new, place));
         if let Some(standard) = holder
             .namespace
             .and_then(|it| Standard::of(it, request.version))

@@ -10,9 +10,12 @@ mod constraints;
 mod custom;
 mod decode;
 mod formats;
+pub(crate) mod made_pods;
 pub(crate) mod pod_security;
 mod policy;
 mod settle;
+#[cfg(test)]
+mod tests;
 pub(super) mod types;
 mod violation;
 
@@ -118,17 +121,25 @@ fn object(id: &ObjectId, body: &Value, schema: Option<&Schema>, unknown: Unknown
 
 impl Request<'_> {
     pub(crate) fn validate(&self) -> Validated {
+        if self.sent.is_opaque() {
+            return Validated::default();
+        }
         let mut validated = self.decode();
         if validated.refusals.is_empty() {
             validated.add(self.validate_result());
         }
         validated.refusals.extend(self.size_of_copy());
         let is_placeholder = |it: &Violation| {
-            let text = it
+            let value = it
                 .path
                 .follow(self.sent, Side::After)
                 .and_then(Value::as_str);
-            text.is_some_and(|text| text.contains("${") || text.contains("<path:"))
+            let name = it
+                .path
+                .is(&["metadata", "name"])
+                .then_some(self.id.name.as_str());
+            let mut texts = [value, name, it.path.last_field()].into_iter().flatten();
+            texts.any(|text| text.contains("${") || text.contains("<path:"))
         };
         validated.doubt("something fills in this placeholder first", is_placeholder);
         validated
@@ -205,6 +216,11 @@ impl Request<'_> {
             }
         }
         refusals.retain(|it| !self.is_newer_choice(it, &new));
+        // Digits become a number where there may be either, as in a port.
+        refusals.retain(|it| {
+            let text = it.path.follow(&new, Side::After).and_then(Value::as_str);
+            !(self.fits_to_schema && text.is_some_and(|text| text.parse::<i64>().is_ok()))
+        });
         // The result no longer tells an empty text from one that was left out.
         if self.sent.any(&mut |it| it.as_str() == Some("")) {
             refusals.retain(|it| it.fault != Fault::Empty);
@@ -269,4 +285,12 @@ fn is_shed(violation: &Violation, new: &Value, old: &Value) -> bool {
         && new.str_at(&["kind"]) == Some("Service")
         && !violation.path.ends_with(&["loadBalancerSourceRanges"])
         && at(new) == at(old)
+}
+
+#[cfg(fuzzing)]
+pub(crate) fn exercise_formats(text: &str) {
+    for format in formats::FORMATS {
+        (format.allows)(text);
+    }
+    formats::is_quantity(text);
 }

@@ -24,6 +24,8 @@ pub(super) enum Fault {
     /// The same, of a rule that compares with the old value.
     Transition,
     Policy,
+    /// Of a workload that is valid itself.
+    InPods,
     /// A pod has what its namespace forbids.
     Unsafe,
     /// A pod lacks what its namespace demands.
@@ -82,7 +84,9 @@ impl Violation {
             Fault::UnknownField => "unknown field",
             Fault::WrongType | Fault::Null => "wrong type",
             Fault::Required => "Required value",
-            Fault::Invalid | Fault::Empty | Fault::Rule | Fault::Transition => "Invalid value",
+            Fault::Invalid | Fault::InPods | Fault::Empty | Fault::Rule | Fault::Transition => {
+                "Invalid value"
+            }
             Fault::Unsupported => "Unsupported value",
             Fault::Duplicate => "Duplicate value",
             Fault::Forbidden => "Forbidden",
@@ -96,16 +100,21 @@ impl Violation {
 
     /// Whether the object is stored, and only the pods that it makes are refused.
     pub(crate) fn is_of_pods(&self) -> bool {
-        matches!(
-            self.fault,
-            Fault::Policy | Fault::Unsafe | Fault::Unhardened
-        ) && self.path.fields().any(|name| name == "template")
+        match self.fault {
+            Fault::Policy | Fault::Unsafe | Fault::Unhardened => {
+                self.path.fields().any(|name| name == "template")
+            }
+            fault => fault == Fault::InPods,
+        }
     }
 
     /// Whether it may be for want of something that mutating admission would fill in.
     pub(crate) fn may_be_mended(&self) -> bool {
-        use Fault::{NotFound, Policy, Required, Rule, Unhardened};
-        matches!(self.fault, Required | NotFound | Rule | Policy | Unhardened)
+        use Fault::{InPods, NotFound, Policy, Required, Rule, Unhardened};
+        matches!(
+            self.fault,
+            Required | NotFound | InPods | Rule | Policy | Unhardened
+        )
     }
 
     pub(crate) fn is_of_copy(&self) -> bool {

@@ -321,3 +321,24 @@ fn a_standard_that_the_deploy_sets_stops_its_workloads_pods() {
         "kubectl apply -f new.yaml; kubectl wait deployment web --for condition=ReplicaFailure",
     );
 }
+
+#[test]
+fn a_valid_workload_whose_pods_are_not() {
+    let sandbox = Sandbox::new();
+    let padded = web("", "", "").replace("image: web", "image: 'web '");
+    let long = web("", "", "").replace("Deployment", "StatefulSet");
+    let long = long.replace("name: web", &format!("name: {}", "a".repeat(60)));
+    sandbox.write("old.yaml", SETTINGS);
+    sandbox.write("new.yaml", padded + &long);
+    sandbox.sh("kubectl apply -f old.yaml");
+    let report = sandbox.check(BRANCH).report();
+    let is_of_pods = |reason: &&str| reason.starts_with("New pods cannot start");
+    assert_eq!(
+        reasons(&report).into_iter().filter(is_of_pods).count(),
+        2,
+        "{report}"
+    );
+    sandbox.sh("kubectl apply -f new.yaml
+                is_refused() { [[ $(kubectl get events) == *\"$1\"* ]]; }
+                until_true is_refused 'trailing whitespace'; until_true is_refused 'no more than 63'");
+}

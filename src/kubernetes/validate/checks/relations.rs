@@ -162,7 +162,8 @@ fn json(data: &Place<'_>, found: &mut Vec<Violation>) {
 fn definition_name(definition: &Place<'_>, found: &mut Vec<Violation>) {
     let text = |keys: &[&str]| definition.value.str_at(keys);
     let parts = text(&["spec", "names", "plural"]).zip(text(&["spec", "group"]));
-    if parts.is_some() && text(&["metadata", "name"]).and_then(|it| it.split_once('.')) != parts {
+    let both = text(&["metadata", "name"]).zip(parts);
+    if both.is_some_and(|(name, parts)| name.split_once('.') != Some(parts)) {
         let (path, detail) = (
             definition.at(&["metadata", "name"]),
             "must be spec.names.plural, a dot and spec.group",
