@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value as Json;
+use serde_saphyr::DuplicateKeyPolicy;
 use similar::{Algorithm, capture_diff_slices};
 
 use crate::model::NAMING_FIELDS;
@@ -27,7 +28,11 @@ pub(super) fn as_json(text: &str) -> Option<Json> {
 /// Almost any line is YAML of some kind, so only a text of several lines counts.
 pub(super) fn as_yaml(text: &str) -> Option<Json> {
     let text = Some(text).filter(|text| text.trim_end().contains('\n'))?;
-    serde_saphyr::from_str(text).ok().filter(is_document)
+    // Values that a template has put together often state a key twice.
+    let options = serde_saphyr::options! { duplicate_keys: DuplicateKeyPolicy::LastWins };
+    serde_saphyr::from_str_with_options(text, options)
+        .ok()
+        .filter(is_document)
 }
 
 fn is_document(value: &Json) -> bool {
