@@ -28,7 +28,7 @@ pub(super) const CHECK_OPTIONS: &[CheckOption] = &[
     source("rendered", NamedPath),
     source("release", Text),
     source("all-releases", Switch),
-    source("argocd", Switch),
+    source("argocd", Switch).in_repository(),
     source("flux", Switch).in_repository(),
     source("manifests", FileOrFolder).in_repository(),
     option("base-manifests", FileOrFolder),

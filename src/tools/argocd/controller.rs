@@ -6,14 +6,13 @@ use super::destination::Destination;
 use super::ignore::IgnoreRule;
 use super::render::{self, Object, Workshop};
 use super::rendered::{Deploy, RenderedObject};
-use super::status::Status;
 use super::sync::{self, Options};
-use super::{GROUP, application, set, sources_of, tracking};
+use super::{GROUP, set, starts};
 use crate::cluster::ClusterHandle;
-use crate::kubernetes::{Kind, LiveObject, ObjectId};
-use crate::model::{Outcome, Problem, Subject};
+use crate::kubernetes::{Kind, ObjectId};
+use crate::model::{Problem, Subject};
 use crate::source::apps::{
-    self, App, Contents, Controller, LiveApp, LiveRecord, Occasion, Recipe, Unread, View,
+    self, App, Contents, Controller, LiveApp, Occasion, Recipe, Unread, View,
 };
 use crate::source::{Declarations, Namespaces, Rights};
 use crate::tools::manifests::declare_rendered;
@@ -42,77 +41,13 @@ impl Controller for Controllers {
         }
     }
 
-    /// The inventory has asked for the same, and says what went wrong.
     fn live_apps(
         &self,
         handle: &ClusterHandle,
         scope: &Namespaces,
-        _: &mut Rights,
+        rights: &mut Rights,
     ) -> Result<Vec<LiveApp>, Problem> {
-        let cluster = &handle.cluster;
-        let applications = application::within(cluster, scope, &mut Outcome::default());
-        let mut all = Vec::from_iter(applications.iter().map(live_application));
-        // A set that cannot be read leaves its Applications as they are.
-        let mut sets = Vec::from_iter(all.iter().filter_map(|it| it.parent.clone()));
-        sets.retain(|id| {
-            id.kind.name == "ApplicationSet" && scope.only.is_empty() && scope.except.is_empty()
-        });
-        sets.sort();
-        sets.dedup();
-        all.extend(
-            sets.iter()
-                .filter_map(|id| cluster.get(id).ok()?)
-                .map(|object| LiveApp {
-                    parent: tracking::application_of(&object),
-                    record: LiveRecord::Elsewhere,
-                    has_other_record: true,
-                    object,
-                }),
-        );
-        Ok(all)
-    }
-}
-
-fn live_application(live: &Arc<LiveObject>) -> LiveApp {
-    let mut owners = live.body.items_at(&["metadata", "ownerReferences"]).iter();
-    let set = owners.find(|it| it.str_at(&["kind"]) == Some("ApplicationSet"));
-    let set = set
-        .and_then(|it| it.str_at(&["name"]))
-        .map(|name| ObjectId {
-            kind: Kind::new(&live.id.kind.api_version, "ApplicationSet"),
-            namespace: live.id.namespace.clone(),
-            name: name.into(),
-        });
-    LiveApp {
-        object: live.clone(),
-        parent: set.or_else(|| tracking::application_of(live)),
-        record: applied_record(live).unwrap_or(LiveRecord::Elsewhere),
-        has_other_record: true,
-    }
-}
-
-/// What to render for objects that keep no copy of themselves, if that gives what was synced.
-fn applied_record(live: &LiveObject) -> Option<LiveRecord> {
-    let (options, spec) = (Options::of(&live.body), live.body.get("spec")?);
-    let keeps_no_copy = options.has("ServerSideApply=true") || options.has("Replace=true");
-    if !keeps_no_copy || render::names_the_revision(spec) {
-        return None;
-    }
-    let (sources, status) = (sources_of(spec), Status(live.status()));
-    let mut commits = Vec::new();
-    for (source, revision) in sources.iter().zip(status.synced_revisions(sources)?) {
-        match source.get("chart") {
-            // A range of versions may mean another by now.
-            Some(_) if source.str_at(&["targetRevision"]) != Some(revision) => return None,
-            Some(_) => {}
-            None => commits.push(revision),
-        }
-    }
-    commits.dedup();
-    match commits[..] {
-        [] => Some(LiveRecord::Checkout),
-        [commit] => Some(LiveRecord::Commit(commit.to_owned())),
-        _ => None,
+        Ok(starts::find(&handle.cluster, scope, rights))
     }
 }
 
@@ -159,7 +94,7 @@ fn other_cluster(app: &App, workshop: &Workshop<'_>) -> Option<String> {
 }
 
 fn read_set(app: &App, workshop: &Workshop<'_>) -> Result<Recipe, Unread> {
-    let spec = app.body.get("spec").unwrap_or(&Value::Null);
+    let spec = app.body.get("spec").ok_or_else(|| unread_set(workshop))?;
     let generated = set::generate(spec, workshop)?;
     let rules = spec.items_at(&["ignoreApplicationDifferences"]).iter();
     let deploy = Arc::new(Deploy {
@@ -206,6 +141,16 @@ fn read_set(app: &App, workshop: &Workshop<'_>) -> Result<Recipe, Unread> {
         contents: Contents::Anything,
         render: Box::new(render),
     })
+}
+
+/// Any file may bear on a set of which only the name is known.
+fn unread_set(workshop: &Workshop<'_>) -> Unread {
+    drop(workshop.followed_files(None).map(|files| files.path("")));
+    let problem = Problem::new(
+        "the ApplicationSet has no spec that can be read",
+        "Grant what `driftsift rbac --argocd` prints, or add it to the dump or to --manifests.",
+    );
+    Unread::Beyond("ApplicationSets that could not be read", problem)
 }
 
 fn declare(deploy: &Arc<Deploy>, objects: Vec<Object>, found: &mut Declarations) {

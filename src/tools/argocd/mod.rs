@@ -23,6 +23,7 @@ mod render;
 mod rendered;
 mod rules;
 pub(crate) mod set;
+mod starts;
 mod status;
 mod sync;
 mod tracking;

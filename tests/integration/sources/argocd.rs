@@ -242,20 +242,14 @@ fn a_namespace_selects_the_applications_that_deploy_to_it() {
 }
 
 #[test]
-fn manifests_that_deploy_others_say_that_those_were_not_checked() {
-    for (api_version, kind) in [
-        ("argoproj.io/v1alpha1", "Application"),
-        ("argoproj.io/v1alpha1", "ApplicationSet"),
-    ] {
-        let workspace = Workspace::new();
-        let metadata = "metadata: {name: shop, namespace: a}";
-        workspace.write(
-            "shop.yaml",
-            format!("apiVersion: {api_version}\nkind: {kind}\n{metadata}"),
-        );
-        let report = workspace
-            .check("--manifests shop.yaml --live shop.yaml")
-            .report();
-        assert_passes_over(&report, "whose deployed objects were not checked");
-    }
+fn outside_a_checkout_what_an_application_deploys_is_counted_as_passed_over() {
+    let workspace = Workspace::new();
+    let application =
+        "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: shop},
+        spec: {source: {repoURL: 'https://git.example.com/acme/fleet.git', path: shop}}}";
+    workspace.write("shop.yaml", application);
+    let report = workspace
+        .check("--manifests shop.yaml --live shop.yaml")
+        .report();
+    assert_passes_over(report.assert_clean(), "not in this checkout");
 }

@@ -270,3 +270,18 @@ fn the_applied_revision_gives_a_server_side_application_its_old_values() {
         "{report}"
     );
 }
+
+#[test]
+fn a_set_that_cannot_be_read_leaves_a_pull_request_unchecked() {
+    let workspace = checkout();
+    let mut objects = recorded("deployed");
+    objects.retain(|name, _| !name.starts_with("ApplicationSet"));
+    workspace.write(
+        "../live.json",
+        json!({"kind": "List", "items": Vec::from_iter(objects.values())}),
+    );
+    let report = workspace
+        .check("--argocd --base-ref main --live ../live.json")
+        .report();
+    report.assert_unchecked("ApplicationSet has no spec");
+}

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::definition_rules;
-use super::object_rules::{self, Change, VOLATILE_NAME};
 use crate::kubernetes::{LiveObject, Manager, Owner};
 use crate::model::{
     Declared, DeclaredBy, DeployerFacts, Force, Mark, ServerSide, WriteStrategy, Writer,
@@ -245,15 +244,11 @@ impl Deployer for ReleaseObject {
     }
 
     fn try_change_rules(&self, trial: Trial, field: &Field<'_>) -> Trial {
-        let change = Change {
-            field,
-            renders: &self.renders,
-        };
-        trial.by(object_rules::RULES, |test| test(&change))
+        self.renders.try_change_rules(trial, field)
     }
 
     fn excuse_for_new_name(&self) -> Option<&'static About> {
-        self.renders.has_volatile_name.then_some(&VOLATILE_NAME)
+        self.renders.excuse_for_new_name()
     }
 }
 
