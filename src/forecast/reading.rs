@@ -152,7 +152,7 @@ impl<'a> Reading<'a, '_> {
         }
         let making = self.alterations.making(change);
         if making.is_empty() {
-            return NO_EFFECT;
+            return self.kept_account(change).map_or(NO_EFFECT, failing);
         }
         let (restarts, frozen) = (self.restarts(&making), self.frozen(change, &making));
         let conflict = self.conflict(&change.path, Comparison::Change);
@@ -163,6 +163,22 @@ impl<'a> Reading<'a, '_> {
                 ..NO_EFFECT
             },
         }
+    }
+
+    /// A pod's spec has two fields for its service account, and each is the other's default.
+    fn kept_account(&self, change: &Difference<'_>) -> Option<String> {
+        const REASON: &str = "The deploy succeeds, but the pods keep this service account: the \
+                              server restores it from the field's old name, `serviceAccount`. \
+                              Declare `serviceAccountName: default`.";
+        let name_in = |body| change.path.follow(body, Side::After)?.str_at(&[]);
+        let is_kept = self.pair.live.id.kind.is_built_in()
+            && change
+                .path
+                .ends_with(&["template", "spec", "serviceAccountName"])
+            && name_in(&self.write.sent).is_none()
+            && name_in(&self.write.result).is_some_and(|name| name != "default")
+            && name_in(&self.write.result) == change.before.and_then(Value::as_str);
+        is_kept.then(|| REASON.to_owned())
     }
 
     fn restarts(&self, alterations: &[&Difference<'_>]) -> bool {
