@@ -139,7 +139,13 @@ impl Patcher<'_> {
         let order = Vec::from_iter(sent.iter().map(|item| keys.of(item)));
         let mut positions = first_positions(items.iter().map(|item| keys.of(item)));
         let mut patched = Vec::new();
-        for key in order.iter().filter(|key| !deleted.contains(*key)) {
+        for key in &order {
+            let [old, new] = [&recorded_by_key, &sent_by_key]
+                .map(|copies| copies.get(key).into_iter().flatten().rev());
+            // What differs is lost with the deletion, unless it joins the removal of a field.
+            if deleted.contains(key) && !old.zip(new).any(|(old, new)| drops_a_field(old, new)) {
+                continue;
+            }
             for copy in sent_by_key.remove(key).into_iter().flatten().rev() {
                 let inside = Views {
                     record: recorded_by_key.get_mut(key).and_then(Vec::pop),
@@ -154,6 +160,9 @@ impl Patcher<'_> {
                 }
                 self.path.pop();
                 if added != Value::Null {
+                    if let Some((name, value)) = key_name.and_then(|it| Some((it, copy.get(it)?))) {
+                        added.set_at(&[name], value.clone());
+                    }
                     positions.insert(key.clone(), items.len());
                     items.push(added);
                 }
@@ -178,6 +187,12 @@ impl Patcher<'_> {
         let path = self.path.clone();
         self.refusals.push(Refusal { path, cause });
     }
+}
+
+fn drops_a_field(record: &Value, sent: &Value) -> bool {
+    let mut fields = record.entries_at(&[]);
+    sent.as_map().is_some()
+        && fields.any(|(name, old)| sent.get(name).is_none_or(|new| drops_a_field(old, new)))
 }
 
 fn lacks(item: &Value, name: &str) -> bool {

@@ -204,9 +204,12 @@ impl Merger<'_> {
             return None;
         }
         let plain = FieldPath::of(&["stringData"]).join(&self.path.steps()[1..]);
+        let owns_it = |manager: &Manager| manager.owner(&plain, &live.body).is_some();
         let mut own = self.managers.iter().filter(|(_, it)| it.is_own);
-        own.any(|(own, _)| own.owner(&plain, &live.body).is_some())
-            .then_some(plain)
+        // A rival that has forced its own `stringData` leaves the applier neither of the two.
+        let is_taken = || own.clone().next().is_some() && self.rivals().any(owns_it);
+        let is_plain = is_taken() && !self.was_own() || own.any(|(own, _)| owns_it(own));
+        is_plain.then_some(plain)
     }
 }
 

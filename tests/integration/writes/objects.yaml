@@ -182,7 +182,8 @@ objects:
       egress: {one: [_, [{ports: [{port: 53, protocol: {one: [_, UDP]}}]}]]}
   - apiVersion: v1
     kind: Secret
-    metadata: *metadata
+    # With no field left to the deployer, nothing would show that it applies server-side.
+    metadata: {labels: {app: web}}
     stringData: {user: {one: [reader, writer]}, key: {one: [cedar-19, birch-64]}}
   - apiVersion: batch/v1
     kind: Job
