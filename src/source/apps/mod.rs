@@ -9,6 +9,7 @@ mod edits;
 mod elsewhere;
 mod idle;
 mod index;
+mod inputs;
 mod node;
 mod pair;
 mod remote;
@@ -29,9 +30,10 @@ use crate::secrets::{Secrets, WithSecrets};
 use crate::value::Value;
 
 pub(crate) use elsewhere::other_cluster;
+pub(crate) use inputs::Files;
 pub(crate) use revisions::Reference;
 use view::Scene;
-pub(crate) use view::{Files, View};
+pub(crate) use view::View;
 use walk::Walk;
 
 /// How the apps of one tool are rendered.

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::index::Index;
+use super::inputs::Inputs;
 use super::revisions::Revision;
-use super::view::{Inputs, Scene, View};
+use super::view::{Scene, View};
 use super::{App, Contents, Occasion, Policy, Render, Unread};
 use crate::model::Problem;
 use crate::source::{Declarations, Key};

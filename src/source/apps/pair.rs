@@ -8,7 +8,9 @@ use super::index::Yielded;
 use super::node::{Node, Progress, Reading};
 use super::view::Scene;
 use super::{Policy, Removal, Unread, name_of};
-use crate::model::{Action, Declared, Desired, Origin, Outcome, Plan, Problem, Provider};
+use crate::model::{
+    Action, Declared, Departure, Desired, Origin, Outcome, Plan, Problem, Provenance, Provider,
+};
 use crate::source::{Declarations, Key, ManagedObject};
 
 /// An object, and the other cluster that it is in.
@@ -44,7 +46,20 @@ pub(super) fn all(
         remark(scene, &node, found);
         pairing.add(scene, node, found);
     }
-    let objects = pairing.finish(scene, &manifests, &mut found.outcome);
+    let mut objects = pairing.finish(scene, &manifests, &mut found.outcome);
+    // With no base the checkout is the record, though a branch of it may never have been deployed.
+    if !scene.has_base
+        && scene
+            .revisions
+            .as_ref()
+            .is_ok_and(|it| !it.is_at_default_branch())
+    {
+        for declared in objects.iter_mut().map(|it| &mut it.declared) {
+            if let Provenance::Checkout(departure) = &mut declared.provenance {
+                *departure = Some(Box::new(Departure::Possible));
+            }
+        }
+    }
     let declared = objects.iter().map(|it| &it.declared);
     let yielded = Yielded::of(declared.map(|it| (&it.id, &*it.origin.places)));
     manifests.retain(|it| !yielded.has(&it.declared.id, &it.declared.origin.places));

@@ -119,6 +119,13 @@ impl<'a> Revisions<'a> {
         is_default || (self.branches.iter()).any(|it| it.name == name && is_here(it))
     }
 
+    /// Whether the checkout is known to be just as the default branch has it.
+    pub(super) fn is_at_default_branch(&self) -> bool {
+        let tip = self.commit_of(Reference::Default);
+        let differing = self.differing(tip.as_deref().unwrap_or("HEAD"), &Revision::Checkout);
+        differing.is_ok_and(|it| it.0.is_empty())
+    }
+
     fn default_branch(&self) -> Option<&str> {
         let usual = |it: &&Branch| USUAL_DEFAULTS.contains(&&*it.name);
         let mut usual = self.branches.iter().filter(usual).map(|it| &*it.name);

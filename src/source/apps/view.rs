@@ -2,10 +2,11 @@
 //! app, which is how a run knows what a branch can have changed.
 
 use std::any::{Any, TypeId};
-use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::index::Index;
+use super::inputs::{Files, Inputs, SharedInputs, within_root};
 use super::revisions::{Differing, Reference, Revision, Revisions};
 use super::{App, Apps, Following, Unread, name_of};
 use crate::cluster::{Cluster, ClusterHandle};
@@ -14,8 +15,8 @@ use crate::memo::Memo;
 use crate::model::{EditedLines, Outcome, Problem};
 use crate::secrets::Secrets;
 use crate::source::git::real_path;
-use crate::source::{Key, SourceContext, Tree, Trust, key_of, sops};
-use crate::value::{Text, Value};
+use crate::source::{Key, SourceContext, key_of, sops};
+use crate::value::Value;
 
 const ELSEWHERE: &str = "apps whose source is not in this checkout";
 
@@ -118,39 +119,6 @@ impl<'a> Scene<'a> {
             }
             Ok(found.map(|live| Arc::new(App::from(&*live))))
         })
-    }
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Inputs {
-    /// The files and folders on the followed branch, from the repository's root.
-    pub paths: Vec<PathBuf>,
-    /// Those that it reads at another reference, each with the name of that.
-    pub pinned: Vec<(String, PathBuf)>,
-    /// Each object that it looked up, and what the repository had.
-    pub objects: Vec<(ObjectId, Option<Arc<App>>)>,
-    /// Each kind and namespace that it listed, and what the repository had.
-    pub lists: Vec<(Kind, Text, Vec<Arc<App>>)>,
-    /// Those that it asked the cluster for.
-    pub live: Vec<ObjectId>,
-    /// What a reader should know, whether it is rendered or not.
-    pub remarks: Vec<String>,
-    /// The copies of commits that it reads from.
-    pub copies: Vec<Arc<(PathBuf, Tree)>>,
-}
-
-impl Inputs {
-    pub(super) fn has_path_in(&self, differing: &Differing) -> bool {
-        (self.paths.iter()).any(|path| differing.at(path).next().is_some())
-    }
-}
-
-#[derive(Clone, Default)]
-struct SharedInputs(Arc<Mutex<Inputs>>);
-
-impl SharedInputs {
-    fn lock(&self) -> MutexGuard<'_, Inputs> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -263,6 +231,12 @@ impl<'a> View<'a> {
         self.deployed.get(&self.scene.key(id)).cloned()
     }
 
+    /// An object as the cluster has it, if that can be read.
+    pub(crate) fn in_cluster(&self, id: &ObjectId) -> Option<Arc<App>> {
+        self.inputs.lock().live.push(id.clone());
+        self.scene.live(id).ok()?
+    }
+
     pub(crate) fn remark(&self, sentence: String) {
         self.inputs.lock().remarks.push(sentence);
     }
@@ -340,78 +314,4 @@ fn opened(object: &App, known: Option<(&Arc<App>, &Arc<App>)>) -> App {
         }
     }
     object
-}
-
-/// One revision of the repository.
-#[derive(Clone)]
-pub(crate) struct Files {
-    tree: Arc<(PathBuf, Tree)>,
-    real_root: PathBuf,
-    /// The reference, unless it is the followed branch.
-    pin: Option<String>,
-    inputs: SharedInputs,
-}
-
-impl Files {
-    pub(crate) fn root(&self) -> &Path {
-        &self.tree.0
-    }
-
-    /// Whether they are of another reference than the branch that is merged into.
-    pub(crate) fn is_pinned(&self) -> bool {
-        self.pin.is_some()
-    }
-
-    pub(crate) fn trust(&self) -> &Trust {
-        &self.tree.1.trust
-    }
-
-    /// Where a path from the repository's root is. It need not exist.
-    pub(crate) fn locate(&self, inside: &str) -> Result<PathBuf, Unread> {
-        let tidy = within_root(Path::new(inside)).ok_or_else(|| {
-            Problem::new(
-                format!("its path {inside} leads out of the repository"),
-                "Name a path from the repository's root.",
-            )
-        })?;
-        let path = PathBuf::from_iter(self.root().join(tidy).components());
-        self.trust().admit_path(&path)?;
-        Ok(path)
-    }
-
-    /// The same, for a file or a whole folder that is an input of the app.
-    pub(crate) fn path(&self, inside: &str) -> Result<PathBuf, Unread> {
-        self.note(within_root(Path::new(inside)));
-        self.locate(inside).inspect(|path| self.depends_on(path))
-    }
-
-    /// Makes a file or a whole folder an input, with whatever a link leads to.
-    pub(crate) fn depends_on(&self, path: &Path) {
-        let spelled = path.strip_prefix(self.root()).ok().and_then(within_root);
-        let real = real_path(path);
-        let real = real.and_then(|it| within_root(it.strip_prefix(&self.real_root).ok()?));
-        self.note(real.filter(|real| Some(real) != spelled.as_ref()));
-        self.note(spelled);
-    }
-
-    fn note(&self, inside: Option<PathBuf>) {
-        let mut inputs = self.inputs.lock();
-        match &self.pin {
-            Some(pin) => inputs.pinned.extend(inside.map(|it| (pin.clone(), it))),
-            None => inputs.paths.extend(inside),
-        }
-    }
-}
-
-/// A path without `.` and `..`, unless it climbs above its start. A leading slash is that start.
-fn within_root(path: &Path) -> Option<PathBuf> {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::Normal(name) => tidy.push(name),
-            Component::ParentDir if !tidy.pop() => return None,
-            _ => {}
-        }
-    }
-    Some(tidy)
 }

@@ -3,9 +3,9 @@
 use regex::Regex;
 
 use super::selector::Selector;
-use crate::kubernetes::ObjectId;
+use crate::kubernetes::{LiveObject, ObjectId};
 use crate::tools::json_pointer;
-use crate::value::{Pattern, Value};
+use crate::value::{FieldPath, Pattern, Value};
 
 const PARTS_OF_ID: [&str; 5] = ["group", "version", "kind", "namespace", "name"];
 
@@ -33,6 +33,10 @@ impl IgnoreRule {
             labels: Selector::parse(target("labelSelector").unwrap_or_default())?,
             annotations: Selector::parse(target("annotationSelector").unwrap_or_default())?,
         })
+    }
+
+    pub(super) fn covers(&self, live: &LiveObject, path: &FieldPath) -> bool {
+        self.selects(&live.id, &live.body) && self.paths.iter().any(|place| place.covers(path))
     }
 
     pub(super) fn selects(&self, id: &ObjectId, body: &Value) -> bool {

@@ -14,6 +14,7 @@ use super::{Selection, Tool};
 use crate::cluster::Clusters;
 use crate::secrets::Secrets;
 use crate::sift::{About, describe};
+use crate::source::apps::{App, View};
 use crate::source::{Expansion, Roots};
 use crate::value::Value;
 
@@ -63,6 +64,17 @@ impl Tool for Flux {
 
 pub(crate) fn is_of_helm_release(body: &Value) -> bool {
     release::owner_of(body).is_some()
+}
+
+/// Whether an app is suspended once the branch is merged. `flux suspend` does that in the cluster
+/// alone, and it then lasts unless the repository has a say in that field.
+fn is_suspended(app: &App, view: &View<'_>) -> bool {
+    const PLACE: &[&str] = &["spec", "suspend"];
+    let states_it = |it: &App| it.body.at(PLACE).is_some();
+    if states_it(app) || view.deployed(&app.id).is_some_and(|it| states_it(&it)) {
+        return app.body.is_true_at(PLACE);
+    }
+    (view.in_cluster(&app.id)).is_some_and(|it| it.body.is_true_at(PLACE))
 }
 
 /// An app's `commonMetadata` overrides what an object says, and leaves its pods alone.

@@ -1,9 +1,12 @@
 //! How kustomize-controller writes an object.
 
+use std::sync::Arc;
+
 use crate::diff::Difference;
 use crate::kubernetes::{Manager, ObjectId, Owner};
 use crate::model::{DeclaredBy, DeployerFacts, Force, Mark, ServerSide, WriteStrategy, Writer};
 use crate::sift::{Deployer, Drift, Judged, LastWrite, Pair, Trial};
+use crate::tools::flux::ignore::IgnoreRule;
 use crate::tools::flux::{KUSTOMIZATION_LABEL, KUSTOMIZATION_NAMESPACE_LABEL};
 use crate::tools::manifests::{Applier, requests};
 use crate::value::FieldPath;
@@ -38,7 +41,8 @@ pub(super) fn facts(kustomization: &ObjectId) -> DeployerFacts {
 }
 
 /// It keeps no record of its own, and so is judged as any applier of manifests is.
-pub(super) struct KustomizeController;
+/// These are the Kustomization's rules for what it does not write.
+pub(super) struct KustomizeController(pub Arc<[IgnoreRule]>);
 
 impl Deployer for KustomizeController {
     fn is_named(&self, manager: &Manager) -> bool {
@@ -66,7 +70,7 @@ impl Deployer for KustomizeController {
             .desired()
             .is_some_and(requests::is_never_updated)
             || requests::is_paused(&pair.live.body)
-            || super::rules::leaves_alone(pair.live, path, pair.evidence)
+            || self.0.iter().any(|rule| rule.covers(pair.live, path))
     }
 
     fn try_drift_rules(&self, trial: Trial, drift: &Drift<'_>) -> Trial {

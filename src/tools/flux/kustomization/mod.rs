@@ -44,9 +44,10 @@ pub(super) fn read(app: &App, view: &View<'_>) -> Result<Recipe, Unread> {
     let overlay = Overlay::read(files, &folder, |document| {
         generate::edit(document, listed, spec, &folder, files);
     })?;
+    let policy = policy_of(spec, super::is_suspended(app, view), &artifact);
     let (app, variables) = (app.clone(), variables?);
     Ok(Recipe {
-        policy: policy_of(spec, &artifact),
+        policy,
         contents: overlay.contents(),
         render: Box::new(move |occasion| render(&app, &overlay, variables, occasion)),
     })
@@ -64,6 +65,7 @@ fn render(
         Ok(())
     });
     variables.note_secrets(occasion.secrets);
+    let ignored = Arc::from(rules::ignored_by(&app.body));
     let facts = Arc::new(deployer::facts(&app.id));
     let mut found = Declarations::from_files(Vec::new());
     for (id, mut body, places) in objects? {
@@ -73,7 +75,7 @@ fn render(
             body,
             places,
             &facts,
-            Box::new(KustomizeController),
+            Box::new(KustomizeController(Arc::clone(&ignored))),
             &mut found,
         );
     }
@@ -133,8 +135,7 @@ fn seal_generated(id: &ObjectId, body: &mut Value, occasion: &Occasion<'_>) -> R
     Ok(())
 }
 
-fn policy_of(spec: &Value, artifact: &Artifact) -> Policy {
-    let is_suspended = spec.is_true_at(&["suspend"]);
+fn policy_of(spec: &Value, is_suspended: bool, artifact: &Artifact) -> Policy {
     let prunes = Removal::DeleteUnless(|body| {
         asks_flux(body, "prune", "disabled") || requests::is_paused(body)
     });

@@ -9,7 +9,7 @@ use crate::model::Problem;
 use crate::sift::{Answer, Drift, Evidence, Role, Rule, need};
 use crate::tools::flux::controller::parent_of;
 use crate::tools::flux::ignore::IgnoreRule;
-use crate::value::FieldPath;
+use crate::value::{FieldPath, Value};
 
 type Test = fn(&Drift<'_>) -> Answer;
 
@@ -57,8 +57,10 @@ fn owner_of(
 }
 
 fn ignores(owner: &LiveObject, live: &LiveObject, path: &FieldPath) -> bool {
-    let entries = owner.body.items_at(&["spec", "ignore"]).iter();
-    entries.filter_map(IgnoreRule::parse).any(|rule| {
-        rule.selects(&live.id, &live.body) && rule.paths.iter().any(|place| place.covers(path))
-    })
+    (ignored_by(&owner.body).iter()).any(|rule| rule.covers(live, path))
+}
+
+pub(super) fn ignored_by(kustomization: &Value) -> Vec<IgnoreRule> {
+    let entries = kustomization.items_at(&["spec", "ignore"]).iter();
+    entries.filter_map(IgnoreRule::parse).collect()
 }

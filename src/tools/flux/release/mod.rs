@@ -43,7 +43,7 @@ const OPTIONS: [(&str, [&str; 2]); 5] = [
 /// Helm's record holds an untouched release, so what is wrong with its inputs matters only later.
 pub(super) fn read(app: &App, view: &View<'_>) -> Recipe {
     let (chart, values) = (Chart::of(app, view), Values::of(app, view));
-    let is_suspended = app.body.is_true_at(&["spec", "suspend"]);
+    let is_suspended = super::is_suspended(app, view);
     let app = app.clone();
     // Its objects are left to Helm's engine, which knows what an upgrade removes.
     let removal = Removal::DeleteUnless(|_| false);
@@ -57,7 +57,7 @@ pub(super) fn read(app: &App, view: &View<'_>) -> Recipe {
             on_deletion: removal,
         },
         contents: Contents::Leaves,
-        render: Box::new(move |occasion| declare(&app, chart, values, occasion)),
+        render: Box::new(move |occasion| declare(&app, chart, values, is_suspended, occasion)),
     }
 }
 
@@ -65,6 +65,7 @@ fn declare(
     app: &App,
     chart: Result<Chart, Unread>,
     values: Result<Values, Unread>,
+    is_suspended: bool,
     occasion: &Occasion<'_>,
 ) -> Result<Declarations, Unread> {
     let spec = app.body.get("spec").unwrap_or(&Value::Null);
@@ -73,7 +74,6 @@ fn declare(
         let problem = Problem::new("it deploys to another cluster", "Check it with --offline.");
         return Err(Unread::Beyond("HelmReleases for other clusters", problem));
     }
-    let is_suspended = spec.is_true_at(&["suspend"]);
     // Each commit makes a new version of such a chart, and correcting drift needs no upgrade.
     let is_always_written = chart.as_ref().is_ok_and(|it| it.follows_commits)
         || spec.str_at(&["driftDetection", "mode"]) == Some("enabled");

@@ -68,6 +68,20 @@ fn a_night_a_repair_and_a_pull_request() {
         drift("ConfigMap/api", "user"),
     );
 
+    let role = sandbox.as_admin(&format!("rbac {flux}")).run();
+    for resource in [
+        "kustomizations",
+        "helmreleases",
+        "gitrepositories",
+        "secrets",
+    ] {
+        assert!(
+            role.assert_exit(0).stdout.contains(resource),
+            "{}",
+            role.stdout
+        );
+    }
+
     // A commit that Flux has not applied yet is no drift.
     sandbox.replace("web/map.yaml", "info", "debug");
     sandbox.sh("commit merged");

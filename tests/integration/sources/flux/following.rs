@@ -2,7 +2,7 @@
 
 use super::{SOURCE, branch, config_map, count_runs, fleet, kustomization, offline, sh};
 use crate::sources::{assert_passes_over, source_of};
-use crate::support::report::change;
+use crate::support::report::{change, drift};
 use crate::support::workspace::Workspace;
 
 /// Each app deploys one ConfigMap of its name.
@@ -136,6 +136,23 @@ fn a_suspended_app_deploys_nothing_and_its_children_go_on() {
     report.assert_warns("flux-system/teams is suspended");
     let prefix = change("Kustomization/web", "namePrefix");
     report.assert_only(&[change("ConfigMap/web", "level"), prefix]);
+}
+
+#[test]
+fn a_suspension_in_the_cluster_lasts_unless_the_branch_ends_it() {
+    for (in_base, is_overwritten) in [("", false), ("suspend: true", true)] {
+        let workspace = with_apps(&["web"], in_base);
+        branch(&workspace);
+        workspace.write("cluster/web.yaml", kustomization("web", ""));
+        let edited = config_map("web", "shop", "level: trace");
+        let live = [SOURCE, &kustomization("web", "suspend: true"), &edited];
+        workspace.write("../live.yaml", live.concat());
+        let report = workspace
+            .check("--manifests cluster --base-ref main --live ../live.yaml")
+            .report();
+        let level = report.find(&drift("ConfigMap/web", "level"));
+        assert_eq!(level.overwritten, Some(is_overwritten), "{report}");
+    }
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn with_release(chart: &str, more: &str) -> Workspace {
 }
 
 #[test]
-fn one_value_costs_two_renders_and_points_at_its_line() {
+fn one_value_renders_its_release_alone_and_points_at_its_line() {
     let mut workspace = with_release("", "targetNamespace: shop\n  values:\n    level: warn");
     workspace.write("apps/web.yaml", helm_release("web", "", ""));
     branch(&workspace);
@@ -58,10 +58,11 @@ fn one_value_costs_two_renders_and_points_at_its_line() {
     report.assert_only(&[level.clone(), change("Release/shop-api", "level")]);
     assert_eq!(source_of(&report, &level), "apps/api.yaml:9");
     let runs = workspace.read("../runs");
+    // The base, the branch, and one more that shows the change not to be random.
     let renders = runs.lines().filter(|it| it.contains(" template "));
     assert_eq!(
         Vec::from_iter(renders.map(|it| it.contains("=shop "))),
-        [true, true],
+        [true; 3],
         "{runs}"
     );
 }
