@@ -23,5 +23,4 @@ jobs:
       - uses: OWNER/driftsift@v0.1.0
         with:
           manifests: bootstrap # the root Application, or a folder of Applications
-          # To learn of drift and failures too, write a kubeconfig as in kustomize.yml, and drop this.
-          offline: true
+          offline: true # with a kubeconfig, as in kustomize.yml, it finds drift and failures too

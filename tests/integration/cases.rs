@@ -247,7 +247,13 @@ impl Case {
             workspace.copy_from(path.parent().unwrap());
         }
         let setup = self.setup.as_deref().unwrap_or_default();
-        workspace.add_tools(&format!("{setup} {}", self.check));
+        let files = String::from_iter(
+            self.files
+                .values()
+                .filter(|it| it.starts_with("#!"))
+                .cloned(),
+        );
+        workspace.add_tools(&format!("{setup} {} {files}", self.check));
         for (name, text) in &self.files {
             workspace.write(name, text);
         }

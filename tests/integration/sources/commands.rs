@@ -171,7 +171,9 @@ fn offline_a_timestamp_still_restarts_the_pods() {
         .check("--offline --base-ref HEAD -- helm upgrade shop chart -f prod.yaml")
         .run();
     assert!(
-        outcome.stdout.contains("Deploying restarts Deployment web"),
+        outcome
+            .stdout
+            .contains("Deploying restarts Deployment default/web"),
         "{outcome}"
     );
     assert!(
