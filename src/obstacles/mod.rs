@@ -110,6 +110,11 @@ impl<'a> Step<'a> {
             .is_some_and(|plan| plan.is_early)
     }
 
+    /// Whether its pods end by themselves.
+    fn runs_once(self) -> bool {
+        self.id().kind.is("Job") || self.declared.is_hook
+    }
+
     fn shares_deployer_with(self, other: Self) -> bool {
         self.declared.facts.declared_by == other.declared.facts.declared_by
     }

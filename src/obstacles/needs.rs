@@ -142,7 +142,8 @@ fn of_new_needs(deploy: &Deploy<'_>, step: Step<'_>) -> Vec<Obstacle> {
     let (before, after) = (of(earlier), of(step.result()));
     // The pods stop reading what the sources declare, and read another of its kind instead.
     let is_swap = |need: &Need| {
-        let mut dropped = before.difference(&after).map(|it| &it.holder);
+        let holders = before.iter().map(|it| &it.holder);
+        let mut dropped = holders.filter(|it| after.iter().all(|need| need.holder != **it));
         dropped.any(|it| it.kind == need.holder.kind && !deploy.steps_of(it).is_empty())
     };
     let obstacle = |need: &Need| {

@@ -43,7 +43,7 @@ pub(super) fn obstacles(deploy: &Deploy<'_>) -> Vec<Obstacle> {
         }
         let ranges = LimitRanges::of(ranges.iter().map(|(name, left)| (name, left.body())));
         let quotas = Vec::from_iter(quotas.iter().filter_map(Quota::of));
-        let usages = Vec::from_iter(steps.iter().map(|step| Usage::of(*step, &ranges)));
+        let usages = Vec::from_iter(steps.iter().map(|step| Usage::of(deploy, *step, &ranges)));
 
         let mut found = Vec::from_iter(steps.iter().filter_map(|step| of_claim(*step, &ranges)));
         for usage in usages.iter().filter(|it| it.starts_pods && knows_ranges) {
@@ -141,13 +141,14 @@ fn excess(quota: &Quota<'_>, resource: &Text, usages: &[Usage<'_>]) -> Vec<Obsta
 
     let (name, clue) = (quota.name, resource.rsplit('.').next().unwrap_or_default());
     let obstacle = |(step, growth): &(Step<'_>, Growth)| {
+        let by_then = if step.is_early() { 0 } else { in_the_end };
         let outcome = if growth.own > 0 && !quota.is_new && at_once > room {
             "so the server refuses this. Raise the quota, or make room first."
         } else if growth.lasting > 0 && in_the_end > room {
             "so some of the new pods never start. Raise the quota, or ask for less."
-        } else if growth.passing > 0 && in_the_end.saturating_add(growth.passing) > room {
-            if step.id().kind.is("Job") {
-                "so the Job's pod cannot start. Raise the quota, or ask for less."
+        } else if growth.passing > 0 && by_then.saturating_add(growth.passing) > room {
+            if step.runs_once() {
+                "so its pod cannot start. Raise the quota, or ask for less."
             } else {
                 "so the rollout cannot start a pod before it stops one, and hangs. Raise the \
                  quota, or set maxUnavailable to 1."

@@ -1,8 +1,8 @@
 //! What one step of a deploy adds to, and takes from, what a quota counts.
 
-use super::Step;
+use super::{Deploy, Step};
 use crate::kubernetes::pods::{self, Amounts, LimitRanges, Resources};
-use crate::kubernetes::{Kind, quota};
+use crate::kubernetes::{Kind, ObjectId, quota};
 use crate::model::Action;
 use crate::value::Value;
 
@@ -37,6 +37,8 @@ pub(super) struct Usage<'a> {
     /// Whether the deploy makes it start any.
     pub starts_pods: bool,
     is_rollout: bool,
+    /// Whether each of its pods is sure to get new claims.
+    makes_claims: bool,
 }
 
 /// How much more of one resource a step takes.
@@ -51,7 +53,7 @@ pub(super) struct Growth {
 }
 
 impl<'a> Usage<'a> {
-    pub(super) fn of(step: Step<'a>, ranges: &LimitRanges) -> Self {
+    pub(super) fn of(deploy: &Deploy<'_>, step: Step<'a>, ranges: &LimitRanges) -> Self {
         let (kind, live) = (&step.id().kind, step.live());
         let old = live.and_then(|live| {
             Some((
@@ -75,6 +77,7 @@ impl<'a> Usage<'a> {
             starts_pods: step.result().is_some_and(|it| !pods::is_idle(it))
                 && (is_rollout || is_scaled_up || is_replaced),
             is_rollout: is_rollout && !is_replaced,
+            makes_claims: live.is_none() && !has_claims_already(deploy, step),
             step,
             old,
             new,
@@ -108,21 +111,36 @@ impl<'a> Usage<'a> {
             return growth;
         };
         let claim = Kind::new("v1", "PersistentVolumeClaim");
-        // Scaling down keeps the claims, so only a first deploy is sure to make any.
         for template in result
             .items_at(&["spec", "volumeClaimTemplates"])
             .iter()
-            .filter(|_| live.is_none())
+            .filter(|_| self.makes_claims)
         {
             growth.lasting += of_object(&claim, Some(template)).saturating_mul(wanted);
         }
         let replicas = self.new.as_ref().map_or(0, |(_, count)| *count);
-        if kind.is("Job") {
-            growth.passing = new;
+        if self.step.runs_once() {
+            (growth.lasting, growth.passing) = (growth.lasting.min(0), new);
         } else if self.is_rollout && running > 0 && pods::needs_a_spare(kind, result, replicas) {
             let at_first = old.saturating_mul(running.min(wanted)).saturating_add(new);
             growth.passing = old.max(at_first - new.saturating_mul(wanted));
         }
         growth
     }
+}
+
+/// A StatefulSet's claims outlive it, and the next one of its name takes them over.
+fn has_claims_already(deploy: &Deploy<'_>, step: Step<'_>) -> bool {
+    let templates = step
+        .result()
+        .map_or(&[][..], |it| it.items_at(&["spec", "volumeClaimTemplates"]));
+    templates.iter().any(|template| {
+        let stem = template.str_at(&["metadata", "name"]).unwrap_or_default();
+        let first = ObjectId {
+            kind: Kind::new("v1", "PersistentVolumeClaim"),
+            namespace: step.id().namespace.clone(),
+            name: format!("{stem}-{}-0", step.id().name).into(),
+        };
+        !matches!(deploy.cluster.object(&first), Ok(None))
+    })
 }

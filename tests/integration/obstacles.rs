@@ -389,3 +389,28 @@ fn a_record_is_too_large_only_where_helm_says_so() {
         ));
     }
 }
+
+#[test]
+fn a_stateful_set_needs_no_room_for_the_claims_that_it_left() {
+    let claim = "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}";
+    let templates = format!("volumeClaimTemplates: [{{metadata: {{name: data}}, {claim}}}],");
+    let set = web(&templates, "").replace("Deployment", "StatefulSet");
+    let setup =
+        "kubectl create quota disks --hard persistentvolumeclaims=1; until_true counted '\"1\"'";
+    for (name, words, proof) in [
+        ("data-web-0", None, "until_true kubectl get pod web-0"),
+        (
+            "other",
+            Some("never start"),
+            "until_true eval 'kubectl get events | grep exceeded.quota'",
+        ),
+    ] {
+        let kept = object("PersistentVolumeClaim", name, claim);
+        branch(
+            setup,
+            [kept.clone(), kept + &set],
+            words,
+            &format!("{APPLY}; {proof}"),
+        );
+    }
+}
