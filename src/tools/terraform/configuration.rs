@@ -95,7 +95,10 @@ impl Resource {
                 (Value::List(blocks), _) => blocks.iter().any(|it| is_set(it, names)),
                 (_, []) => true,
                 _ if expressions.get("references").is_some() => true,
-                (_, [name, rest @ ..]) => expressions.get(name).is_some_and(|it| is_set(it, rest)),
+                // A block that the value has and the expressions lack is a dynamic one.
+                (_, [name, rest @ ..]) => expressions
+                    .get(name)
+                    .map_or(!rest.is_empty(), |it| is_set(it, rest)),
             }
         }
         is_set(&self.expressions, names)

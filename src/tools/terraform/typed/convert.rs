@@ -58,12 +58,16 @@ impl Conversion {
     fn block(&mut self, attributes: &Value, shape: Shape) -> Value {
         let mut object = Value::empty_map();
         self.add_block(attributes, shape, &mut object);
-        // The provider has this for every Service, and sends it only where the server takes it.
-        if shape.name() == "core.ServiceSpec"
-            && object.str_at(&["type"]) != Some("LoadBalancer")
-            && let Some(spec) = object.as_map_mut()
-        {
-            spec.remove("allocateLoadBalancerNodePorts");
+        // The provider keeps these whatever the type is, and sends them only where the server takes them.
+        let unsent = match (shape.name(), object.str_at(&["type"])) {
+            ("core.ServiceSpec", kind) if kind != Some("LoadBalancer") => {
+                "allocateLoadBalancerNodePorts"
+            }
+            ("apps.DeploymentStrategy", Some("Recreate")) => "rollingUpdate",
+            _ => return object,
+        };
+        if let Some(fields) = object.as_map_mut() {
+            fields.remove(unsent);
         }
         object
     }

@@ -58,7 +58,9 @@ pub(super) fn declare(
     let [recorded, refreshed, desired] =
         [entry.recorded, entry.refreshed, entry.desired].map(&mut read);
     let Some(newest) = desired.as_ref().or(recorded.as_ref()) else {
-        return Declaration::PassedOver("objects whose kind is not known until the apply");
+        return Declaration::PassedOver(
+            "objects whose kind, name or namespace is not known until the apply",
+        );
     };
     let tolerated = ignored
         .iter()
@@ -120,9 +122,17 @@ fn read(instance: &Instance, typed: Typed, entry: &Entry<'_>) -> Option<Object> 
         let known = values.find(|it| !matches!(it, Some(Value::Unknown)))??;
         known.as_str().filter(|it| !it.is_empty())
     };
+    let is_open = matches!(
+        instance.block("metadata").get("namespace"),
+        Some(Value::Unknown)
+    );
     let id = ObjectId {
-        namespace: Some(text("namespace").unwrap_or("default").into()),
-        name: text("name").unwrap_or(&instance.address).into(),
+        namespace: Some(
+            text("namespace")
+                .or((!is_open).then_some("default"))?
+                .into(),
+        ),
+        name: text("name")?.into(),
         kind,
     };
     let (object, strays) = match typed {

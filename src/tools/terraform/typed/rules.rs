@@ -50,7 +50,11 @@ pub(crate) fn all() -> impl Iterator<Item = &'static About> {
 }
 
 /// Left out, these are true.
-const TRUE_BY_DEFAULT: [&str; 2] = ["allowPrivilegeEscalation", "automountServiceAccountToken"];
+const TRUE_BY_DEFAULT: [&str; 3] = [
+    "enableServiceLinks",
+    "allowPrivilegeEscalation",
+    "automountServiceAccountToken",
+];
 
 /// The lists that the provider's schema has as sets.
 const SETS: [&str; 21] = [
