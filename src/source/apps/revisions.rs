@@ -98,6 +98,13 @@ impl<'a> Revisions<'a> {
         self.remotes.contains(&remote::identity(url))
     }
 
+    /// Whether only its host, which may be an alias or a mirror, tells it from this repository.
+    pub(super) fn may_be_remote(&self, url: &str) -> bool {
+        let path = |it: &str| it.split_once('/').map(|(_, path)| path.to_owned());
+        let wanted = path(&remote::identity(url));
+        self.remotes.is_empty() || self.remotes.iter().any(|it| path(it) == wanted)
+    }
+
     /// Whether the checkout is what this reference is about to become.
     pub(super) fn is_followed(&self, reference: Reference<'_>) -> bool {
         let name = match reference {

@@ -172,6 +172,10 @@ impl<'a> View<'a> {
     /// The files of a git repository, if it is the one that is checked out.
     pub(crate) fn files(&self, url: &str, reference: Reference<'_>) -> Result<Files, Unread> {
         if !self.revisions()?.is_remote(url) {
+            // Any edit may then be to the app's files.
+            if self.revisions()?.may_be_remote(url) {
+                drop(self.own_files(reference).and_then(|files| files.path("")));
+            }
             let problem = Problem::new(
                 format!(
                     "its source {} is no remote of this checkout",

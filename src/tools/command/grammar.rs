@@ -209,7 +209,9 @@ impl Invocation {
     /// assignment, so those are left out. None if the rest would then deploy something else.
     pub(crate) fn without_values(&self) -> Option<Vec<String>> {
         let is_plain = |(name, value): &&(&str, String)| {
-            !names_a_credential(name) && (!value.contains('=') || *name == "--selector")
+            let may_hold_one =
+                name.starts_with("--set") || name.ends_with("args") || value.contains('=');
+            !names_a_credential(name) && (!may_hold_one || *name == "--selector")
         };
         let flags = self.flags.iter().filter(is_plain);
         let flags = flags.map(|(name, value)| format!("{name}={value}"));

@@ -28,6 +28,7 @@ impl Controller for Flux {
         &[
             "kustomize.toolkit.fluxcd.io/v",
             "GitRepository",
+            "ExternalArtifact",
             "kind: HelmChart",
         ]
     }

@@ -7,10 +7,32 @@ use std::path::{Path, PathBuf};
 use super::source;
 use crate::cluster::Listing;
 use crate::kubernetes::{Kind, ObjectId};
-use crate::source::apps::View;
+use crate::source::apps::{Reference, View};
 use crate::value::Value;
 
 pub(super) const GROUP: &str = "source.extensions.fluxcd.io";
+
+/// Makes inputs of all that an artifact's generator copies, so that an edit there touches the app.
+pub(super) fn note_copied(id: &ObjectId, view: &View<'_>) {
+    let kind = Kind::new(&format!("{GROUP}/v1beta1"), "ArtifactGenerator");
+    let generators = view.objects(&kind, id.namespace.as_deref().unwrap_or_default());
+    let Ok(files) = view.own_files(Reference::Default) else {
+        return;
+    };
+    let all = generators
+        .iter()
+        .flat_map(|it| it.body.items_at(&["spec", "artifacts"]));
+    let own = all.filter(|it| it.str_at(&["name"]) == Some(&id.name));
+    for copy in own.flat_map(|it| it.items_at(&["copy"])) {
+        let from = copy
+            .str_at(&["from"])
+            .unwrap_or_default()
+            .split('/')
+            .skip(1);
+        let fixed = from.take_while(|it| !it.contains(['*', '?', '[', '{']));
+        drop(files.path(&Vec::from_iter(fixed).join("/")));
+    }
+}
 
 /// The source of an ExternalArtifact, and the folder of that in which `path` starts. None unless
 /// its generator copies whole folders from there, and leaves them where they are to each other.

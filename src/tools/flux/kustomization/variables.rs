@@ -10,7 +10,7 @@ use anyhow::{Result, anyhow};
 use crate::input;
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::Problem;
-use crate::secrets::Secrets;
+use crate::secrets::{SHORTEST_IN_WORD, Secrets};
 use crate::source::apps::{App, View};
 use crate::source::sops;
 use crate::tools::flux::envsubst::{self, Use};
@@ -78,11 +78,16 @@ impl Variables {
         match value {
             Value::String(text) if text.contains('$') => {
                 let filled = self.expand(text)?;
+                let has_secret = self.secrets.keys().any(|name| text.contains(name.as_str()));
                 *value = if is_printed_bare(text) {
                     read_again(&filled)?
                 } else {
                     filled.as_str().into()
                 };
+                // Reading it again may take off quotes, a comment or a leading zero.
+                if has_secret && value.scalar_text().as_deref() != Some(filled.as_str()) {
+                    self.derived.push(value.clone());
+                }
             }
             Value::List(items) => items.iter_mut().try_for_each(|item| self.fill(item))?,
             Value::Map(map) => {
@@ -116,6 +121,12 @@ impl Variables {
                 }
             }
         })?;
+        // A mere word is not looked for in other text, but this one is known to be there.
+        let inside = secrets
+            .iter()
+            .filter(|it| it.len() >= SHORTEST_IN_WORD && it.as_str() != filled);
+        self.derived
+            .extend(inside.map(|it| Value::from(it.as_str())));
         // The redactor knows a secret by its text, and would miss a part of one, or its capitals.
         if !secrets
             .iter()

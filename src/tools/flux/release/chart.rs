@@ -10,6 +10,7 @@ use crate::kubernetes::{Kind, ObjectId};
 use crate::model::Problem;
 use crate::source::apps::{App, Files, Unread, View};
 use crate::source::sops;
+use crate::tools::flux::generated;
 use crate::tools::flux::source::{self, Artifact};
 use crate::value::{Text, Value};
 
@@ -37,7 +38,10 @@ impl Chart {
                 };
                 Self::described(&chart, &["spec"], view)
             }
-            _ => Err(source::beyond(&id)),
+            _ => {
+                generated::note_copied(&id, view);
+                Err(source::beyond(&id))
+            }
         }
     }
 

@@ -44,6 +44,13 @@ const OPTIONS: [(&str, [&str; 2]); 5] = [
 pub(super) fn read(app: &App, view: &View<'_>) -> Recipe {
     let (chart, values) = (Chart::of(app, view), Values::of(app, view));
     let is_suspended = super::is_suspended(app, view);
+    let standing = if is_suspended {
+        Standing::Suspended
+    } else if was_never_installed(app, view) {
+        Standing::New
+    } else {
+        Standing::Installed
+    };
     let app = app.clone();
     // Its objects are left to Helm's engine, which knows what an upgrade removes.
     let removal = Removal::DeleteUnless(|_| false);
@@ -57,18 +64,32 @@ pub(super) fn read(app: &App, view: &View<'_>) -> Recipe {
             on_deletion: removal,
         },
         contents: Contents::Leaves,
-        render: Box::new(move |occasion| declare(&app, chart, values, is_suspended, occasion)),
+        render: Box::new(move |occasion| declare(&app, chart, values, standing, occasion)),
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    New,
+    Installed,
+    Suspended,
+}
+
+/// Until the controller has written a status, the lack of a release is no one's edit.
+fn was_never_installed(app: &App, view: &View<'_>) -> bool {
+    let live = view.cluster().map(|handle| handle.cluster.get(&app.id));
+    matches!(live, Some(Ok(live)) if live.as_ref().is_none_or(|it| it.status().is_blank()))
 }
 
 fn declare(
     app: &App,
     chart: Result<Chart, Unread>,
     values: Result<Values, Unread>,
-    is_suspended: bool,
+    standing: Standing,
     occasion: &Occasion<'_>,
 ) -> Result<Declarations, Unread> {
     let spec = app.body.get("spec").unwrap_or(&Value::Null);
+    let is_suspended = standing == Standing::Suspended;
     let cluster = super::other_cluster_of(&app.body);
     if cluster.is_some() && !occasion.context.is_offline {
         let problem = Problem::new("it deploys to another cluster", "Check it with --offline.");
@@ -115,7 +136,7 @@ fn declare(
     let release = Release {
         driver: Some(Driver::Secret),
         target_namespace: namespace("targetNamespace"),
-        must_exist: !occasion.is_touched && !is_suspended,
+        must_exist: !occasion.is_touched && standing == Standing::Installed,
         intent: Some(Intent::Chart(Box::new(intent))),
         occasion: if is_always_written {
             engine::Occasion::Always

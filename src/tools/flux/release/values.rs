@@ -69,8 +69,16 @@ impl Values {
                         merge(&mut all.public, &values);
                     }
                 }
-                (Content::Text(text), Some(path)) => (all.assign(path, &text, entry, &mut inline))
-                    .map_err(|error| invalid(entry, error))?,
+                (Content::Text(text), Some(path)) => {
+                    let known = all.integers.len();
+                    (all.assign(path, &text, entry, &mut inline))
+                        .map_err(|error| invalid(entry, error))?;
+                    // Helm's syntax takes off quotes and escapes, and the redactor knows only the whole text.
+                    (all.integers[known..].iter().filter(|_| is_secret))
+                        .filter_map(|place| place.follow(&all.merged, Side::After))
+                        .filter(|it| it.scalar_text().as_deref() != Some(text.as_str()))
+                        .for_each(|it| view.secrets.add_confidential(it));
+                }
                 (Content::Unknown, Some(path)) => {
                     let text = sops::stand_in(entry.str_at(&["name"]).unwrap_or_default(), path);
                     all.assign(path, &text, entry, &mut inline)?;

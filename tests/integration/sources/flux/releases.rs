@@ -187,3 +187,38 @@ fn definitions_are_upgraded_if_the_release_says_so() {
         );
     }
 }
+
+#[test]
+fn a_secret_stays_hidden_in_the_forms_that_flux_gives_it() {
+    let workspace = with_release("", "interval: 1h");
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: words, namespace: flux-system}, \
+                  stringData: {A: \"'plum-orchard!'\", B: \"'cedar!window'\", C: maplestreetlamp}}";
+    workspace.write("cluster/secret.yaml", secret);
+    let filling = "postBuild: {substituteFrom: [{kind: Secret, name: words}]}";
+    workspace.write("cluster/apps.yaml", kustomization("apps", filling));
+    branch(&workspace);
+    let taken = "valuesFrom: [{kind: Secret, name: words, valuesKey: A, targetPath: level}]";
+    workspace.write("apps/api.yaml", helm_release("api", "", taken));
+    workspace.write(
+        "apps/map.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: texts, namespace: shop}, \
+         data: {b: '${B}', c: 'login ${C}'}}",
+    );
+    let report = offline(&workspace);
+    report.find(&change("ConfigMap/api", "level"));
+    for word in ["plum-orchard", "cedar!window", "maplestreetlamp"] {
+        report.outcome.assert_hides(word);
+    }
+}
+
+#[test]
+fn a_repository_that_differs_only_by_its_host_may_be_this_one() {
+    let workspace = with_release("", "values: {level: warn}");
+    sh(
+        &workspace,
+        "git remote set-url origin git@work:acme/fleet.git",
+    );
+    branch(&workspace);
+    workspace.replace("apps/api.yaml", "warn", "trace");
+    offline(&workspace).assert_unchecked("no remote of this checkout");
+}
