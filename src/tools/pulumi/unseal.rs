@@ -193,7 +193,8 @@ mod tests {
             ("containers[1].image", "null"),
             ("containers", "null"),
         ] {
-            assert_eq!(filled(&[changed]), yaml(expected).expose(), "{changed}");
+            let expected = yaml(&format!("containers: {expected}")).expose();
+            assert_eq!(filled(&[changed]), expected["containers"], "{changed}");
         }
     }
 }
