@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Has the real Argo CD deploy main, edits some objects by hand, merges the branch, and dumps the
 # cluster after each step. It runs in a network of its own, which ends with the test.
+# shellcheck source=tests/argocd/repository.sh
 source repository.sh
 run=$PWD/../argocd
 mkdir -p "$run/acme" "$run/bin" "$run/tmp"
