@@ -8,6 +8,7 @@ mod cli;
 mod cluster;
 mod config;
 mod diff;
+mod edit;
 mod forecast;
 #[cfg(fuzzing)]
 pub mod fuzzing;

@@ -16,6 +16,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("secrets", "value"),
     ("input", "value"),
     ("diff", "value"),
+    ("edit", "value input"),
     ("kubernetes", "memo value secrets"),
     ("model", "value secrets kubernetes"),
     ("runtime", "children model"),

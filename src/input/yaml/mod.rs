@@ -1,13 +1,14 @@
 //! YAML as kubectl and Helm read it: version 1.1, with merges. No crate does that, so this builds
 //! values from a parser's events. The parser is used nowhere outside this module.
 
+pub(crate) mod layout;
 mod outline;
 mod scalar;
 
 use std::collections::HashMap;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use granit_parser::{Event, Parser, ScalarStyle};
+use granit_parser::{Event, Parser, ScalarStyle, Span};
 
 use super::MIB;
 use crate::value::{Text, Value};
@@ -48,12 +49,20 @@ fn load(text: &str, ends_as_written: bool) -> Result<Vec<Document>> {
 }
 
 fn events(text: &str, ends_as_written: bool) -> impl Iterator<Item = Result<(Event<'_>, usize)>> {
+    spanned_events(text, ends_as_written)
+        .map(|event| event.map(|(it, span)| (it, span.start.line())))
+}
+
+fn spanned_events(
+    text: &str,
+    ends_as_written: bool,
+) -> impl Iterator<Item = Result<(Event<'_>, Span)>> {
     let options = granit_parser::options! {
         emit_comments: false,
         block_scalar_eof_without_line_feed: ends_as_written,
     };
     Parser::new_from_str_with_options(text, options).map(|event| match event {
-        Ok((event, span)) => Ok((event, span.start.line())),
+        Ok(spanned) => Ok(spanned),
         Err(error) => {
             let (line, column) = (error.marker().line(), error.marker().col() + 1);
             // What the parser quotes from the file may be a secret.

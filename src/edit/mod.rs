@@ -1,0 +1,123 @@
+//! Changes to the user's files. A caller says what a document should hold, and only the text that
+//! differs is written again.
+
+mod rewrite;
+mod spell;
+mod store;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::input::{documents, in_file};
+use crate::value::Value;
+use store::Stored;
+
+/// Changes that are not written yet. A copy is cheap, so a change can be tried and dropped.
+#[derive(Clone)]
+pub(crate) struct Draft {
+    /// The folder that every change stays inside.
+    root: PathBuf,
+    /// By real path.
+    files: BTreeMap<PathBuf, Change>,
+}
+
+/// One file, as it is and as it would be.
+#[derive(Clone)]
+pub(crate) struct Change {
+    stored: Arc<Stored>,
+    text: Arc<str>,
+}
+
+impl Change {
+    /// None for a new file.
+    pub(crate) fn before(&self) -> Option<&str> {
+        self.stored.text()
+    }
+
+    pub(crate) fn after(&self) -> &str {
+        &self.text
+    }
+
+    /// The new text, in the file's own encoding.
+    pub(crate) fn bytes(&self) -> Vec<u8> {
+        self.stored.encode(&self.text)
+    }
+}
+
+impl Draft {
+    pub(crate) fn inside(root: &Path) -> Result<Self> {
+        Ok(Self {
+            root: in_file(root, root.canonicalize().map_err(Into::into))?,
+            files: BTreeMap::new(),
+        })
+    }
+
+    /// The documents that a file would have, without the empty ones. None if there is no such file.
+    pub(crate) fn documents(&self, file: &Path) -> Result<Vec<Value>> {
+        let (_, change) = self.open(file)?;
+        let read = in_file(file, documents(&change.text))?;
+        Ok(read.into_iter().map(|document| document.value).collect())
+    }
+
+    /// The position of the document that has this line in the file as it is stored.
+    pub(crate) fn document_at(&self, file: &Path, line: usize) -> Result<usize> {
+        let (_, change) = self.open(file)?;
+        let read = in_file(file, documents(change.before().unwrap_or_default()))?;
+        Ok(read.iter().rposition(|it| it.line <= line).unwrap_or(0))
+    }
+
+    /// Changes the document at a position in a YAML or JSON file. The position after the last is a
+    /// new document, which starts as null, and the file need not exist. New keys go last in their
+    /// map. After an error, the draft is as it was.
+    pub(crate) fn update(
+        &mut self,
+        file: &Path,
+        document: usize,
+        change_it: impl FnOnce(&mut Value) -> Result<()>,
+    ) -> Result<()> {
+        let (path, mut change) = self.open(file)?;
+        change.text = in_file(file, updated(&change.text, document, change_it))?.into();
+        self.files.insert(path, change);
+        Ok(())
+    }
+
+    /// The files that would differ, each by its real path.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = (&Path, &Change)> {
+        let differs = |change: &Change| change.before().unwrap_or_default() != change.after();
+        (self.files.iter())
+            .filter(move |(_, change)| differs(change))
+            .map(|(path, change)| (path.as_path(), change))
+    }
+
+    /// Writes every file, or none.
+    pub(crate) fn write(&self) -> Result<()> {
+        store::write_all(self.changes())
+    }
+
+    fn open(&self, file: &Path) -> Result<(PathBuf, Change)> {
+        let path = store::real_path_inside(&self.root, file)?;
+        if let Some(change) = self.files.get(&path) {
+            return Ok((path, change.clone()));
+        }
+        let stored = Arc::new(in_file(file, Stored::read(&path))?);
+        let text = stored.text().unwrap_or_default().into();
+        Ok((path, Change { stored, text }))
+    }
+}
+
+/// The same as [`Draft::update`] for a text, such as YAML that is held in a string.
+pub(crate) fn updated(
+    text: &str,
+    document: usize,
+    change_it: impl FnOnce(&mut Value) -> Result<()>,
+) -> Result<String> {
+    let held = documents(text)?.into_iter().nth(document);
+    let mut wanted = held.map_or(Value::Null, |it| it.value);
+    change_it(&mut wanted)?;
+    rewrite::document(text, document, &wanted)
+}
