@@ -1,6 +1,7 @@
 //! Finds real drift between a Kubernetes cluster and what deploys to it. The command line is the
 //! interface; `docs/architecture.md` is the map.
 
+mod accept;
 mod action;
 mod check;
 mod children;

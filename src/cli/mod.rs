@@ -1,5 +1,6 @@
 //! The command line: one module for each command.
 
+mod accept;
 mod action;
 mod adopt;
 mod check;
@@ -46,6 +47,8 @@ enum Command {
     Check(Box<check::CheckArgs>),
     /// Put real drift back to what was deployed
     Repair(Box<repair::RepairArgs>),
+    /// Add a rule to driftsift.yaml that excuses a finding while its value stays the same
+    Accept(Box<accept::AcceptArgs>),
     /// Merge reports, and write the comment, the review, the issue and the step summary
     Publish(publish::PublishArgs),
     /// Print the spec of a running Helm release, or of all
@@ -101,6 +104,7 @@ fn dispatch(command: Command, typed: &ArgMatches) -> Result<ExitCode> {
         Command::Publish(args) => publish::run(args),
         Command::Check(args) => check::run(*args, typed),
         Command::Repair(args) => repair::run(*args),
+        Command::Accept(args) => accept::run(*args),
         Command::Adopt(args) => adopt::run(args),
         Command::Rbac(args) => rbac::run(*args),
         Command::Explain(args) => explain::run(args),

@@ -1,4 +1,4 @@
-//! The flags that `check`, `repair`, `rbac` and `adopt` share, and from them validated settings.
+//! The flags that the commands share, and from them validated settings.
 
 use std::num::NonZeroU8;
 use std::path::PathBuf;
@@ -90,6 +90,13 @@ impl SourceArgs {
 
     pub(super) fn config_file(&self) -> Option<PathBuf> {
         Config::find(self.config.as_deref()).map(PathBuf::from)
+    }
+
+    /// The file that a check with these flags reads. If there is none yet, the settings do without.
+    pub(super) fn config_to_write(&mut self) -> PathBuf {
+        let file = self.config_file().unwrap_or(Config::FILE_NAME.into());
+        self.config.take_if(|named| !named.exists());
+        file
     }
 
     pub(super) fn into_settings(self) -> Result<Settings> {

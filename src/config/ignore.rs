@@ -33,7 +33,7 @@ impl IgnoreRule {
     }
 
     pub(crate) fn names_a_value(&self) -> bool {
-        self.0.value.is_some()
+        self.0.names_a_value()
     }
 
     pub(crate) fn reason(&self) -> &str {

@@ -21,8 +21,7 @@ use ignore::IgnoreRule;
 pub(crate) use ignore::IgnoreRules;
 use secrets::SecretRules;
 
-const FILE_NAMES: [&str; 2] = ["driftsift.yaml", "driftsift.yml"];
-const VERSION: i64 = 1;
+const FILE_NAMES: [&str; 2] = [Config::FILE_NAME, "driftsift.yml"];
 
 /// driftsift's configuration. Paths start at this file.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -72,6 +71,9 @@ pub(crate) struct Found<'a> {
 }
 
 impl Config {
+    pub(crate) const FILE_NAME: &str = "driftsift.yaml";
+    pub(crate) const VERSION: i64 = 1;
+
     /// The named file, or else `./driftsift.yaml` or `.yml` if that is there.
     pub(crate) fn find(named: Option<&Path>) -> Option<&Path> {
         let defaults = FILE_NAMES.map(Path::new);
@@ -162,13 +164,14 @@ impl Config {
         self.target.as_deref().unwrap_or("default")
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         let mut document = typed::single_document(text, None)?;
         // A later version may have keys that this one would only call unknown.
         let version = document.get("version").and_then(Value::as_int);
         ensure!(
-            version.is_none_or(|version| version <= VERSION),
-            "its version is newer than this driftsift reads, which is {VERSION}; upgrade driftsift"
+            version.is_none_or(|version| version <= Self::VERSION),
+            "its version is newer than this driftsift reads, which is {}; upgrade driftsift",
+            Self::VERSION
         );
         if let Some(sections) = document.as_map_mut() {
             // A section whose entries are all commented out is null.
@@ -183,8 +186,9 @@ impl Config {
         );
         let mut config: Self = typed::deserialize(&document, text)?;
         ensure!(
-            config.version == Some(VERSION),
-            "start the file with `version: {VERSION}`"
+            config.version == Some(Self::VERSION),
+            "start the file with `version: {}`",
+            Self::VERSION
         );
         let outlines = input::yaml::Outline::all(text);
         for (index, rule) in config.ignore.iter_mut().enumerate() {

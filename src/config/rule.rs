@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::de::Error;
@@ -115,6 +116,11 @@ pub(super) struct Rule {
     #[schemars(with = "Option<serde_json::Value>")]
     #[serde(default, deserialize_with = "stated")]
     pub value: Option<Value>,
+    /// Stands for a `value` that is secret: when its field manager last wrote the object. Any later
+    /// write by that manager ends the rule.
+    #[serde(rename = "writtenAt")]
+    #[schemars(with = "Option<String>")]
+    written_at: Option<Timestamp>,
     /// The field manager that made the drift.
     manager: Option<Wildcard>,
     comparison: Option<Comparison>,
@@ -165,6 +171,10 @@ impl Rule {
             && self.manager.is_none()
     }
 
+    pub(super) fn names_a_value(&self) -> bool {
+        self.value.is_some() || self.written_at.is_some()
+    }
+
     /// The one name that the selected objects have, if there is no wildcard in it.
     pub(super) fn only_name(&self) -> Option<String> {
         let name = self.resource.as_ref()?.name.as_ref()?.0.pattern();
@@ -206,5 +216,11 @@ impl Rule {
                 .as_ref()
                 .is_none_or(|path| path.selects(&finding.difference.path))
             && (self.value.as_ref()).is_none_or(|value| has_value(finding, value))
+            && (self.written_at).is_none_or(|time| {
+                finding
+                    .author
+                    .as_ref()
+                    .is_some_and(|it| it.time == Some(time))
+            })
     }
 }

@@ -21,7 +21,7 @@ pub(crate) struct SecretRules {
 
 /// Selects values as an ignore rule selects findings.
 #[derive(Deserialize, JsonSchema)]
-#[schemars(extend("not" = {"anyOf": [{"required": ["expires"]}, {"required": ["value"]}]}))]
+#[schemars(extend("not" = {"anyOf": [{"required": ["expires"]}, {"required": ["value"]}, {"required": ["writtenAt"]}]}))]
 struct SecretRule(Rule);
 
 impl SecretRule {
@@ -33,8 +33,8 @@ impl SecretRule {
             )
         } else if self.0.expires.is_some() {
             Err("only an ignore rule can expire; delete `expires`")
-        } else if self.0.value.is_some() {
-            Err("only an ignore rule can name a value; delete `value`")
+        } else if self.0.names_a_value() {
+            Err("only an ignore rule can name a value; delete `value` or `writtenAt`")
         } else {
             Ok(())
         }

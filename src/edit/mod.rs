@@ -57,10 +57,14 @@ impl Draft {
         })
     }
 
+    /// The text that a file would have.
+    pub(crate) fn text(&self, file: &Path) -> Result<Arc<str>> {
+        Ok(self.open(file)?.1.text)
+    }
+
     /// The documents that a file would have, without the empty ones. None if there is no such file.
     pub(crate) fn documents(&self, file: &Path) -> Result<Vec<Value>> {
-        let (_, change) = self.open(file)?;
-        let read = in_file(file, documents(&change.text))?;
+        let read = in_file(file, documents(&self.text(file)?))?;
         Ok(read.into_iter().map(|document| document.value).collect())
     }
 

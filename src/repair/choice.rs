@@ -5,7 +5,7 @@ use std::str::FromStr;
 use anyhow::{Error, Result, ensure};
 
 use crate::kubernetes::LiveObject;
-use crate::model::{Finding, Stamps};
+use crate::model::{Finding, Remedy, Stamps};
 use crate::report::hex_digest;
 use crate::value::Value;
 
@@ -14,9 +14,27 @@ const STAMP_DIGITS: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct Choice {
-    pub(super) id: String,
+    pub id: String,
     /// With one, the choice was pasted from a report, and holds only for what that showed.
-    pub(super) stamp: Option<String>,
+    pub stamp: Option<String>,
+}
+
+impl Choice {
+    pub(crate) const NOT_AS_SHOWN: &str = "This is not what the report showed: the object has been \
+                                           written since, or the source says something else. Check \
+                                           again.";
+
+    /// Whether the finding, as `advise` has stamped it, is still the one that was chosen.
+    pub(crate) fn is_as_shown(&self, finding: &Finding) -> bool {
+        self.stamp
+            .as_ref()
+            .is_none_or(|stamp| match &finding.remedy {
+                Remedy::Repair { stamps, .. } => {
+                    [&stamps.of_values, &stamps.of_writes].contains(&stamp)
+                }
+                _ => false,
+            })
+    }
 }
 
 impl FromStr for Choice {

@@ -11,8 +11,6 @@ use crate::report::{Finding, Report};
 
 const A_CHANGE: &str = "This is a change in the code, and no drift.";
 const IGNORED: &str = "It is ignored. Take away the rule that ignores it.";
-const NOT_AS_SHOWN: &str = "This is not what the report showed: the object has been written since, \
-                            or the source says something else. Check again.";
 
 pub(super) struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
@@ -99,13 +97,11 @@ fn refusal(
         (_, Verdict::Real, Remedy::RepairIfNamed(reason)) => {
             (choice.is_none() || stamp.is_some()).then(|| Declined::unless_named(*reason))
         }
-        (_, Verdict::Real, Remedy::Repair { stamps, .. }) => match (stamp, condition) {
-            (Some(stamp), _) if ![&stamps.of_values, &stamps.of_writes].contains(&stamp) => {
-                Some(Declined::because(NOT_AS_SHOWN))
+        (_, Verdict::Real, Remedy::Repair { .. }) => match (choice, condition) {
+            (Some(choice), _) if !choice.is_as_shown(finding) => {
+                Some(Declined::because(Choice::NOT_AS_SHOWN))
             }
-            (_, Some(Condition::Chosen(reason))) if choice.is_none() => {
-                Some(Declined::unless_named(reason))
-            }
+            (None, Some(Condition::Chosen(reason))) => Some(Declined::unless_named(reason)),
             _ => None,
         },
         _ => Some(Declined::because(

@@ -1,8 +1,10 @@
 //! Findings in, text out: the redactor first, then one module for each format. No I/O.
 
+pub(crate) mod accept;
 pub(crate) mod baseline;
 mod build;
 mod causes;
+mod exact_rule;
 pub(crate) mod json;
 pub(crate) mod markdown;
 mod model;
@@ -23,6 +25,7 @@ pub(crate) mod words;
 pub(crate) mod yaml;
 
 pub(crate) use build::{build, hex_digest, resource};
+pub(crate) use exact_rule::ExactRule;
 pub(crate) use model::*;
 pub(crate) use printable::{is_invisible, printable};
 pub(crate) use redact::{Code, Redactor, Showing, note_replacements};

@@ -51,12 +51,13 @@ const LAYERS: &[(&str, &str)] = &[
         "value secrets input diff kubernetes model sift forecast cluster source tools config \
          report check",
     ),
+    ("accept", "value edit model config report repair"),
     ("github", "input report"),
     ("action", "input source tools config github"),
     (
         "cli",
-        "children value secrets input model sift cluster source tools config report check \
-         repair github action",
+        "children value secrets input edit model sift cluster source tools config report check \
+         repair accept github action",
     ),
 ];
 

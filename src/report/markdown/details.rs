@@ -3,7 +3,7 @@
 use super::escape::{self, code, fence, prose, word};
 use super::fit::{Rank, Section};
 use super::headline::first_of;
-use super::{Page, ignore_rule, table, undo};
+use super::{Page, answers, table};
 use crate::report::causes::{self, Cause, Reported, Topic};
 use crate::report::values::{Line, Sign};
 use crate::report::words::{counted, shortened};
@@ -11,12 +11,6 @@ use crate::report::{Comparison, SourceLine, Verdict};
 
 const LONGEST_HEADING: usize = 300;
 const NAMED: usize = 10;
-const MOST_RULES: usize = 5;
-
-/// A change is simply deployed, so only drift comes with advice, and with these words only once.
-const WAYS_OUT: &str = "To keep drift, make the code say what the cluster does. To ignore it, add \
-                        its rule under `ignore:` in `driftsift.yaml`, which starts with \
-                        `version: 1`.\n\n";
 
 pub(super) fn sections<'a>(
     page: &Page,
@@ -24,8 +18,8 @@ pub(super) fn sections<'a>(
     limit: usize,
 ) -> [Section; 2] {
     let (drift, changes): (Vec<&Cause>, Vec<&Cause>) = causes.partition(|it| is_drift(it));
-    let ways_out = if drift.iter().any(|it| has_ways_out(it)) {
-        WAYS_OUT
+    let introduction = if drift.iter().any(|it| has_answers(it)) {
+        answers::INTRODUCTION
     } else {
         ""
     };
@@ -38,7 +32,7 @@ pub(super) fn sections<'a>(
         Section::up_to(limit, Rank::Details, "diff", details)
     };
     [
-        (section(drift).under(ways_out))
+        (section(drift).under(introduction))
             .folded("The drift in detail, and what to do", Rank::Details),
         section(changes).folded("The changes in detail", Rank::Details),
     ]
@@ -53,8 +47,11 @@ pub(super) fn note(page: &Page, causes: &[Cause]) -> String {
         }
         _ => render(page, cause, None),
     });
-    let ways_out = causes.iter().any(has_ways_out).then(|| WAYS_OUT.to_owned());
-    details.chain(ways_out).collect()
+    let introduction = causes
+        .iter()
+        .any(has_answers)
+        .then(|| answers::INTRODUCTION.to_owned());
+    details.chain(introduction).collect()
 }
 
 fn is_drift(cause: &Cause) -> bool {
@@ -62,7 +59,7 @@ fn is_drift(cause: &Cause) -> bool {
 }
 
 /// A question about a writer comes with its own answers.
-fn has_ways_out(cause: &Cause) -> bool {
+fn has_answers(cause: &Cause) -> bool {
     is_drift(cause) && !matches!(cause.topic, Topic::Writer(_))
 }
 
@@ -73,8 +70,8 @@ fn render(page: &Page, cause: &Cause, place: Option<String>) -> String {
     if !sentences.is_empty() {
         text += &format!("{}\n\n", sentences.join(" "));
     }
-    if has_ways_out(cause) {
-        text += &ways_out(&findings);
+    if has_answers(cause) {
+        text += &answers::of(&findings);
     }
     text
 }
@@ -157,23 +154,4 @@ fn sentences(cause: &Cause, findings: &[Reported]) -> Vec<String> {
         sentences.push(format!("In {}.", first_of(&names, NAMED, ", ")));
     }
     sentences
-}
-
-fn ways_out(findings: &[Reported]) -> String {
-    let bare = Vec::from_iter(findings.iter().map(|it| it.finding));
-    let mut text = format!(
-        "**Undo it:** {}\n\n",
-        undo::advice(&bare, findings[0].report)
-    );
-    let (first, others) = findings.split_at(findings.len().min(MOST_RULES));
-    let rules = first
-        .iter()
-        .filter_map(|it| ignore_rule::of(it.report, it.finding));
-    let mut lines = Vec::from_iter(rules.flatten());
-    if !lines.is_empty() {
-        let others = (!others.is_empty()).then(|| counted(others.len(), "more finding"));
-        lines.extend(others.map(|others| format!("# and likewise for {others}")));
-        text += &format!("{}\n", fence("yaml", lines));
-    }
-    text
 }

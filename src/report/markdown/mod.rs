@@ -1,18 +1,17 @@
 //! Reports as GitHub-flavoured Markdown: the comment, the issue, the step summary and
 //! `--format markdown`.
 
+mod answers;
 mod appendix;
 mod details;
 pub(crate) mod escape;
 mod fit;
 mod headline;
 mod history;
-mod ignore_rule;
 mod short_names;
 mod table;
 #[cfg(test)]
 mod tests;
-mod undo;
 
 use std::collections::HashSet;
 

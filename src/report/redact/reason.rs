@@ -1,5 +1,8 @@
 //! Why a value is hidden, in words that end the sentence "It is hidden because …".
 
+use super::MASK;
+use super::masked::NEW_MASK;
+use crate::report::Finding;
 use crate::secrets::{Naming, Secrecy};
 
 pub(super) type Reason = &'static str;
@@ -33,5 +36,15 @@ pub(super) fn of_secrecy(secrecy: Secrecy) -> Reason {
         }
         Secrecy::Chosen => BY_RULE,
         Secrecy::Declared => "--mask-env names it",
+    }
+}
+
+impl Finding {
+    /// Whether its live value is hidden from everyone, whatever `--show-values` says.
+    pub(in crate::report) fn is_secret(&self) -> bool {
+        let is_by_choice = |reason: &str| [NO_VALUES, UNSAID].contains(&reason);
+        let shown = self.after.as_ref().map(ToString::to_string);
+        self.values_hidden && !self.hidden_because.as_deref().is_some_and(is_by_choice)
+            || shown.is_some_and(|text| text.contains(MASK) || text.contains(NEW_MASK))
     }
 }

@@ -92,7 +92,7 @@ fn advice_is_given_once_and_never_for_a_change() {
 fn no_repair_is_offered_for_what_is_unknown() {
     let page = render(&report(vec![finding("web", json!({"verdict": "unknown"}))]));
     assert!(
-        page.contains("**Undo it:** by hand") && !page.contains("--finding"),
+        page.contains("**Undo it:** by hand") && !page.contains("driftsift repair"),
         "{page}"
     );
 }
