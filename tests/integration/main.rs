@@ -47,6 +47,7 @@ mod reading;
 mod recordings;
 mod refusals;
 mod released;
+mod renders;
 mod repair;
 mod roles;
 mod secret_forms;

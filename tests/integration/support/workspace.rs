@@ -95,6 +95,25 @@ impl Workspace {
         fs::set_permissions(self.path(name), Permissions::from_mode(0o755)).unwrap();
     }
 
+    /// Makes `program` note each of its runs in `../runs`, with its folder and its arguments.
+    pub(crate) fn count_runs(&mut self, program: &str) {
+        let found = self.bash(&format!("command -v {program}")).run();
+        let (real, log) = (found.assert_exit(0).stdout.trim(), self.path("../runs"));
+        let script = format!("echo \"$PWD $*\" >>{}\nexec {real} \"$@\"", log.display());
+        self.write("../runs", "");
+        self.write("../counted/.keep", "");
+        self.write_script(&format!("../counted/{program}"), &script);
+        let (first, rest) = (self.path("../counted"), &self.env["PATH"]);
+        self.set_env("PATH", format!("{}:{}", first.display(), rest.display()));
+    }
+
+    /// How many of those runs had this verb.
+    pub(crate) fn runs_of(&self, verb: &str) -> usize {
+        let runs = self.read("../runs");
+        let has_verb = |run: &&str| run.split(' ').nth(1) == Some(verb);
+        runs.lines().filter(has_verb).count()
+    }
+
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }

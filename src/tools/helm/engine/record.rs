@@ -15,7 +15,7 @@ use crate::value::{FieldPath, Text, Value};
 
 const RECORD_LIMIT: usize = 64 * MIB;
 /// Go prints a float from here on as `1e+06`.
-const SMALLEST_WITH_EXPONENT: u64 = 1_000_000;
+pub(super) const SMALLEST_WITH_EXPONENT: u64 = 1_000_000;
 
 #[derive(Deserialize)]
 pub(crate) struct Record {
@@ -68,6 +68,8 @@ struct Chart {
     templates: Option<Box<RawValue>>,
     /// Its files other than templates, without those of its subcharts.
     files: Option<Vec<File>>,
+    /// In base64.
+    schema: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -125,6 +127,7 @@ impl Record {
                 values: chart.and_then(|chart| to_raw_value(&chart.defaults.expose()).ok()),
                 templates: None,
                 files: None,
+                schema: None,
             },
             config,
             manifest: String::new(),
@@ -193,14 +196,31 @@ impl Record {
     /// The chart's templates, and the other files that those can read.
     pub(super) fn rendered_files(&self) -> Vec<(PathBuf, Vec<u8>)> {
         const OTHERS: [&str; 4] = ["crds/", "charts/", "requirements.", ".helmignore"];
+        self.files_named(|name| !OTHERS.iter().any(|start| name.starts_with(start)))
+    }
+
+    /// All the chart's files that Helm keeps as they are.
+    pub(super) fn chart_files(&self) -> Vec<(PathBuf, Vec<u8>)> {
+        let mut files = self.files_named(|_| true);
+        let schema = self.chart.schema.as_deref().and_then(decode_base64);
+        files.extend(schema.map(|content| ("values.schema.json".into(), content)));
+        files
+    }
+
+    fn files_named(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(PathBuf, Vec<u8>)> {
         let json = self.chart.templates.as_ref().map_or("", |json| json.get());
         let templates: Vec<File> = serde_json::from_str(json).unwrap_or_default();
         let files = templates.iter().chain(self.chart.files.iter().flatten());
         let content = |file: &File| decode_base64(file.data.as_ref()?);
         files
-            .filter(|file| !OTHERS.iter().any(|start| file.name.starts_with(start)))
+            .filter(|file| is_wanted(&file.name))
             .map(|file| (file.name.as_str().into(), content(file).unwrap_or_default()))
             .collect()
+    }
+
+    /// The text of the objects that Helm manages, as the post-renderer left it.
+    pub(super) fn manifest(&self) -> &str {
+        &self.manifest
     }
 
     pub(super) fn installed_at(&self) -> Option<Timestamp> {

@@ -1,6 +1,6 @@
 //! What holds for any app: how far it is followed, and what becomes of one that cannot be.
 
-use super::{SOURCE, branch, config_map, count_runs, fleet, kustomization, offline, sh};
+use super::{SOURCE, branch, config_map, fleet, kustomization, offline, sh};
 use crate::sources::{assert_passes_over, source_of};
 use crate::support::report::{change, drift};
 use crate::support::workspace::Workspace;
@@ -22,7 +22,7 @@ fn with_apps(names: &[&str], more: &str) -> Workspace {
 fn only_what_the_branch_touches_is_built() {
     let mut workspace = with_apps(&["api", "web", "mail"], "targetNamespace: shop");
     branch(&workspace);
-    count_runs(&mut workspace, "kustomize");
+    workspace.count_runs("kustomize");
     workspace.replace("web/map.yaml", "info", "trace");
     offline(&workspace).assert_only(&[change("ConfigMap/web", "level")]);
     let runs = workspace.read("../runs");

@@ -69,22 +69,3 @@ data:
 "
     )
 }
-
-/// Makes `program` note each of its runs in `../runs`, with its folder and its arguments.
-fn count_runs(workspace: &mut Workspace, program: &str) {
-    let real = sh(workspace, &format!("command -v {program}"));
-    let log = workspace.path("../runs");
-    let script = format!(
-        "echo \"$PWD $*\" >>{}\nexec {} \"$@\"",
-        log.display(),
-        real.trim()
-    );
-    workspace.write("../runs", "");
-    workspace.write("../counted/.keep", "");
-    workspace.write_script(&format!("../counted/{program}"), &script);
-    let (first, rest) = (
-        workspace.path("../counted"),
-        sh(workspace, "printf %s \"$PATH\""),
-    );
-    workspace.set_env("PATH", format!("{}:{rest}", first.display()));
-}

@@ -1,6 +1,6 @@
 //! HelmReleases with no cluster, rendered by the real Helm.
 
-use super::{branch, config_map, count_runs, fleet, kustomization, offline, sh};
+use super::{branch, config_map, fleet, kustomization, offline, sh};
 use crate::sources::source_of;
 use crate::support::report::change;
 use crate::support::workspace::Workspace;
@@ -52,17 +52,17 @@ fn one_value_renders_its_release_alone_and_points_at_its_line() {
     let mut workspace = with_release("", "targetNamespace: shop\n  values:\n    level: warn");
     workspace.write("apps/web.yaml", helm_release("web", "", ""));
     branch(&workspace);
-    count_runs(&mut workspace, "helm");
+    workspace.count_runs("helm");
     workspace.replace("apps/api.yaml", "warn", "trace");
     let (report, level) = (offline(&workspace), change("ConfigMap/shop-api", "level"));
     report.assert_only(&[level.clone(), change("Release/shop-api", "level")]);
     assert_eq!(source_of(&report, &level), "apps/api.yaml:9");
     let runs = workspace.read("../runs");
-    // The base, the branch, and one more that shows the change not to be random.
+    // The base and the branch.
     let renders = runs.lines().filter(|it| it.contains(" template "));
     assert_eq!(
         Vec::from_iter(renders.map(|it| it.contains("=shop "))),
-        [true; 3],
+        [true; 2],
         "{runs}"
     );
 }

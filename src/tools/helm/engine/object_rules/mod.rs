@@ -13,7 +13,7 @@ mod volatile;
 use super::deployer::{ControlPurpose, Renders};
 use crate::model::Verdict;
 use crate::sift::{About, Answer, Field, Rule, Trial, describe};
-use crate::value::Value;
+use crate::value::{FieldPath, Value};
 
 pub(super) use other_helm::is_about_nulls;
 
@@ -56,18 +56,18 @@ pub(super) struct Change<'a> {
     pub renders: &'a Renders,
 }
 
+/// Whether both sides are the hexadecimal output of a hash function, on a pod template.
+pub(super) fn is_of_checksum(path: &FieldPath, sides: [Option<&Value>; 2]) -> bool {
+    const SHORTEST: usize = 8;
+    let is_hash =
+        |text: &str| text.len() >= SHORTEST && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    path.fields().any(|name| name == "template")
+        && (sides.iter()).all(|side| side.and_then(Value::as_str).is_some_and(is_hash))
+}
+
 impl Change<'_> {
-    /// Whether both sides are the hexadecimal output of a hash function.
     fn is_of_checksum(&self) -> bool {
-        const SHORTEST: usize = 8;
-        let is_hash = |text: &str| {
-            text.len() >= SHORTEST && text.bytes().all(|byte| byte.is_ascii_hexdigit())
-        };
-        let is_on_pods = self.field.path.fields().any(|name| name == "template");
-        is_on_pods
-            && [self.field.before, self.field.after]
-                .iter()
-                .all(|side| side.and_then(Value::as_str).is_some_and(is_hash))
+        is_of_checksum(self.field.path, [self.field.before, self.field.after])
     }
 
     /// Whether the chart renders this difference with the deployed values too.

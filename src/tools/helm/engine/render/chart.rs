@@ -1,14 +1,17 @@
 //! A chart that is ready to render, with its dependencies in place.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, ensure};
 
 use super::Location;
 use super::files::Files;
+use super::habits::Habits;
 use super::helm::Helm;
 use super::perturb::Traits;
-use super::variant::Variant;
+use super::repeat::Witness;
+use super::variant::{Variant, is_template};
 use crate::memo::Memo;
 use crate::model::Problem;
 use crate::scratch::cannot_write;
@@ -29,6 +32,9 @@ pub(crate) struct Chart {
     pub(super) path: PathBuf,
     pub(super) files: Files,
     pub(super) copies: Memo<Variant, Result<PathBuf, Problem>>,
+    pub(super) habits: OnceLock<Habits>,
+    /// By the versions of Helm and of Kubernetes.
+    pub(super) witnesses: Memo<(u32, Option<String>), Option<Arc<Witness>>>,
 }
 
 impl Chart {
@@ -76,6 +82,19 @@ impl Chart {
             path,
             files,
             copies: Memo::default(),
+            habits: OnceLock::new(),
+            witnesses: Memo::default(),
+        })
+    }
+
+    /// Any file may be given to `tpl`, so all are read.
+    pub(super) fn habits(&self) -> &Habits {
+        self.habits.get_or_init(|| {
+            let mut habits = Habits::of_values(&self.defaults);
+            for (path, content) in self.files() {
+                habits.add(&String::from_utf8_lossy(content), is_template(path));
+            }
+            habits
         })
     }
 

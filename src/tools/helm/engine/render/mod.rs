@@ -1,13 +1,17 @@
 //! Loads charts and renders them with the real `helm`. Nothing is written into a user's chart.
 
+mod actions;
 mod chart;
 mod fetch;
 mod files;
+mod habits;
 mod helm;
 mod helmignore;
 pub(crate) mod perturb;
+mod pin;
 mod recorded;
 mod repackage;
+mod repeat;
 mod template;
 mod unrecorded;
 mod variant;
@@ -23,7 +27,9 @@ use crate::source::Trust;
 
 pub(crate) use chart::Chart;
 pub(crate) use fetch::Location;
+pub(crate) use habits::Chance;
 use helm::Helm;
+pub(crate) use pin::KeyOrder;
 use repackage::Repackaging;
 pub(crate) use template::{Request, Target};
 pub(crate) use unrecorded::{Capabilities, Unrecorded};

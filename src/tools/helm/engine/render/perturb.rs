@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use super::actions::{Kind, actions};
+
 /// Some 27 years back, so that the year, month, day, weekday, hour, minute and second all differ.
 const ANOTHER_TIME: &str = "(now | dateModify `-240607h23m29s`)";
 
@@ -51,14 +53,9 @@ impl Traits {
                 "shuffle" | "randInt" | "randNumeric" | "randAscii" => {
                     (self.has_small_chances, self.may_be_volatile) = (true, true)
                 }
-                "now" | "uuidv4" | "htpasswd" | "bcrypt" | "encryptAES" => {
-                    self.may_be_volatile = true
-                }
-                word if word.ends_with(".Revision") => {
-                    (self.reads_revision, self.may_be_volatile) = (true, true)
-                }
-                word if word.starts_with("rand") || word.starts_with("gen") => {
-                    self.may_be_volatile = true
+                word if is_volatile(word) => {
+                    self.may_be_volatile = true;
+                    self.reads_revision |= word.ends_with(".Revision");
                 }
                 word if word.contains("KubeVersion") => self.asks_for_version = true,
                 word if word.contains("Capabilities") || word.contains("APIVersions") => {
@@ -69,6 +66,27 @@ impl Traits {
         }
         self
     }
+}
+
+/// Whether a word of a template is a random function, the clock or the revision.
+pub(super) fn is_volatile(word: &str) -> bool {
+    const FUNCTIONS: [&str; 6] = [
+        "now",
+        "uuidv4",
+        "htpasswd",
+        "bcrypt",
+        "encryptAES",
+        "shuffle",
+    ];
+    FUNCTIONS.contains(&function_in(word))
+        || word.starts_with("rand")
+        || word.starts_with("gen")
+        || word.ends_with(".Revision")
+}
+
+/// A function without arguments may have fields, as in `now.Unix`.
+fn function_in(word: &str) -> &str {
+    word.split('.').next().unwrap_or_default()
 }
 
 /// Whether a template calls `lookup` for a Secret, or for a kind that it does not spell out.
@@ -84,7 +102,8 @@ pub(crate) fn looks_up_a_secret(text: &str) -> bool {
 pub(crate) fn perturb(text: &str, lookups: Lookups) -> String {
     let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
     for range in words(text) {
-        let replacement = match &text[range.clone()] {
+        let function = function_in(&text[range.clone()]);
+        let replacement = match function {
             "now" => ANOTHER_TIME,
             // `and` stops at the empty map, and takes the lookup's arguments as its own.
             "lookup" if lookups == Lookups::Emptied => "and dict",
@@ -92,47 +111,16 @@ pub(crate) fn perturb(text: &str, lookups: Lookups) -> String {
         };
         result += &text[copied..range.start];
         result += replacement;
-        copied = range.end;
+        copied = range.start + function.len();
     }
     result + &text[copied..]
 }
 
 /// The names and field chains inside `{{ }}`, outside strings and comments.
 pub(crate) fn words(text: &str) -> Vec<Range<usize>> {
-    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$');
-    let bytes = text.as_bytes();
-    let after = |from: usize, closer: &str| {
-        text[from..]
-            .find(closer)
-            .map_or(text.len(), |at| from + at + closer.len())
-    };
-    let (mut words, mut at) = (Vec::new(), after(0, "{{"));
-    while at < bytes.len() {
-        at = match bytes[at..] {
-            [b'}', b'}', ..] => after(at, "{{"),
-            [b'/', b'*', ..] => after(at + 2, "*/"),
-            [b'`', ..] => after(at + 1, "`"),
-            [quote @ (b'"' | b'\''), ..] => end_of_string(bytes, at + 1, quote),
-            [first, ..] if is_word(first) => {
-                let end = at
-                    + bytes[at..]
-                        .iter()
-                        .take_while(|byte| is_word(**byte))
-                        .count();
-                words.push(at..end);
-                end
-            }
-            _ => at + 1,
-        };
-    }
-    words
-}
-
-fn end_of_string(bytes: &[u8], mut at: usize, quote: u8) -> usize {
-    while at < bytes.len() && bytes[at] != quote && bytes[at] != b'\n' {
-        at += if bytes[at] == b'\\' { 2 } else { 1 };
-    }
-    at + 1
+    let tokens = actions(text).into_iter().flatten();
+    let words = tokens.filter(|token| token.kind == Kind::Word);
+    words.map(|token| token.range()).collect()
 }
 
 #[cfg(test)]

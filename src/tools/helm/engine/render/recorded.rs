@@ -1,6 +1,7 @@
 //! The chart that was deployed, as far as Helm's record has it. That lacks the subcharts.
 
 use std::path::{Component, Path};
+use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 
@@ -103,6 +104,8 @@ impl Renderer {
             path,
             files,
             copies: Memo::default(),
+            habits: OnceLock::new(),
+            witnesses: Memo::default(),
         })
     }
 }

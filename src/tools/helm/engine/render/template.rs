@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::process::Command;
 
+use super::habits::{Chance, Habits};
 use super::perturb::{Lookups, Traits, perturb};
+use super::pin::KeyOrder;
 use super::variant::Variant;
 use super::{Chart, Renderer};
 use crate::cluster::{Access, Api, ReadOnly};
@@ -69,6 +71,15 @@ impl Request<'_> {
         traits
     }
 
+    pub(crate) fn chance(&self) -> Chance {
+        (self.chart.habits().chance).max(Habits::of_values(self.values).chance)
+    }
+
+    /// Whether the order of a map's keys, which is random, may show in the render.
+    pub(crate) fn lists_keys(&self) -> bool {
+        self.chart.habits().lists_keys
+    }
+
     /// Releases share the copy of a chart that does not care about their revisions.
     fn variant(&self, perturbed: Option<Lookups>) -> Variant {
         let revision = Some(self.revision).filter(|_| self.traits().reads_revision);
@@ -76,6 +87,7 @@ impl Request<'_> {
             revision: revision.unwrap_or(Variant::ORIGINAL.revision),
             drops_defaults: self.replaces_defaults,
             perturbed,
+            pinned: None,
         }
     }
 
@@ -113,6 +125,20 @@ impl Renderer {
             ..request
         };
         self.render_variant(request.variant(Some(lookups)), request)
+    }
+
+    /// The deploy's render, if it calls nothing that is volatile but for the order of keys.
+    pub(crate) fn render_pinned(
+        &self,
+        request: Request<'_>,
+        order: KeyOrder,
+    ) -> Option<Vec<ChartObject>> {
+        let variant = Variant {
+            drops_defaults: request.replaces_defaults,
+            pinned: Some(order),
+            ..Variant::ORIGINAL
+        };
+        self.render_variant(variant, request).ok()
     }
 
     /// Whether the only Helm at hand is of another major version than the one that deployed.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::perturb::{Lookups, perturb};
+use super::pin::{KeyOrder, pin};
 
 /// Far from any real revision, and odd, for the charts that alternate between two colours.
 const TO_ANOTHER_REVISION: u32 = 9973;
@@ -16,6 +17,8 @@ pub(super) struct Variant {
     pub drops_defaults: bool,
     /// None for a copy that renders just as the deploy will.
     pub perturbed: Option<Lookups>,
+    /// Set for a copy that leaves nothing to chance.
+    pub pinned: Option<KeyOrder>,
 }
 
 impl Variant {
@@ -23,6 +26,7 @@ impl Variant {
         revision: 1,
         drops_defaults: false,
         perturbed: None,
+        pinned: None,
     };
 
     pub(super) fn rewrite(self, path: &Path, text: &str) -> String {
@@ -30,6 +34,9 @@ impl Variant {
             return String::new();
         }
         let text = text.trim_start_matches('\u{feff}');
+        if let Some(order) = self.pinned.filter(|_| is_template(path)) {
+            return pin(text, order);
+        }
         let (text, revision) = match self.perturbed {
             Some(lookups) => (
                 perturb(text, lookups),
@@ -47,18 +54,20 @@ impl Variant {
     }
 }
 
-/// Whether Helm renders the file, as it does all under a chart's `templates` save for partials.
+/// Whether Helm renders the file, as it does all templates save for partials.
 fn is_executed(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    is_template(path) && !name.as_encoded_bytes().starts_with(b"_")
+}
+
+/// Whether the file is under the `templates` of the chart or of a subchart.
+pub(super) fn is_template(path: &Path) -> bool {
     let parts: Vec<_> = path.iter().collect();
     let subchart_depth = parts
         .chunks(2)
         .take_while(|pair| pair[0] == "charts")
         .count();
-    let is_partial = parts
-        .last()
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
     parts
         .get(2 * subchart_depth)
         .is_some_and(|folder| *folder == "templates")
-        && !is_partial
 }

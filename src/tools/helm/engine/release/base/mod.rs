@@ -10,8 +10,9 @@ mod view;
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::plan::Render;
 use super::{ChartIntent, Intent, Release, ReleaseCheck, plan, secrecy};
 use crate::model::{Origin, Problem};
 use crate::source::Tree;
@@ -26,6 +27,7 @@ pub(crate) struct Base {
     /// None where the checkout is the base itself, as it is at night.
     release: Option<Release>,
     tree: Tree,
+    render: OnceLock<Result<Render, Problem>>,
 }
 
 impl Base {
@@ -33,6 +35,7 @@ impl Base {
         Self {
             release: Some(release),
             tree: tree.clone(),
+            render: OnceLock::new(),
         }
     }
 
@@ -40,6 +43,7 @@ impl Base {
         Self {
             release: None,
             tree: tree.clone(),
+            render: OnceLock::new(),
         }
     }
 
@@ -135,12 +139,20 @@ pub(super) fn chart_in_place_of_record(check: &ReleaseCheck<'_>) -> Option<Arc<C
     base.chart(base.intent()?).ok()
 }
 
+/// What a base that differs from the branch renders, if that leaves nothing to chance.
+pub(super) fn pinned_render<'a>(check: &'a ReleaseCheck<'a>) -> Option<&'a [ChartObject]> {
+    let base = BaseCheck::of(check).filter(|it| !it.is_same())?;
+    let render = base.render_once().as_ref().ok()?;
+    render.is_pinned.then_some(&render.objects)
+}
+
 /// One release's base, beside the check of that release.
 #[derive(Clone, Copy)]
 struct BaseCheck<'a> {
     check: &'a ReleaseCheck<'a>,
     release: &'a Release,
     tree: &'a Tree,
+    render: &'a OnceLock<Result<Render, Problem>>,
 }
 
 impl<'a> BaseCheck<'a> {
@@ -150,6 +162,7 @@ impl<'a> BaseCheck<'a> {
             check,
             release: base.release.as_ref().unwrap_or(check.release),
             tree: &base.tree,
+            render: &base.render,
         })
     }
 
@@ -238,14 +251,24 @@ impl<'a> BaseCheck<'a> {
 
     /// The objects that deploying the base would leave.
     fn render(self) -> Result<Vec<ChartObject>, Problem> {
-        let check = self.check;
+        Ok(self.render_once().clone()?.objects)
+    }
+
+    fn render_once(self) -> &'a Result<Render, Problem> {
+        self.render.get_or_init(|| self.render_afresh())
+    }
+
+    fn render_afresh(self) -> Result<Render, Problem> {
+        let (check, mut is_pinned) = (self.check, false);
         let (objects, values) = match &self.release.intent {
             Some(Intent::Chart(intent)) => {
                 let (chart, inputs) =
                     (self.chart(intent)?, self.inputs_over(intent, self.record()));
                 check.secrets.add_named(&inputs.to_value());
-                let objects = plan::render_once(check, intent, &chart, &inputs);
-                let objects = objects.map_err(|problem| self.tree.rename_in_problem(problem))?;
+                let render = plan::render_once(check, intent, &chart, &inputs);
+                let render = render.map_err(|problem| self.tree.rename_in_problem(problem))?;
+                is_pinned = render.is_pinned;
+                let objects = render.objects;
                 let (name, desired) = (&check.release.name, Some((&*chart, &inputs.values)));
                 secrecy::note_looked_up(
                     name,
@@ -264,6 +287,6 @@ impl<'a> BaseCheck<'a> {
             }
         };
         secrecy::note_values(&values, &objects, check.secrets);
-        Ok(objects)
+        Ok(Render { objects, is_pinned })
     }
 }

@@ -28,7 +28,7 @@ use crate::value::{FieldPath, Pattern, Value};
 use compare::{ComparedInputs, UNPINNED};
 pub(crate) use controlled::{ControllerPlanner, HelmController};
 pub(crate) use preview::PreviewPlanner;
-pub(super) use render::once as render_once;
+pub(super) use render::{Render, once as render_once};
 pub(crate) use upgrade::UpgradePlanner;
 
 /// What is known of a release's last deploy.

@@ -9,7 +9,7 @@ use crate::diff::{Difference, diff};
 use crate::kubernetes::body::decode_base64;
 use crate::model::Problem;
 use crate::tools::helm::engine::deployer::Past;
-use crate::tools::helm::engine::object_rules::{is_about_nulls, steady};
+use crate::tools::helm::engine::object_rules::{is_about_nulls, is_of_checksum, steady};
 use crate::tools::helm::engine::release::index::Index;
 use crate::tools::helm::engine::release::objects::NextObjects;
 use crate::tools::helm::engine::release::{ReleaseCheck, base};
@@ -56,6 +56,12 @@ pub(super) fn explain(
             deployed.any(|_, found| is_about_nulls(found.before, found.after))
         });
     (next.past, next.as_deployed) = (past, renders);
+}
+
+/// Whether a render has another checksum on some pod template than the record has.
+pub(super) fn moves_a_checksum(check: &ReleaseCheck<'_>, objects: &[ChartObject]) -> bool {
+    Changes::new(check, check.target_namespace(), objects)
+        .any(|_, found| is_of_checksum(&found.path, [found.before, found.after]))
 }
 
 /// Whether another tool's renders show that the chart is not the deployed one. They have only their

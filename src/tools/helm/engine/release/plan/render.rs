@@ -6,16 +6,24 @@ use super::past;
 use crate::diff::diff;
 use crate::model::Problem;
 use crate::tools::helm::engine::deployer::{ControlPurpose, Past};
-use crate::tools::helm::engine::release::ReleaseCheck;
 use crate::tools::helm::engine::release::index::Index;
 use crate::tools::helm::engine::release::objects::NextObjects;
+use crate::tools::helm::engine::release::{ReleaseCheck, base};
 use crate::tools::helm::engine::render::perturb::Lookups;
-use crate::tools::helm::engine::render::{Chart, Request, Target};
+use crate::tools::helm::engine::render::{Chance, Chart, KeyOrder, Request, Target};
 use crate::tools::helm::engine::{ChartIntent, ChartObject, Record, ReleaseInputs, values};
 use crate::value::{FieldPath, Side, Value};
 
 /// Output with few possibilities, such as `randInt 0 2`, can agree in two renders by chance.
 const AGAINST_SMALL_CHANCES: usize = 4;
+
+/// One render, with nothing to explain its differences.
+#[derive(Clone)]
+pub(in super::super) struct Render {
+    pub objects: Vec<ChartObject>,
+    /// Whether it is known to have nothing volatile in it, and its keys in ascending order.
+    pub is_pinned: bool,
+}
 
 pub(super) fn objects(
     check: &ReleaseCheck<'_>,
@@ -24,28 +32,32 @@ pub(super) fn objects(
     inputs: &ReleaseInputs,
 ) -> Result<NextObjects, Problem> {
     with_request(check, intent, chart, inputs, |request| {
-        explained(check, inputs, request)
+        explained(check, intent, inputs, request)
     })
 }
 
-/// One render, with nothing to explain its differences.
 pub(in super::super) fn once(
     check: &ReleaseCheck<'_>,
     intent: &ChartIntent,
     chart: &Chart,
     inputs: &ReleaseInputs,
-) -> Result<Vec<ChartObject>, Problem> {
+) -> Result<Render, Problem> {
     with_request(check, intent, chart, inputs, |request| {
         let request = Request {
             with_crds: !inputs.skips_crds(),
             ..request
         };
-        // In place of a record it must be of another time, or a deploy's timestamp would not move.
-        if check.context.is_offline && request.traits().may_be_volatile {
-            Renderings { check, request }.again()
-        } else {
-            check.renderer.render(request)
-        }
+        let (renders, is_record) = (Renderings { check, request }, check.context.is_offline);
+        let pinned = renders.pinned(is_record || request.lists_keys());
+        let is_pinned = pinned.is_some();
+        let objects = match pinned {
+            Some(objects) => objects,
+            // In place of a record it must be of another time, or a timestamp would not move.
+            None if is_record && request.traits().may_be_volatile => renders.again()?,
+            None => check.renderer.render(request)?,
+        };
+        let is_pinned = is_pinned || renders.is_always_alike();
+        Ok(Render { objects, is_pinned })
     })
 }
 
@@ -103,20 +115,29 @@ fn with_request<T>(
 
 fn explained(
     check: &ReleaseCheck<'_>,
+    intent: &ChartIntent,
     inputs: &ReleaseInputs,
     request: Request<'_>,
 ) -> Result<NextObjects, Problem> {
     let (renders, chart) = (Renderings { check, request }, request.chart);
+    let deploy = Renderings {
+        check,
+        request: Request {
+            with_crds: !inputs.skips_crds(),
+            ..request
+        },
+    };
+    let steady = check.record().and_then(|record| {
+        // An untouched release of a random chart takes two renders side by side, and no third.
+        let is_edited = || *request.values != record.config || !chart.is_as_in(record);
+        (deploy.repeated(intent, record)).or_else(|| deploy.pinned(is_edited()).map(Ok))
+    });
+    let is_steady = steady.is_some() || renders.is_always_alike();
 
     // A chart that is random nearly always needs the second render, so the two run side by side.
-    let expects_more = check.record().is_some() && request.traits().may_be_volatile;
+    let expects_more = check.record().is_some() && !is_steady && request.traits().may_be_volatile;
     let (objects, again) = rayon::join(
-        || {
-            check.renderer.render(Request {
-                with_crds: !inputs.skips_crds(),
-                ..request
-            })
-        },
+        || steady.unwrap_or_else(|| check.renderer.render(deploy.request)),
         || expects_more.then(|| renders.again()),
     );
     let mut next = NextObjects {
@@ -130,8 +151,12 @@ fn explained(
         ..NextObjects::default()
     };
     if let Some(record) = check.record().filter(|_| renders.has_unexplained(&next)) {
-        next.rerenders
-            .push(again.unwrap_or_else(|| renders.again())?);
+        let again = if is_steady {
+            renders.in_another_order(&next.objects)
+        } else {
+            again.or_else(|| Some(renders.again()))
+        };
+        next.rerenders.extend(again.transpose()?);
         renders.explain(record, &mut next)?;
         past::explain(check, record, request, &mut next);
     }
@@ -160,6 +185,65 @@ struct Renderings<'a> {
 }
 
 impl Renderings<'_> {
+    fn is_always_alike(&self) -> bool {
+        self.request.chance() == Chance::Never && !self.request.lists_keys()
+    }
+
+    /// The objects, if they are sure to be the recorded ones. The record does not say what
+    /// post-rendered them, so nothing else may suggest that anything did.
+    fn repeated(
+        &self,
+        intent: &ChartIntent,
+        record: &Record,
+    ) -> Option<Result<Vec<ChartObject>, Problem>> {
+        let (check, request) = (self.check, self.request);
+        let stack = check.release.stack.as_ref();
+        if intent.planner.controller().is_some()
+            || stack.is_some_and(|it| it.inputs.post_renderer().is_some())
+            || check.release.base.is_some() && !base::is_same(check)
+        {
+            return None;
+        }
+        let recorded = check.recorded_objects();
+        let is_recorded = |objects: &[ChartObject]| self.are_alike(objects, recorded);
+        (check.renderer).repeat(request, (record, recorded), is_recorded)
+    }
+
+    /// A render that leaves nothing to chance, where that saves others. For a chart that may call
+    /// something random it is a bet, which costs a render if it is lost.
+    fn pinned(&self, takes_the_bet: bool) -> Option<Vec<ChartObject>> {
+        let is_worthwhile = match self.request.chance() {
+            Chance::Never => self.request.lists_keys(),
+            Chance::Perhaps => takes_the_bet,
+            Chance::Presumed => false,
+        };
+        is_worthwhile.then_some(())?;
+        (self.check.renderer).render_pinned(self.request, KeyOrder::Ascending)
+    }
+
+    /// A second render, if the order of keys makes it differ from a pinned one. It is not needed
+    /// where the base gives the record in the same order, since each difference is then an edit.
+    fn in_another_order(
+        &self,
+        pinned: &[ChartObject],
+    ) -> Option<Result<Vec<ChartObject>, Problem>> {
+        let check = self.check;
+        let is_recorded =
+            |objects: &[ChartObject]| self.are_alike(objects, check.recorded_objects());
+        if !self.request.lists_keys() || base::pinned_render(check).is_some_and(is_recorded) {
+            return None;
+        }
+        match (check.renderer).render_pinned(self.request, KeyOrder::Descending) {
+            Some(objects) => (!self.are_alike(&objects, pinned)).then_some(Ok(objects)),
+            None => Some(self.again()),
+        }
+    }
+
+    fn are_alike(&self, one: &[ChartObject], other: &[ChartObject]) -> bool {
+        let index = |objects| Index::new(objects, self.request.namespace);
+        index(one).is_like(&index(other), |object| !object.is_from_crds())
+    }
+
     /// A chart that cannot be rewritten still shows what is random in it.
     fn again(&self) -> Result<Vec<ChartObject>, Problem> {
         let renderer = self.check.renderer;
@@ -172,13 +256,17 @@ impl Renderings<'_> {
     fn explain(&self, record: &Record, next: &mut NextObjects) -> Result<(), Problem> {
         let (renderer, traits) = (self.check.renderer, self.request.traits());
         let is_unexplained = self.has_unexplained(next);
-        let more = if is_unexplained && traits.has_small_chances {
+        let may_vary = is_unexplained && !next.rerenders.is_empty();
+        let more = if may_vary && traits.has_small_chances {
             AGAINST_SMALL_CHANCES
         } else {
             0
         };
-        let wants_first_install =
-            is_unexplained && traits.looks_up && self.request.target.is_some();
+        let wants_first_install = is_unexplained
+            && traits.looks_up
+            && self.request.target.is_some()
+            && self.request.chance() != Chance::Never
+            && past::moves_a_checksum(self.check, &next.objects);
         // Some charts refuse an upgrade whose lookup finds nothing.
         let as_install = Request {
             is_upgrade: false,
@@ -201,7 +289,7 @@ impl Renderings<'_> {
         );
         next.rerenders.extend(more?);
         // A chart may treat one revision unlike all the others, and that is usually the first.
-        if is_unexplained && traits.reads_revision {
+        if may_vary && traits.reads_revision {
             let as_deployed = Request {
                 revision: record.revision,
                 ..self.request
@@ -233,21 +321,22 @@ impl Renderings<'_> {
             let Some(recorded) = old.get(object) else {
                 return true;
             };
-            diff(&recorded.body, &object.body, &|_| Vec::new())
-                .iter()
-                .any(|found| {
-                    // A longer text may hold an edit beside a random part. Only the rules can tell.
-                    let is_one_word = found
-                        .after
-                        .and_then(Value::as_str)
-                        .is_some_and(|text| !text.contains(char::is_whitespace));
-                    let varies = |other: &Index<'_>| {
-                        other.get(object).is_some_and(|again| {
-                            found.path.follow(&again.body, Side::After) != found.after
-                        })
-                    };
-                    !(is_one_word && others.iter().any(varies))
-                })
+            recorded.body != object.body
+                && diff(&recorded.body, &object.body, &|_| Vec::new())
+                    .iter()
+                    .any(|found| {
+                        // A longer text may hold an edit beside a random part. Only the rules can tell.
+                        let is_one_word = found
+                            .after
+                            .and_then(Value::as_str)
+                            .is_some_and(|text| !text.contains(char::is_whitespace));
+                        let varies = |other: &Index<'_>| {
+                            other.get(object).is_some_and(|again| {
+                                found.path.follow(&again.body, Side::After) != found.after
+                            })
+                        };
+                        !(is_one_word && others.iter().any(varies))
+                    })
         };
         new.objects.iter().filter(is_deployed).any(is_unexplained)
             || old
