@@ -12,8 +12,9 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 /// The variables that name a file or a folder which driftsift may read or write.
-const PATH_VARIABLES: [&str; 8] = [
+const PATH_VARIABLES: [&str; 9] = [
     "HOME",
+    "XDG_CACHE_HOME",
     "GITHUB_WORKSPACE",
     "RUNNER_TEMP",
     "GITHUB_EVENT_PATH",

@@ -465,3 +465,75 @@ fn terraform_passes_credentials_on_to_the_host_of_the_charts_if_it_is_told_to() 
     assert_upgrades_to(&check(true), "1.2.0");
     check(false).assert_unchecked("401");
 }
+
+const CACHE: &str = "../home/.cache/driftsift/charts";
+
+#[test]
+fn a_chart_and_its_index_are_fetched_once_for_all_that_need_them() {
+    let mut sandbox = Sandbox::new();
+    let server = publish(&sandbox, Some(PASSWORD));
+    let [chart, _] = locations(&server, &format!("username: ci, password: '{PASSWORD}'"));
+    let url = server
+        .url()
+        .replace("://", &format!("://ci:{}@", url_encoded(PASSWORD)));
+    let mut spec = "releases:\n".to_owned();
+    for (name, version) in [("a", "1.0.0"), ("b", "1.2.0"), ("c", "1.2.0")] {
+        let metadata = json!({"apiVersion": "v2", "name": name, "version": "1.0.0",
+            "dependencies": [{"name": "shop", "version": "2.0.0", "repository": url}]});
+        sandbox.write(&format!("{name}/Chart.yaml"), metadata);
+        spec += &format!("- {{name: {name}, namespace: $NS, {chart}, version: {version}}}\n");
+        spec += &format!("- {{name: parent-{name}, namespace: $NS, chart: ./{name}}}\n");
+    }
+    sandbox.write("releases.yaml", spec);
+    sandbox.count_runs("helm");
+    let report = sandbox.check(SPEC).report();
+    assert!(report.unchecked.is_empty(), "{report}");
+    let indexes = sandbox.read("../runs").matches(" repo add ").count();
+    assert_eq!((indexes, sandbox.runs_of("pull")), (1, 3));
+    assert!(!sandbox.path(CACHE).exists(), "a private chart is kept");
+}
+
+#[test]
+fn a_public_chart_is_kept_for_as_long_as_the_index_has_its_digest() {
+    let mut sandbox = installed_release("helm");
+    drop(publish(&sandbox, None));
+    let folder = sandbox.path("../repo");
+    let server = Server::start(move |request| {
+        let file = std::fs::read(folder.join(&request.url()[1..])).unwrap();
+        Reply::new(200, "application/octet-stream", file)
+    });
+    let [chart, _] = locations(&server, "");
+    write_spec(&sandbox, &format!("{chart}, version: 1.2.0"));
+    sandbox.count_runs("helm");
+    let pulls_for = |edition: &str, flags: &str| {
+        sandbox.write("../runs", "");
+        let report = sandbox.check(&format!("{SPEC} {flags}")).report();
+        assert_upgrades_to(&report, edition);
+        sandbox.runs_of("pull")
+    };
+    const UNTRUSTED: &str = "--untrusted --show-values all";
+
+    assert_eq!(pulls_for("1.2.0", UNTRUSTED), 1);
+    assert!(!sandbox.path(CACHE).exists(), "an untrusted run wrote");
+    assert_eq!(
+        ["", "", UNTRUSTED].map(|it| pulls_for("1.2.0", it)),
+        [1, 0, 0]
+    );
+    let archive = sandbox.files("../repo").remove("shop-1.2.0.tgz").unwrap();
+    let name = format!("{}.tgz", sha256(&archive));
+    assert!(sandbox.files(CACHE) == [(name.clone(), archive)].into());
+
+    sandbox.sh(&format!("cp ../repo/shop-2.0.0.tgz {CACHE}/{name}"));
+    assert_eq!(["", ""].map(|it| pulls_for("1.2.0", it)), [1, 0]);
+
+    write_chart(&sandbox, "../sources/1.2.0", "1.2.0", "again");
+    sandbox.sh(&format!(
+        "helm package ../sources/1.2.0 --destination ../repo; helm repo index ../repo
+         touch -t 200001010000 {CACHE}/{name}"
+    ));
+    assert_eq!(pulls_for("again", ""), 1);
+    assert!(
+        !sandbox.files(CACHE).contains_key(&name),
+        "an idle chart stays"
+    );
+}

@@ -2,18 +2,42 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use serde_json::{Value as Json, json};
 
+use super::cache::{Cache, Digests};
 use super::helm::Helm;
 use crate::input;
+use crate::memo::Memo;
 use crate::model::Problem;
 use crate::scratch::cannot_write;
 use crate::source::Trust;
-use crate::tools::helm::engine::ReleaseInputs;
+use crate::tools::helm::engine::{ReleaseInputs, VersionRange};
 use crate::value::Value;
+
+/// What has been fetched, so that nothing is fetched twice.
+pub(super) struct Fetched {
+    archives: Memo<Location, Result<PathBuf, Problem>>,
+    /// For each repository, a folder in which Helm has it alone, with its index.
+    repositories: Memo<Location, Result<PathBuf, Problem>>,
+    /// By that folder.
+    digests: Memo<PathBuf, Arc<Digests>>,
+    cache: Option<Cache>,
+}
+
+impl Fetched {
+    pub(super) fn new(trust: &Trust) -> Self {
+        Self {
+            archives: Memo::default(),
+            repositories: Memo::default(),
+            digests: Memo::default(),
+            cache: Cache::of_user(trust),
+        }
+    }
+}
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Location {
@@ -150,7 +174,34 @@ impl Location {
             }
             None => {}
         }
-        self.with_login_apart().pull(helm)
+        let remote = Self {
+            updates_dependencies: false,
+            ..self.with_login_apart()
+        };
+        (helm.fetched.archives).get(remote.clone(), || remote.pull(helm))
+    }
+
+    /// What it takes to reach its repository, whichever chart is wanted from there.
+    fn of_repository(&self) -> Self {
+        Self {
+            repository: self.repository.clone(),
+            login: self.login.clone(),
+            passes_credentials: self.passes_credentials,
+            tls_files: self.tls_files.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// The version to keep it under between runs. Others may read the cache, so a chart that takes
+    /// credentials stays out, as does one whose signature is to be checked.
+    fn version_to_keep(&self) -> Option<&str> {
+        let is_open = |url: &str| url.starts_with("http") && !url.contains(['@', '?']);
+        let is_public = self.repository.as_deref().is_some_and(is_open)
+            && self.login.is_none()
+            && self.tls_files.iter().all(|(flag, _)| *flag == "--ca-file");
+        let is_exact = |it: &&str| VersionRange::parse(it).is_some_and(|range| !range.is_open());
+        let version = self.version.as_deref().filter(is_exact);
+        version.filter(|_| is_public && self.keyring.is_none())
     }
 
     /// The same, with no password in a URL, since those are passed as arguments.
@@ -189,13 +240,7 @@ impl Location {
             },
             (None, None) => pull.by_reference()?,
         }
-        let mut files = std::fs::read_dir(&pull.folder)
-            .map_err(cannot_write)?
-            .flatten()
-            .map(|entry| entry.path());
-        files
-            .find(|file| file.extension().is_some_and(|extension| extension == "tgz"))
-            .ok_or_else(|| pull.failure())
+        pull.archive()
     }
 }
 
@@ -233,6 +278,14 @@ impl Pull<'_> {
             format!("cannot fetch the chart {}", self.location.chart),
             "Check its name, its version and repositoryOpts with `helm pull`.",
         )
+    }
+
+    fn archive(&self) -> Result<PathBuf, Problem> {
+        let entries = std::fs::read_dir(&self.folder).map_err(cannot_write)?;
+        let mut files = entries.flatten().map(|entry| entry.path());
+        files
+            .find(|file| file.extension().is_some_and(|extension| extension == "tgz"))
+            .ok_or_else(|| self.failure())
     }
 
     fn command(&self, verb: &str) -> Command {
@@ -297,16 +350,36 @@ impl Pull<'_> {
     }
 
     fn out_of_repository(&self, url: &str) -> Result<(), Problem> {
-        let private = [
-            (
-                "HELM_REPOSITORY_CONFIG",
-                self.folder.join("repositories.yaml"),
-            ),
-            ("HELM_REPOSITORY_CACHE", self.folder.join("cache")),
-        ];
+        let (location, fetched) = (self.location, &self.helm.fetched);
+        let added = (fetched.repositories).get(location.of_repository(), || self.add(url));
+        let home = added.map_err(|problem| Problem {
+            cause: self.failure().cause,
+            ..problem
+        })?;
+        let cache = fetched.cache.as_ref().zip(location.version_to_keep());
+        let kept = cache.and_then(|(cache, version)| {
+            let read = || Arc::new(Digests::in_index(&home.join("cache/charts-index.yaml")));
+            let digests = fetched.digests.get(home.clone(), read);
+            cache.get(digests.of(&location.chart, version)?)
+        });
+        if let Some(archive) = kept {
+            return std::fs::write(self.folder.join("chart.tgz"), archive).map_err(cannot_write);
+        }
+        self.pull(&format!("charts/{}", location.chart), |command| {
+            command.envs(repositories_in(&home))
+        })?;
+        if let Some((cache, _)) = cache {
+            cache.keep(&self.archive()?);
+        }
+        Ok(())
+    }
+
+    /// Adds the repository as `charts` in a folder of its own, and returns that.
+    fn add(&self, url: &str) -> Result<PathBuf, Problem> {
+        let home = self.helm.scratch.new_folder()?;
         let mut add = self.command("repo add");
         let login = self.location.login.as_ref();
-        add.envs(private.clone()).args(
+        add.envs(repositories_in(&home)).args(
             login.iter().flat_map(|(user, _)| {
                 [format!("--username={user}"), "--password-stdin".to_owned()]
             }),
@@ -322,9 +395,7 @@ impl Pull<'_> {
             login.map_or(&[], |(_, password)| password.as_bytes()),
             self.failure(),
         )?;
-        self.pull(&format!("charts/{}", self.location.chart), |command| {
-            command.envs(private)
-        })
+        Ok(home)
     }
 
     fn out_of_registry(&self, reference: &str, host: &str) -> Result<(), Problem> {
@@ -398,6 +469,13 @@ impl Pull<'_> {
                 .expose(),
         )
     }
+}
+
+fn repositories_in(home: &Path) -> [(&'static str, PathBuf); 2] {
+    [
+        ("HELM_REPOSITORY_CONFIG", home.join("repositories.yaml")),
+        ("HELM_REPOSITORY_CACHE", home.join("cache")),
+    ]
 }
 
 /// A URL without the `user:password@` in it, and those two.

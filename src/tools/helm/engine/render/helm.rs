@@ -6,10 +6,12 @@ use std::sync::OnceLock;
 
 use tokio::sync::Semaphore;
 
+use super::fetch::Fetched;
 use crate::model::Problem;
 use crate::program::{Program, without_cluster};
 use crate::runtime::Runtime;
 use crate::scratch::Scratch;
+use crate::source::Trust;
 
 /// Before this version, `helm template` could not put a chart's questions to the cluster.
 const OLDEST: (u32, u32) = (3, 13);
@@ -21,6 +23,7 @@ pub(super) struct Helm {
     slots: Semaphore,
     pub runtime: Runtime,
     pub scratch: Scratch,
+    pub fetched: Fetched,
 }
 
 /// A name under which Helm may be installed.
@@ -39,7 +42,7 @@ impl Binary {
 }
 
 impl Helm {
-    pub(super) fn new(runtime: Runtime) -> Self {
+    pub(super) fn new(runtime: Runtime, trust: &Trust) -> Self {
         let cores = std::thread::available_parallelism().map_or(2, usize::from);
         let names = match std::env::var_os("HELM_BIN").filter(|name| !name.is_empty()) {
             Some(name) => vec![name],
@@ -54,6 +57,7 @@ impl Helm {
             slots: Semaphore::new(cores + 1),
             runtime,
             scratch: Scratch::default(),
+            fetched: Fetched::new(trust),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Loads charts and renders them with the real `helm`. Nothing is written into a user's chart.
 
 mod actions;
+mod cache;
 mod chart;
 mod fetch;
 mod files;
@@ -43,7 +44,7 @@ pub(crate) struct Renderer {
 impl Renderer {
     pub(crate) fn new(runtime: Runtime, trust: Trust) -> Self {
         Self {
-            helm: Helm::new(runtime),
+            helm: Helm::new(runtime, &trust),
             trust,
             charts: Memo::default(),
         }
