@@ -204,6 +204,7 @@ impl<'a> Run<'a> {
             keeps_spurious: self.settings.keeps_spurious,
             is_offline: self.settings.selection.offline,
             deploys_changed_only: self.settings.selection.deploys_changed_only(),
+            builds: Default::default(),
         }
     }
 }

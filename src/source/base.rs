@@ -30,6 +30,8 @@ pub(super) struct GitBase<'a> {
     context: &'a SourceContext<'a>,
     secrets: &'a Secrets,
     taken: Vec<Taken<'a>>,
+    /// What the source that is read next declares in the base, if that is known already.
+    ahead: Option<Result<Declarations>>,
 }
 
 /// What has been taken from one repository so far.
@@ -52,7 +54,20 @@ impl<'a> GitBase<'a> {
             context,
             secrets,
             taken: Vec::new(),
+            ahead: None,
         }
+    }
+
+    /// Does the slow part of `read`, for which the checkout need not have been read yet. Whatever
+    /// keeps it from that is for `read` to report.
+    pub(super) fn read_ahead(&mut self, source: &dyn FileSource) {
+        let (reference, context, secrets) = (self.reference, self.context, self.secrets);
+        self.ahead = self.taken_from(source.path()).ok().and_then(|taken| {
+            let copy = taken.copy(None, &[]).ok()?;
+            let tree = Tree::commit(reference, copy, &taken.repository.root, context.trust);
+            let exists = tree.locate(source.path()).ok()?.exists();
+            exists.then(|| work_list::read(source, &tree, context, secrets))
+        });
     }
 
     /// What a source declares in the base; `head` is what it declares in the checkout. A default
@@ -88,6 +103,7 @@ impl<'a> GitBase<'a> {
             secrets,
             ..
         } = *self;
+        let ahead = self.ahead.take();
         let taken = self.taken_from(path)?;
         let inside = taken.repository.locate(path).unwrap_or_default();
         if is_default {
@@ -115,7 +131,8 @@ impl<'a> GitBase<'a> {
             );
             return Ok(Declarations::from_files(Vec::new()));
         }
-        let base = work_list::read(source, &tree, context, secrets)
+        let base = ahead
+            .unwrap_or_else(|| work_list::read(source, &tree, context, secrets))
             .map_err(|error| tree.rename_in_error(error))
             .with_context(|| format!("{} cannot be read as it is in {reference}", name_of(path)))?;
         // The base's files are not the user's to mend, and most remarks repeat the branch's.

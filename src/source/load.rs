@@ -147,11 +147,13 @@ impl Loader<'_> {
         let paths = Vec::from_iter(sources.iter().map(|source| source.path()));
         let mut default_branches = DefaultBranches::new(&paths, context, secrets);
         for (number, source) in sources.iter().map(|source| &**source).enumerate() {
-            // A branch may remove a path, or every object in it.
-            let mut head = if git.is_some() && !exists(source) {
-                Declarations::from_files(Vec::new())
-            } else {
-                self.read(source)?
+            let mut head = match &mut git {
+                // A branch may remove a path, or every object in it.
+                Some(_) if !exists(source) => Declarations::from_files(Vec::new()),
+                Some(git) if source.is_built() => {
+                    rayon::join(|| self.read(source), || git.read_ahead(source)).0?
+                }
+                _ => self.read(source)?,
             };
             let from_git = match &mut git {
                 Some(git) => git.read(source, &mut head)?,

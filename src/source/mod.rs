@@ -27,6 +27,7 @@ use jiff::Timestamp;
 
 use crate::cluster::{Access, Clusters, ReadOnly};
 use crate::kubernetes::ObjectId;
+use crate::memo::Memo;
 use crate::model::{Declared, DeployerFacts, KeepMark, Outcome, Provider};
 use crate::progress::Progress;
 use crate::runtime::Runtime;
@@ -68,6 +69,9 @@ pub(crate) trait FileSource: Source {
     fn path(&self) -> &Path;
 
     fn conventions(&self) -> &'static Conventions;
+
+    /// Whether reading it waits for another program, so that its base is best read meanwhile.
+    fn is_built(&self) -> bool;
 }
 
 /// What loading has to know about one kind of `FileSource`.
@@ -104,6 +108,9 @@ pub(crate) struct SourceContext<'a> {
     pub is_offline: bool,
     /// Whether the pipeline leaves out what the branch has as the base does.
     pub deploys_changed_only: bool,
+    /// What a program has built, by a hash of all that it read, for another tree that has the same
+    /// files. None if it failed.
+    pub builds: Memo<Vec<u8>, Option<Arc<String>>>,
 }
 
 /// A declared object, and the tool that deploys it.

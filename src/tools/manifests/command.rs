@@ -192,6 +192,10 @@ impl FileSource for Applied {
             (false, false) => &const { conventions::<false>(false) },
         }
     }
+
+    fn is_built(&self) -> bool {
+        super::kustomization::file_at(&self.path).is_some()
+    }
 }
 
 impl Source for Applied {

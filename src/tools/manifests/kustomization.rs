@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ring::digest::{Context, SHA256, digest};
 
 use crate::input::{self, in_file};
 use crate::source::Trust;
@@ -47,6 +48,11 @@ pub(crate) fn file_at(path: &Path) -> Option<PathBuf> {
     candidates
         .chain(is_named.then(|| path.to_owned()))
         .find(|file| file.is_file())
+}
+
+pub(super) fn is_any_under(path: &Path) -> bool {
+    let mut entries = ignore::Walk::new(path).flatten();
+    entries.any(|entry| FILE_NAMES.iter().any(|name| entry.file_name() == *name))
 }
 
 /// kustomize reads its keys in any case.
@@ -107,6 +113,19 @@ impl Kustomization {
             .iter()
             .chain(&self.manifests)
             .chain(&self.other_files)
+    }
+
+    /// A hash of all that a build reads, wherever the files lie. None if it may read any.
+    pub(super) fn fingerprint(&self) -> Option<Vec<u8>> {
+        self.open_folders.is_empty().then_some(())?;
+        let mut all = Context::new(&SHA256);
+        for file in self.files() {
+            let name = file.strip_prefix(&self.folder).unwrap_or(file).as_os_str();
+            for part in [name.as_encoded_bytes(), &std::fs::read(file).ok()?] {
+                all.update(digest(&SHA256, part).as_ref());
+            }
+        }
+        Some(all.finish().as_ref().to_vec())
     }
 
     fn add(&mut self, document: &Value, folder: &Path, trust: &Trust) -> Result<()> {

@@ -16,20 +16,27 @@ use crate::kubernetes::ObjectId;
 use crate::model::{Place, Problem};
 use crate::program::Program;
 use crate::runtime::Runtime;
-use crate::source::Trust;
+use crate::source::{SourceContext, Trust};
 use crate::value::Text;
 
 pub(super) fn find_program(runtime: &Runtime) -> Option<Program<'_>> {
     Program::find(runtime, &["kustomize", "kubectl"])
 }
 
+/// One whose files are the same in the base and in the branch is built once for both.
 pub(super) fn build(
     kustomization: &Kustomization,
-    runtime: &Runtime,
+    context: &SourceContext<'_>,
     trust: &Trust,
 ) -> Result<Parsed> {
     let folder = &kustomization.folder;
-    let text = run(kustomization, folder, runtime, trust)?;
+    let build = || run(kustomization, folder, context.runtime, trust).map(Arc::new);
+    let mut own = None;
+    let shared = kustomization.fingerprint().and_then(|files| {
+        (context.builds).get(files, || own.insert(build()).as_ref().ok().cloned())
+    });
+    // A failure names the files of its own tree, and so is not shared.
+    let text = own.or(shared.map(Ok)).unwrap_or_else(build)?;
     parse(&text).with_context(|| format!("the output of kustomize in {}", folder.display()))
 }
 

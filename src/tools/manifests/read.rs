@@ -42,6 +42,10 @@ impl FileSource for ManifestsAt {
     fn conventions(&self) -> &'static Conventions {
         &CONVENTIONS
     }
+
+    fn is_built(&self) -> bool {
+        kustomization::is_any_under(&self.0)
+    }
 }
 
 impl Source for ManifestsAt {
@@ -88,7 +92,7 @@ impl Source for ManifestsAt {
 
 impl Source for Kustomization {
     fn read(&self, tree: &Tree, context: &SourceContext<'_>, _: &Secrets) -> Result<Declarations> {
-        let parsed = kustomize::build(self, context.runtime, &tree.trust)?;
+        let parsed = kustomize::build(self, context, &tree.trust)?;
         let (facts, sources) = (Applier::facts(Some(&self.folder)), Sources::of(self));
         // Whoever found the kustomization has named its files.
         let mut found = Declarations::from_files(Vec::new());

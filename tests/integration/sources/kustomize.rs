@@ -109,3 +109,37 @@ fn a_kustomize_that_knows_only_helm_3_is_given_that() {
     let report = run.env("HELM_BIN", "helm4").report();
     report.assert_only(&[drift("ConfigMap/settings", "level")]);
 }
+
+#[test]
+fn what_the_branch_leaves_alone_is_built_once_for_it_and_the_base() {
+    let mut workspace = with_base();
+    workspace.add_tools("kustomize");
+    for overlay in ["prod", "test"] {
+        workspace.write(&format!("apps/{overlay}/motd"), "welcome");
+        workspace.write(
+            &format!("apps/{overlay}/kustomization.yaml"),
+            format!(
+                "{{resources: [../base], namespace: {overlay}, configMapGenerator: \
+                 [{{name: motd, files: [motd], options: {{disableNameSuffixHash: true}}}}]}}"
+            ),
+        );
+    }
+    let commit = workspace.bash("git init -q -b main && commit base");
+    commit.run().assert_exit(0);
+    workspace.count_runs("kustomize");
+    let check = || {
+        workspace.write("../runs", "");
+        let arguments = "--manifests apps --base-ref main --offline";
+        let report = workspace.check(arguments).report();
+        (report, workspace.runs_of("build"))
+    };
+
+    workspace.write("apps/prod/motd", "closed");
+    let (report, builds) = check();
+    report.assert_only(&[change("ConfigMap/motd", "motd")]);
+    assert_eq!(builds, 3);
+
+    workspace.replace("apps/base/settings.yaml", "info", "debug");
+    let (report, builds) = check();
+    assert_eq!((report.findings.len(), builds), (3, 4), "{report}");
+}
