@@ -2,11 +2,11 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::Path;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use crate::pulls;
 use crate::support::sandbox::Sandbox;
 
 pub(crate) const OBJECTS_PER_RELEASE: usize = 50;
@@ -81,19 +81,13 @@ impl<'a> Fleet<'a> {
 
     fn install(&self) {
         let Self { sandbox, releases } = self;
-        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/fleet/chart");
-        sandbox.sh(&format!("cp -R {source:?} chart; mkdir manifests"));
-        let mut spec = "releases:\n".to_owned();
-        for release in 0..*releases {
-            let namespace = namespace(release);
-            spec +=
-                &format!("  - {{name: app{release}, namespace: {namespace}, chart: ./chart}}\n");
-            if release % RELEASES_PER_NAMESPACE == 0 {
-                let object = json!({"metadata": {"name": namespace}});
-                sandbox.plane.write("POST", "/api/v1/namespaces", &object);
-            }
+        pulls::write_chart(sandbox);
+        pulls::write_spec(sandbox, *releases);
+        sandbox.sh("mkdir manifests");
+        for release in (0..*releases).step_by(RELEASES_PER_NAMESPACE) {
+            let object = json!({"metadata": {"name": namespace(release)}});
+            sandbox.plane.write("POST", "/api/v1/namespaces", &object);
         }
-        sandbox.write("releases.yaml", spec);
         (0..*releases).into_par_iter().for_each(|release| {
             sandbox.sh(&format!(
                 "export HELM_NAMESPACE={}

@@ -19,6 +19,7 @@ mod deployers;
 mod fleet;
 mod growth;
 mod measure;
+mod pulls;
 #[path = "../../tests/integration/support/mod.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod support;
@@ -87,6 +88,7 @@ fn main() {
 
     heading("On loopback");
     let floor = race.against_cluster(plane.address);
+    race.against_pull_request(floor);
     if options.kubectl_diff {
         // It sends dry-run writes, so it needs the administrator's rights.
         let command = "env KUBECONFIG=../admin kubectl diff -f manifests";
@@ -154,17 +156,34 @@ fn measure_growth(runs: usize) {
             assert_eq!(answer, (sample.findings, 0), "{}", axis.name);
             cost
         });
-        println!(
-            "| {} | {} | {:.2} s | {:.2} s | {:.1} | {:.0} MB |",
-            axis.name,
-            axis.usual,
-            usual.seconds,
-            large.seconds,
-            large.seconds / usual.seconds,
-            large.megabytes,
+        growth_row(axis.name, axis.usual, [usual, large]);
+    }
+    for repository in pulls::REPOSITORIES {
+        let command = format!(
+            "{BINARY:?} check {} --base-ref main --offline --fail-on never --format json",
+            repository.source
         );
+        let costs = [repository.usual, repository.usual * 10].map(|releases| {
+            let workspace = Workspace::new().with_tools();
+            (repository.make)(&workspace, releases);
+            let cost = measure(&workspace, &command, 0, runs);
+            let report = serde_json::from_str(&workspace.read(OUTPUT)).unwrap();
+            pulls::assert_one_release_changes(&report);
+            cost
+        });
+        growth_row(repository.name, repository.usual, costs);
     }
     println!();
+}
+
+fn growth_row(name: &str, size: usize, [usual, large]: [Cost; 2]) {
+    println!(
+        "| {name} | {size} | {:.2} s | {:.2} s | {:.1} | {:.0} MB |",
+        usual.seconds,
+        large.seconds,
+        large.seconds / usual.seconds,
+        large.megabytes,
+    );
 }
 
 struct Race<'a> {
@@ -220,6 +239,18 @@ impl Race<'_> {
         let get = self.reference("floor: `kubectl get -f` of one release", get);
         self.driftsift("--release fleet-0/app0", 1, &drifted[..1], Some(get));
         floor
+    }
+
+    /// The files are left as they were.
+    fn against_pull_request(&self, floor: Cost) {
+        const SOURCE: &str = "--spec releases.yaml --base-ref main";
+        let sandbox = &self.fleet.sandbox;
+        pulls::change_spec(sandbox);
+        let (cost, requests) = self.measure(&format!("{BINARY:?} check {SOURCE} --format json"), 1);
+        pulls::assert_one_release_changes(&serde_json::from_str(&sandbox.read(OUTPUT)).unwrap());
+        let name = format!("`driftsift check {SOURCE}`, one release changed");
+        row(&name, cost, Some(floor), Some(requests));
+        sandbox.sh("git checkout -q releases.yaml && rm -rf .git");
     }
 
     fn against_applications(&self, server: SocketAddr) {

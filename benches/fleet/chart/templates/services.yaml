@@ -18,7 +18,7 @@ spec:
       serviceAccountName: {{ $name }}
       containers:
         - name: server
-          image: example.com/server:1.4
+          image: example.com/server:{{ $.Values.tag | default "1.4" }}
           env:
             {{- range until 8 }}
             - {name: OPTION_{{ . }}, value: {{ quote . }}}
