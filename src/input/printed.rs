@@ -33,6 +33,9 @@ pub(crate) fn read_printed(path: &Path) -> Result<String> {
 
 /// Blanks the warnings, so that the other lines keep their numbers.
 pub(crate) fn without_messages(text: String) -> Result<String> {
+    if !has_line_that_starts_with_a_letter(&text) {
+        return Ok(text);
+    }
     if let Some(index) = text.lines().position(is_error) {
         // The message is not quoted, since it may hold a secret.
         bail!(
@@ -46,6 +49,18 @@ pub(crate) fn without_messages(text: String) -> Result<String> {
     }
     let lines = text.split('\n');
     Ok(Vec::from_iter(lines.map(|line| if is_warning(line) { "" } else { line })).join("\n"))
+}
+
+/// Every message does, and no line of JSON. A state has millions of lines, so this has no early
+/// exit, which lets the compiler test many bytes at once.
+fn has_line_that_starts_with_a_letter(text: &str) -> bool {
+    let pairs = text
+        .bytes()
+        .zip(text.as_bytes().get(1..).unwrap_or_default());
+    let is_first = text.starts_with(|first: char| first.is_ascii_alphabetic());
+    pairs.fold(is_first, |found, (byte, next)| {
+        found | ((byte == b'\n') & next.is_ascii_alphabetic())
+    })
 }
 
 pub(crate) fn is_error(line: &str) -> bool {

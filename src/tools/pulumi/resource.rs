@@ -244,8 +244,15 @@ impl State<'_> {
             #[serde(rename = "__fieldManager")]
             field_manager: Text,
         }
-        let outputs: Outputs = serde_json::from_str(self.resource.outputs?.get()).ok()?;
-        Some(outputs.field_manager)
+        const KEY: &str = "\"__fieldManager\":";
+        // Outputs are most of a stack's bytes, and Pulumi's order of keys puts this one first.
+        let outputs = self.resource.outputs?.get();
+        let first = outputs.strip_prefix('{')?.trim_start();
+        if let Some(rest) = first.strip_prefix(KEY) {
+            return Text::deserialize(&mut serde_json::Deserializer::from_str(rest)).ok();
+        }
+        let outputs = outputs.contains("__fieldManager").then_some(outputs)?;
+        Some(serde_json::from_str::<Outputs>(outputs).ok()?.field_manager)
     }
 
     pub(super) fn outputs(self, secrets: &Secrets) -> Result<Value> {
