@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::options::{CHECK_OPTIONS, bases_of_sources, flags};
 use super::runtime::has_kubeconfig;
 use super::{Base, Configured, Inputs, Policy};
+use crate::source::Checkout;
 
 pub(crate) struct Commands {
     /// None if the reports of other jobs are published in place of a check.
@@ -120,20 +121,27 @@ fn is_about_deploy(inputs: &Inputs, configured: &Configured) -> bool {
     let names_sources = CHECK_OPTIONS
         .iter()
         .any(|option| option.names_source(inputs));
-    let (has_plan, has_manifests) = if names_sources {
+    let (has_plan, has_manifests, has_argocd) = if names_sources {
         (
             ["deploy-command", "preview", "spec", "helmfile", "rendered"]
                 .into_iter()
                 .any(is_on),
-            is_on("manifests"),
+            is_on("manifests") || is_on("flux"),
+            is_on("argocd"),
         )
     } else {
-        (configured.has_plan, configured.has_manifests)
+        (
+            configured.has_plan,
+            configured.has_manifests,
+            configured.has_argocd,
+        )
     };
     let has_base = inputs.text("base-ref") != Some("none") || is_on("base-manifests");
     let preview = inputs.text("pulumi-preview");
+    // With no checkout, Argo CD's records are all that the step can mean.
+    let is_rendered = has_manifests || has_argocd && Checkout::around_here().is_some();
     has_plan
-        || has_manifests && has_base
+        || is_rendered && has_base
         || preview == Some("true")
         || is_on("pulumi-stack") && preview != Some("false")
 }

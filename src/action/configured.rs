@@ -14,7 +14,9 @@ pub(crate) struct Configured {
     pub(super) target: Option<String>,
     /// Why the sources rule out the container, if they do.
     pub(super) obstacle: Option<&'static str>,
+    /// Whether it names manifests, or has Flux name them.
     pub(super) has_manifests: bool,
+    pub(super) has_argocd: bool,
     /// Whether one of the sources has a base, and whether all do.
     pub(super) is_from_repository: bool,
     pub(super) can_be_offline: bool,
@@ -39,7 +41,8 @@ impl Configured {
                 has_plan: has_commands(&config) || config.sources.has_plan(),
                 target: config.target,
                 obstacle: obstacle_in(&config.sources),
-                has_manifests: !config.sources.manifests.is_empty(),
+                has_manifests: !config.sources.manifests.is_empty() || config.sources.flux,
+                has_argocd: config.sources.argocd,
                 names_kubeconfig: config.clusters.values().any(|it| it.kubeconfig.is_some()),
                 release_files: [config.sources.specs, config.sources.previews].concat(),
             },
