@@ -20,7 +20,7 @@ jobs:
         with:
           persist-credentials: false
           fetch-depth: 0 # for the commit that each app has applied
-      # docs/credentials.md shows how to make one that can only read.
+      # docs/reference/clusters.md shows how to make one that can only read.
       - name: Write the kubeconfig
         env:
           KUBECONFIG_TEXT: ${{ secrets.KUBECONFIG }}

@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      # docs/credentials.md shows how to make one that can only read.
+      # docs/reference/clusters.md shows how to make one that can only read.
       - name: Write the kubeconfig
         env:
           KUBECONFIG_TEXT: ${{ secrets.KUBECONFIG }}

@@ -12,7 +12,6 @@ use crate::support::workspace::{BINARY, CASES, Workspace};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const ACTION: &str = include_str!("../../action.yml");
-const MANUAL: &str = include_str!("../../docs/action.md");
 
 /// The names under `inputs` or `outputs`, each with its default.
 fn declared(section: &str) -> Vec<(&'static str, &'static str)> {
@@ -155,24 +154,6 @@ impl Job {
 
     fn comment(&self) -> String {
         body(&self.github.state().comments[0])
-    }
-}
-
-#[test]
-fn every_input_and_output_is_documented_and_no_other() {
-    for (section, heading) in [("inputs", "## Inputs"), ("outputs", "## Outputs")] {
-        let table = MANUAL
-            .split_once(heading)
-            .unwrap()
-            .1
-            .split("\n## ")
-            .next()
-            .unwrap();
-        let documented = table
-            .lines()
-            .filter_map(|row| row.strip_prefix("| `")?.split('`').next());
-        let names = Vec::from_iter(declared(section).into_iter().map(|(name, _)| name));
-        assert_eq!(Vec::from_iter(documented), names);
     }
 }
 

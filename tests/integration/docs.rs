@@ -1,8 +1,15 @@
 //! Keeps the manual true. With `UPDATE_DOCS=1`, the generated parts are rewritten instead.
 
+mod commands;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use serde_json::Value;
+use walkdir::WalkDir;
+
+use crate::support::workspace::Workspace;
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -13,12 +20,25 @@ fn read(file: impl AsRef<Path>) -> String {
 }
 
 fn pages() -> Vec<PathBuf> {
-    let docs = fs::read_dir(root().join("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
+    let docs = WalkDir::new(root().join("docs")).sort_by_file_name();
+    let docs = docs.into_iter().map(|entry| entry.unwrap().into_path());
     let docs = docs.filter(|page| page.extension().is_some_and(|extension| extension == "md"));
-    docs.chain(["README.md", "CONTRIBUTING.md"].map(|page| root().join(page)))
-        .collect()
+    let others = [
+        "README.md",
+        "CONTRIBUTING.md",
+        "CHANGELOG.md",
+        "SECURITY.md",
+    ];
+    docs.chain(others.map(|page| root().join(page))).collect()
+}
+
+/// The text of each of a page's code blocks in this language.
+fn blocks(page: &Path, language: &str) -> Vec<String> {
+    let (text, opening) = (read(page), format!("{language}\n"));
+    let blocks = text
+        .split("\n```")
+        .filter_map(|it| it.strip_prefix(&opening));
+    blocks.map(str::to_owned).collect()
 }
 
 fn driftsift(arguments: &str) -> String {
@@ -63,42 +83,44 @@ fn the_readme_shows_what_its_first_command_prints() {
     );
 }
 
-/// Each rule's name, and its row up to the example, in the order of `driftsift explain`.
+/// Each rule's name, and its entry up to the example, in the order of `driftsift explain`.
 fn explained_rules() -> Vec<(String, String)> {
-    let row = |rule: &str| {
-        let (heading, reason) = rule.split_once(")\n").unwrap();
-        let (name, verdict) = heading.split_once(" (").unwrap();
-        let reason = Vec::from_iter(reason.split_whitespace()).join(" ");
-        let row = format!("| `{name}` | {verdict} | {reason} |");
-        (name.to_owned(), row)
+    let entry = |rule: &str| {
+        let (name, verdict) = rule.lines().next().unwrap().split_once(' ').unwrap();
+        let entry = match verdict {
+            "(spurious)" => format!("- `{name}`"),
+            _ => format!("- `{name}` {verdict}"),
+        };
+        (name.to_owned(), entry)
     };
-    driftsift("explain").split("\n\n").map(row).collect()
+    driftsift("explain").split("\n\n").map(entry).collect()
 }
 
-/// The page says which table a rule is in, and gives its example. The program supplies the
-/// verdict, the reason, and the order within each table.
+/// The page says which list a rule is in, and gives its example. The program supplies the verdict,
+/// and the order within each list.
 #[test]
 fn every_rule_is_listed_in_its_order_with_an_example() {
-    let (rules, written) = (explained_rules(), read("docs/rules.md"));
-    let is_row = |line: &str| line.starts_with("| `");
+    const PAGE: &str = "docs/reference/rules.md";
+    let (rules, written) = (explained_rules(), read(PAGE));
+    let is_entry = |line: &str| line.starts_with("- `");
     let lines = Vec::from_iter(written.lines());
     let (mut page, mut listed) = (String::new(), Vec::new());
-    for block in lines.chunk_by(|one, next| is_row(one) == is_row(next)) {
-        if !is_row(block[0]) {
+    for block in lines.chunk_by(|one, next| is_entry(one) == is_entry(next)) {
+        if !is_entry(block[0]) {
             page += &(block.join("\n") + "\n");
             continue;
         }
-        let mut rows = Vec::from_iter(block.iter().map(|row| {
-            let name = row.split('`').nth(1).unwrap();
+        let mut entries = Vec::from_iter(block.iter().map(|entry| {
+            let name = entry.split('`').nth(1).unwrap();
             let position = rules.iter().position(|(known, _)| known == name);
-            let example = row.rsplit('|').nth(1).unwrap().trim();
+            let (_, example) = entry.split_once(": ").unwrap_or_default();
             assert!(example.ends_with('.'), "{name} needs an example");
             let position = position.unwrap_or_else(|| panic!("{name} is no rule"));
             (position, example)
         }));
-        rows.sort_unstable();
-        for (position, example) in rows {
-            page += &format!("{} {example} |\n", rules[position].1);
+        entries.sort_unstable();
+        for (position, example) in entries {
+            page += &format!("{}: {example}\n", rules[position].1);
             listed.push(position);
         }
     }
@@ -106,10 +128,72 @@ fn every_rule_is_listed_in_its_order_with_an_example() {
         assert_eq!(
             listed.iter().filter(|&&it| it == position).count(),
             1,
-            "docs/rules.md needs one row like this: | `{name}` | An example. |"
+            "{PAGE} needs one line like this: - `{name}`: An example."
         );
     }
-    assert_generated("docs/rules.md", &page);
+    assert_generated(PAGE, &page);
+}
+
+#[test]
+fn the_tables_of_inputs_and_outputs_are_those_of_the_action() {
+    const PAGE: &str = "docs/reference/action.md";
+    let (text, mut page) = (read("action.yml"), read(PAGE));
+    let action: Value = serde_saphyr::from_str(&text).unwrap();
+    let tables = [
+        ("inputs", "| Input | Meaning |\n| --- | --- |\n"),
+        ("outputs", "| Output | Meaning |\n| --- | --- |\n"),
+    ];
+    for (section, head) in tables {
+        let (_, declared) = text.split_once(&format!("\n{section}:")).unwrap();
+        let mut entries = Vec::from_iter(action[section].as_object().unwrap());
+        entries.sort_by_key(|(name, _)| declared.find(&format!("\n  {name}:")));
+        let rows = String::from_iter(entries.into_iter().map(|(name, entry)| {
+            let default = entry["default"].as_str().filter(|it| *it != "false");
+            let default = default.map_or(String::new(), |it| format!(" The default is `{it}`."));
+            let meaning = entry["description"].as_str().unwrap();
+            format!("| `{name}` | {meaning}{default} |\n")
+        }));
+        let (before, rest) = page.split_once(head).unwrap();
+        let (_, after) = rest.split_once("\n\n").unwrap();
+        page = format!("{before}{head}{rows}\n{after}");
+    }
+    assert_generated(PAGE, &page);
+}
+
+#[test]
+fn every_step_that_a_page_shows_has_this_version_and_inputs_that_exist() {
+    let action: Value = serde_saphyr::from_str(&read("action.yml")).unwrap();
+    let parse = |text: &str| serde_saphyr::from_str::<Value>(text).unwrap();
+    let mut shown = Vec::new();
+    for block in pages().iter().flat_map(|page| blocks(page, "yaml")) {
+        let block = parse(&block);
+        let steps = block.pointer("/jobs/drift/steps").unwrap_or(&block);
+        if let Some(step) = steps.as_array().and_then(|steps| steps.last()) {
+            let version = concat!("OWNER/driftsift@v", env!("CARGO_PKG_VERSION"));
+            assert_eq!(step["uses"], version);
+            shown.push(step["with"].clone());
+        }
+    }
+    let readme = read("README.md");
+    let rows = readme.lines().filter(|it| it.contains("](docs/sources/"));
+    shown.extend(rows.flat_map(|row| row.split('`').skip(1).step_by(2).map(parse)));
+    assert!(shown.len() > 10);
+    for name in shown.iter().flat_map(|it| it.as_object().unwrap().keys()) {
+        assert!(action["inputs"].get(name).is_some(), "{name} is no input");
+    }
+}
+
+#[test]
+fn every_configuration_that_a_page_shows_is_valid() {
+    let workspace = Workspace::new();
+    let mut shown = Vec::from_iter(pages().iter().flat_map(|page| blocks(page, "yaml")));
+    shown.retain(|block| block.starts_with("version:"));
+    assert!(!shown.is_empty());
+    for configuration in shown {
+        workspace.write("driftsift.yaml", configuration);
+        let load = workspace.driftsift("explain catalogue");
+        load.run().assert_exit(0);
+    }
 }
 
 #[test]
@@ -124,7 +208,9 @@ fn the_published_schemas_are_the_real_ones() {
 
 #[test]
 fn every_command_and_flag_is_documented() {
-    let manual: String = pages().iter().map(read).collect();
+    let mut pages = pages();
+    pages.retain(|page| !page.ends_with("CHANGELOG.md"));
+    let manual: String = pages.iter().map(read).collect();
     let words: Vec<&str> = manual
         .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
         .collect();

@@ -68,8 +68,9 @@ fn the_gitlab_job_fails_before_a_hotfix_is_erased() {
 #[test]
 fn the_recipe_for_a_kubeconfig_gives_one_line_that_can_check() {
     let mut sandbox = drifted_release();
-    let manual = include_str!("../../docs/credentials.md");
-    let recipe = manual.split("```").find_map(|it| it.strip_prefix("sh\n"));
+    let manual = include_str!("../../docs/reference/clusters.md");
+    let (_, section) = manual.split_once("## A kubeconfig for CI").unwrap();
+    let recipe = section.split("```").find_map(|it| it.strip_prefix("sh\n"));
     // The other namespaces, and the cluster's roles of other names, belong to other tests.
     let recipe = recipe.unwrap().replace("default", "$NS");
     let recipe = recipe.replace("--all-releases", "--all-releases -n $NS --name $NS");
