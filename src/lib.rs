@@ -15,6 +15,7 @@ mod forecast;
 pub mod fuzzing;
 mod github;
 mod input;
+mod keep;
 mod kubernetes;
 mod memo;
 mod model;

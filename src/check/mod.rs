@@ -90,7 +90,7 @@ pub(crate) fn check_and<T: Send>(
 ) -> Result<T> {
     Run::start(settings, secrets, |run| {
         let pending = PendingCluster::start(run)?;
-        let context = run.source_context(&pending);
+        let context = run.source_context(&pending.namespace);
         let mut declared = tools::load(&settings.selection, &context).hand_over(secrets)?;
         let mut clusters = pending.connect(run, &mut declared)?;
         let mut declared = apps::follow(declared, &mut clusters, &context).hand_over(secrets)?;
@@ -190,7 +190,7 @@ impl<'a> Run<'a> {
         pool.install(|| work(&run))
     }
 
-    fn source_context(&self, pending: &PendingCluster) -> SourceContext<'_> {
+    fn source_context(&self, namespace: &str) -> SourceContext<'_> {
         SourceContext {
             trust: &self.settings.trust,
             runtime: &self.runtime,
@@ -199,7 +199,7 @@ impl<'a> Run<'a> {
             scratch: &self.scratch,
             progress: &self.progress,
             began: self.began,
-            namespace: pending.namespace.clone(),
+            namespace: namespace.into(),
             kubeconfig_output: self.settings.kubeconfig_output.as_deref(),
             keeps_spurious: self.settings.keeps_spurious,
             is_offline: self.settings.selection.offline,

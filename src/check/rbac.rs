@@ -17,7 +17,7 @@ use crate::tools;
 pub(crate) fn rights(settings: &Settings, secrets: &Secrets, may_repair: bool) -> Result<Rights> {
     Run::start(settings, secrets, |run| {
         let pending = PendingCluster::start(run)?;
-        let context = run.source_context(&pending);
+        let context = run.source_context(&pending.namespace);
         let mut declared = tools::load(&settings.selection, &context).hand_over(secrets)?;
         let mut clusters = pending.connect(run, &mut declared)?;
         let declared = apps::follow(declared, &mut clusters, &context).hand_over(secrets)?;

@@ -10,7 +10,7 @@ use crate::kubernetes::{LiveObject, ObjectId};
 use crate::model::{Action, Declared, Finding, Outcome};
 use crate::obstacles::Alteration;
 use crate::sift::{CoOwner, Deployer, FILLED_IN, Judged, Pair, Role, Roles};
-use crate::source::ManagedObject;
+use crate::source::{ManagedObject, SourceContext};
 use crate::value::{FieldPath, Value};
 
 /// A declaration on its way through a check.
@@ -145,6 +145,11 @@ impl<'a> Survey<'a> {
 
     pub(crate) fn declarations(&self) -> impl Iterator<Item = Declaration<'_>> {
         (0..self.positions.len()).map(|number| self.numbered(number))
+    }
+
+    /// For a source that is read again once the check is over.
+    pub(crate) fn source_context(&self) -> SourceContext<'_> {
+        self.run.source_context(&self.clusters.main.namespace)
     }
 
     /// None unless the finding is drift in a declared object.

@@ -5,6 +5,7 @@ mod action;
 mod adopt;
 mod check;
 mod explain;
+mod keep;
 mod output;
 mod protect;
 mod publish;
@@ -47,6 +48,8 @@ enum Command {
     Check(Box<check::CheckArgs>),
     /// Put real drift back to what was deployed
     Repair(Box<repair::RepairArgs>),
+    /// Write the live values of real drift into the manifests, overlays and Helm values
+    Keep(Box<keep::KeepArgs>),
     /// Add a rule to driftsift.yaml that excuses a finding while its value stays the same
     Accept(Box<accept::AcceptArgs>),
     /// Merge reports, and write the comment, the review, the issue and the step summary
@@ -104,6 +107,7 @@ fn dispatch(command: Command, typed: &ArgMatches) -> Result<ExitCode> {
         Command::Publish(args) => publish::run(args),
         Command::Check(args) => check::run(*args, typed),
         Command::Repair(args) => repair::run(*args),
+        Command::Keep(args) => keep::run(*args),
         Command::Accept(args) => accept::run(*args),
         Command::Adopt(args) => adopt::run(args),
         Command::Rbac(args) => rbac::run(*args),

@@ -17,7 +17,7 @@ mod marks;
 mod obstacle;
 mod ownership;
 mod plan;
-mod restore;
+pub(crate) mod restore;
 mod verify;
 mod versions;
 mod write;

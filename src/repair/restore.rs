@@ -21,13 +21,13 @@ const DERIVED: [(&str, &str); 4] = [
 
 /// The place of one difference to undo.
 #[derive(Clone, Copy)]
-pub(super) struct Undo<'a> {
+pub(crate) struct Undo<'a> {
     pub path: &'a FieldPath,
     /// Whether the place is a list whose items are only to be put in order.
     pub is_reorder: bool,
 }
 
-pub(super) struct Restorer<'a> {
+pub(crate) struct Restorer<'a> {
     kind: &'a Kind,
     /// The differences that are to stay.
     kept: Vec<&'a FieldPath>,
@@ -35,7 +35,7 @@ pub(super) struct Restorer<'a> {
 
 impl<'a> Restorer<'a> {
     /// `differences` are all of them, those to undo too.
-    pub(super) fn new(kind: &'a Kind, differences: &'a [FieldPath], undos: &[Undo<'_>]) -> Self {
+    pub(crate) fn new(kind: &'a Kind, differences: &'a [FieldPath], undos: &[Undo<'_>]) -> Self {
         let undone: HashSet<_> = undos.iter().map(|undo| key_of(undo.path)).collect();
         let kept = differences
             .iter()
@@ -44,7 +44,7 @@ impl<'a> Restorer<'a> {
         Self { kind, kept }
     }
 
-    pub(super) fn body(&self, recorded: &Value, live: &Value, undos: &[Undo<'_>]) -> Value {
+    pub(crate) fn body(&self, recorded: &Value, live: &Value, undos: &[Undo<'_>]) -> Value {
         self.value(&FieldPath::default(), Some(recorded), Some(live), undos)
             .unwrap_or_default()
     }
@@ -164,7 +164,7 @@ impl<'a> Restorer<'a> {
 
 /// The place around a difference whose parts make sense only together: a list without keys, or an
 /// item such as a variable or a volume. A container's fields stand each for itself.
-pub(super) fn unit_of(path: &FieldPath) -> FieldPath {
+pub(crate) fn unit_of(path: &FieldPath) -> FieldPath {
     let list = path.up_to_item(|item| item.key.is_empty());
     let mut items = (0..path.len()).filter(|&depth| item_at(path, depth).is_some());
     let innermost = items.next_back().map(|depth| path.prefix(depth + 1));

@@ -6,6 +6,7 @@ mod build;
 mod causes;
 mod exact_rule;
 pub(crate) mod json;
+pub(crate) mod keep;
 pub(crate) mod markdown;
 mod model;
 mod page;

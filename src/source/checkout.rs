@@ -23,6 +23,17 @@ impl Checkout {
         Some(Self { root, here })
     }
 
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Whether git is told to leave a file out, as generated ones are.
+    pub(crate) fn ignores(&self, file: &Path) -> bool {
+        let name = format!("{}\0", file.display());
+        self.read(&["check-ignore", "-z", "--stdin"], &name)
+            .is_some()
+    }
+
     /// A checkout in CI has the base branch only under its remote's name.
     pub(crate) fn commit(&self, reference: &str) -> Option<String> {
         ["", "origin/"].into_iter().find_map(|remote| {

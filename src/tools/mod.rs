@@ -8,6 +8,7 @@ pub(crate) mod declared_by;
 pub(crate) mod flux;
 pub(crate) mod helm;
 pub(crate) mod helmfile;
+mod hotfix;
 pub(crate) mod json_pointer;
 pub(crate) mod manifests;
 mod mistakes;
@@ -30,6 +31,7 @@ use crate::sift::About;
 use crate::source::{self, Base, Declarations, Expansion, ManagedObject, Roots, SourceContext};
 
 use command::{Grammar, Invocation};
+pub(crate) use hotfix::{Hotfix, Proposal, Way};
 pub(crate) use manifests::mark_like;
 pub(crate) use selection::Selection;
 use state_files::{StateFile, StateFiles};
@@ -90,6 +92,16 @@ trait Tool {
 
     /// Has its say in what all the sources declare, once that is known.
     fn amend(&self, _expansion: &mut Expansion, _clusters: &Clusters, _secrets: &Secrets) {}
+
+    /// How to write into the code those of the hotfixes that are in its own objects.
+    fn keep<'a>(
+        &self,
+        _hotfixes: &'a [Hotfix<'a>],
+        _context: &'a SourceContext<'a>,
+        _secrets: &'a Secrets,
+    ) -> Vec<Proposal<'a>> {
+        Vec::new()
+    }
 
     /// The rules that hold only for what this tool deploys.
     fn rules(&self) -> Vec<&'static About> {
@@ -164,6 +176,19 @@ pub(crate) fn amend(expansion: &mut Expansion, clusters: &Clusters, secrets: &Se
     TOOLS
         .iter()
         .for_each(|tool| tool.amend(expansion, clusters, secrets));
+}
+
+/// What the tools propose for these hotfixes. No two answer for the same one.
+pub(crate) fn keep<'a>(
+    hotfixes: &'a [Hotfix<'a>],
+    context: &'a SourceContext<'a>,
+    secrets: &'a Secrets,
+) -> Vec<Proposal<'a>> {
+    Vec::from_iter(
+        TOOLS
+            .iter()
+            .flat_map(|tool| tool.keep(hotfixes, context, secrets)),
+    )
 }
 
 pub(crate) fn rules() -> impl Iterator<Item = &'static About> {

@@ -189,6 +189,11 @@ impl Selection {
         TOOLS.iter().any(|tool| tool.is_from_repository(self))
     }
 
+    /// Whether apps are taken from the cluster, whose code is read only if there is a base.
+    pub(crate) fn starts_from_apps(&self) -> bool {
+        self.argocd || self.flux
+    }
+
     /// Whether a state is named, or a program that prints one.
     pub(crate) fn has_state(&self) -> bool {
         !(self.stacks.is_empty() && self.pulumi.is_empty() && self.terraform.is_empty())

@@ -36,8 +36,8 @@ const LAYERS: &[(&str, &str)] = &[
     ),
     (
         "tools",
-        "memo value secrets input diff kubernetes model runtime scratch program sift forecast \
-         cluster source",
+        "memo value secrets input edit diff kubernetes model runtime scratch program sift \
+         forecast cluster source",
     ),
     ("config", "value input kubernetes model sift source tools"),
     ("report", "value secrets input kubernetes model sift source"),
@@ -51,13 +51,17 @@ const LAYERS: &[(&str, &str)] = &[
         "value secrets input diff kubernetes model sift forecast cluster source tools config \
          report check",
     ),
+    (
+        "keep",
+        "value secrets edit diff kubernetes model scratch sift source tools report check repair",
+    ),
     ("accept", "value edit model config report repair"),
     ("github", "input report"),
     ("action", "input source tools config github"),
     (
         "cli",
         "children value secrets input edit model sift cluster source tools config report check \
-         repair accept github action",
+         repair keep accept github action",
     ),
 ];
 

@@ -31,6 +31,7 @@ mod harness;
 mod helm_records;
 mod ignore_rules;
 mod input_order;
+mod keep;
 mod kubeconfigs;
 mod layers;
 mod limits;

@@ -1,6 +1,7 @@
 //! The one place where values become text. It runs last, when every secret is known.
 
 mod code;
+mod file;
 mod known;
 mod masked;
 mod message;

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::files::read_file;
-use super::kustomization::Kustomization;
+use super::kustomization::{Kustomization, file_at};
 use super::parse::{Parsed, parse};
 use crate::kubernetes::ObjectId;
 use crate::model::{Place, Problem};
@@ -100,6 +100,8 @@ pub(super) struct Sources<'a> {
     kustomization: &'a Kustomization,
     /// By kind and name, with the outermost patch first.
     places: HashMap<(Text, Text), Vec<Place>>,
+    /// Its own file or, in a folder that has none, those of the kustomizations in there.
+    outermost: Vec<Place>,
 }
 
 impl<'a> Sources<'a> {
@@ -118,9 +120,21 @@ impl<'a> Sources<'a> {
                     .push(manifest.place_in(&file));
             }
         }
+        let Kustomization {
+            folder, own_files, ..
+        } = kustomization;
+        let is_inside = |file: &&PathBuf| {
+            let way = file.strip_prefix(folder);
+            way.is_ok_and(|way| way.iter().all(|part| part != ".."))
+        };
+        let outermost = match file_at(folder) {
+            Some(_) => Vec::from_iter(own_files.first()),
+            None => own_files.iter().filter(is_inside).collect(),
+        };
         Self {
             kustomization,
             places,
+            outermost: outermost.into_iter().map(|it| place_of_whole(it)).collect(),
         }
     }
 
@@ -128,10 +142,7 @@ impl<'a> Sources<'a> {
     pub(super) fn places_of(&self, id: &ObjectId) -> Vec<Place> {
         const MOST_PLACES: usize = 16;
         let Kustomization {
-            prefixes,
-            suffixes,
-            own_files,
-            ..
+            prefixes, suffixes, ..
         } = self.kustomization;
         let mut names = vec![id.name.as_str()];
         for prefix in prefixes {
@@ -151,16 +162,19 @@ impl<'a> Sources<'a> {
         let found = names
             .into_iter()
             .filter_map(|name| self.places.get(&(id.kind.name.clone(), name.into())));
-        let own = own_files.first().map(|file| Place {
-            file: file.as_path().into(),
-            line: 1,
-            route: None,
-        });
         found
             .flatten()
             .take(MOST_PLACES)
             .cloned()
-            .chain(own)
+            .chain(self.outermost.iter().cloned())
             .collect()
+    }
+}
+
+pub(super) fn place_of_whole(kustomization: &Path) -> Place {
+    Place {
+        file: kustomization.into(),
+        line: 1,
+        route: None,
     }
 }

@@ -4,6 +4,7 @@ mod command;
 mod deployer;
 mod encrypted;
 mod files;
+mod keep;
 mod kustomization;
 mod kustomize;
 mod membership;
@@ -21,8 +22,10 @@ use anyhow::Result;
 use super::command::{Grammar, Invocation};
 use super::{Selection, Tool, describe_files};
 use crate::input::name_of;
+use crate::secrets::Secrets;
 use crate::sift::About;
-use crate::source::{Base, FileSource, Roots};
+use crate::source::{Base, FileSource, Roots, SourceContext};
+use crate::tools::{Hotfix, Proposal};
 
 use command::Applied;
 pub(crate) use deployer::Applier;
@@ -73,6 +76,15 @@ impl Tool for Manifests {
         if !selection.base_manifests.is_empty() {
             roots.base = Base::Files(sources_at(&selection.base_manifests));
         }
+    }
+
+    fn keep<'a>(
+        &self,
+        hotfixes: &'a [Hotfix<'a>],
+        _: &'a SourceContext<'a>,
+        _: &'a Secrets,
+    ) -> Vec<Proposal<'a>> {
+        keep::propose(hotfixes)
     }
 
     fn rules(&self) -> Vec<&'static About> {

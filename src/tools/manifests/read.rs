@@ -1,5 +1,6 @@
 //! The objects at one path: a file, a folder or a kustomization.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -69,11 +70,15 @@ impl Source for ManifestsAt {
         let has_kustomization = !kustomizations.is_empty();
         found.may_reach_any_file = has_kustomization;
         let can_build = has_kustomization && kustomize::find_program(context.runtime).is_some();
+        let mut listed_in = HashMap::new();
         for kustomization in kustomizations {
             found.files.extend(kustomization.files().cloned());
             if can_build || kustomization.needs_building {
                 found.more.push(Box::new(kustomization));
             } else {
+                let own = kustomize::place_of_whole(&kustomization.own_files[0]);
+                let listed = kustomization.manifests.iter();
+                listed_in.extend(listed.map(|file| (file.clone(), own.clone())));
                 files.extend(kustomization.manifests);
             }
         }
@@ -81,8 +86,10 @@ impl Source for ManifestsAt {
         let facts = Applier::facts(None);
         let parsed = files.par_iter().map(|file| read_file(file, file != path));
         for (file, parsed) in files.iter().zip(parsed.collect::<Vec<_>>()) {
-            let file: Arc<Path> = file.as_path().into();
-            let places_of = |manifest: &Manifest| vec![manifest.place_in(&file)];
+            let (list, file) = (listed_in.get(file), Arc::from(file.as_path()));
+            let places_of = |manifest: &Manifest| {
+                Vec::from_iter([manifest.place_in(&file)].into_iter().chain(list.cloned()))
+            };
             declare(parsed?, &facts, places_of, &mut found);
         }
         found.files.extend(files);
