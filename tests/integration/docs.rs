@@ -197,6 +197,22 @@ fn every_configuration_that_a_page_shows_is_valid() {
 }
 
 #[test]
+fn the_spec_that_the_manual_shows_is_valid() {
+    let shown = blocks(Path::new("docs/sources/helm.md"), "yaml");
+    let spec = shown.iter().find(|it| it.starts_with("releases:"));
+    let mut workspace = Workspace::new();
+    workspace.write("releases.yaml", spec.unwrap());
+    for values in ["base.yaml", "prod.yaml"] {
+        workspace.write(values, "replicas: 1");
+    }
+    workspace.set_env("CHARTS_PASSWORD", "opensesame");
+    workspace.set_env("TAG", "1.4");
+    // With no cluster and no Helm, a check gets no further than reading its sources.
+    workspace.set_env("PATH", "");
+    workspace.check("--spec releases.yaml").run().assert_exit(3);
+}
+
+#[test]
 fn the_published_schemas_are_the_real_ones() {
     for format in ["config", "spec", "report"] {
         assert_generated(

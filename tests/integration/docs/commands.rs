@@ -47,7 +47,9 @@ fn every_command_that_a_page_shows_can_look() {
         for command in script.lines() {
             let outcome = sandbox.try_sh(command);
             let has_found_drift = command.contains("driftsift check") && outcome.code == Some(1);
-            if outcome.code != Some(0) && !has_found_drift {
+            // Drift decides the exit code, whatever else could not be looked at.
+            let has_looked = !outcome.stdout.contains("driftsift could not look");
+            if !has_looked || outcome.code != Some(0) && !has_found_drift {
                 let (code, output) = (outcome.code, outcome.stdout + &outcome.stderr);
                 failures.push(format!("{command}\nexits with {code:?}:\n{output}"));
             }
