@@ -1,5 +1,5 @@
 //! Finds real drift between a Kubernetes cluster and what deploys to it. The command line is the
-//! interface; `docs/architecture.md` is the map.
+//! interface; `docs/internals/architecture.md` is the map.
 
 mod accept;
 mod action;

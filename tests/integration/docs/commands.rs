@@ -8,9 +8,10 @@ use crate::support::tools;
 /// Sets up the release `shop/web`, and something small for each other tool.
 const STORY: &str = include_str!("story.sh");
 
-/// Each block starts from the committed files, and from the same hotfix.
+/// Each block starts from the committed files, and from the same hotfixes.
 const HOTFIX: &str = "git checkout -q . && git clean -qf
-    kubectl set image -n shop deployment/web web=example.com/web:1.4-hotfix";
+    kubectl set image -n shop deployment/web web=example.com/web:1.4-hotfix
+    kubectl patch -n shop configmap overlaid -p 'data: {level: debug}'";
 
 /// The first command of the recipe that `examples.rs` runs as a whole.
 const RECIPE: &str = "kubectl create serviceaccount";
