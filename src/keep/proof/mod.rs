@@ -4,10 +4,11 @@
 //! wished, its proposal goes on to its next way. Where something else has moved, the proposals are
 //! halved until the one that did it stands alone.
 
+mod objection;
 mod verdict;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -20,6 +21,7 @@ use crate::edit::Draft;
 use crate::model::Problem;
 use crate::source::Checkout;
 use crate::tools::{Proposal, Way};
+use objection::Objector;
 use verdict::{Baseline, Verdict};
 
 /// The way that each proposal is tried with, by their positions. Edits are made in this order.
@@ -169,34 +171,14 @@ impl<'a> Proof<'a> {
     /// The edits, or else the ways that are closed.
     fn draft(&self, ways: &Ways) -> Result<Result<Draft, Verdict>> {
         let (mut draft, mut wrong) = (Draft::inside(&self.root)?, BTreeMap::new());
-        let (redactor, checkout) = (self.keep.redactor(), Checkout::around_here());
+        let mut objector = Objector::new(self.keep.redactor());
         for (&proposal, &way) in ways {
             let mut next = draft.clone();
             let made = (self.way(proposal, way).edit)(&mut next).map_err(Problem::from);
             let wished = (self.proposals[proposal].hotfixes.iter())
                 .filter_map(|&number| self.wishes[number].hotfix(number, &[]).value);
             let shown = String::from_iter(wished.map(|value| value.expose().to_string()));
-            // A tool may copy a whole list in order to add to it.
-            let leaks = |(_, old, new): (_, &str, &str)| redactor.adds_a_secret(old, new, &shown);
-            let is_ignored = |(file, ..): (&Path, _, _)| {
-                (checkout.as_ref())
-                    .is_some_and(|it| it.ignores(file))
-                    .then(|| {
-                        let name = file.strip_prefix(&self.root).unwrap_or(file).display();
-                        Problem::new(
-                            format!("git ignores {name}, so an edit there would not last"),
-                            "",
-                        )
-                    })
-            };
-            let ignored = || edited(&draft, &next).find_map(is_ignored);
-            let problem = made.err().or_else(ignored).or_else(|| {
-                let cause = "the edit would copy a secret into a file";
-                edited(&draft, &next)
-                    .any(leaks)
-                    .then(|| Problem::new(cause, ""))
-            });
-            match problem {
+            match made.err().or_else(|| objector.to(&draft, &next, &shown)) {
                 Some(problem) => drop(wrong.insert(proposal, problem)),
                 None => draft = next,
             }
@@ -247,21 +229,6 @@ impl<'a> Proof<'a> {
             })
         })
     }
-}
-
-/// Each file that the later draft has otherwise, with both its texts.
-fn edited<'d>(
-    earlier: &'d Draft,
-    later: &'d Draft,
-) -> impl Iterator<Item = (&'d Path, &'d str, &'d str)> {
-    later.changes().filter_map(|(file, change)| {
-        let same = earlier.changes().find(|(other, _)| *other == file);
-        let old = same
-            .map(|(_, it)| it.after())
-            .or(change.before())
-            .unwrap_or_default();
-        (old != change.after()).then_some((file, old, change.after()))
-    })
 }
 
 /// Outside a repository, the working folder stands for it.

@@ -40,5 +40,12 @@ then: |
   driftsift keep --argocd --namespace $NS --yes
   [[ $(git status --porcelain) == ' M web/settings.yaml' ]]
   driftsift keep --argocd --namespace $NS | grep 'In the code already' >/dev/null
-  kubectl apply -f web
+  kubectl apply --field-manager argocd-controller -f web
   is '${LEVEL}' configmap/web '{.data.level}'
+  # The same, where the Application is among the manifests.
+  echo "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: web},
+    spec: $(kubectl get application web -o jsonpath={.spec})}" >app.yaml
+  commit kept
+  kubectl patch configmap web -p '{"data": {"level": "trace"}}'
+  driftsift keep --manifests app.yaml --yes
+  grep -q trace web/settings.yaml
