@@ -515,6 +515,9 @@ fn a_public_chart_is_kept_for_as_long_as_the_index_has_its_digest() {
 
     assert_eq!(pulls_for("1.2.0", UNTRUSTED), 1);
     assert!(!sandbox.path(CACHE).exists(), "an untrusted run wrote");
+    let from_environment = sandbox.check(SPEC).env("CHARTS", server.url());
+    assert_upgrades_to(&from_environment.report(), "1.2.0");
+    assert!(!sandbox.path(CACHE).exists(), "the URL may be a secret");
     assert_eq!(
         ["", "", UNTRUSTED].map(|it| pulls_for("1.2.0", it)),
         [1, 0, 0]

@@ -9,23 +9,22 @@ use crate::support::workspace::Workspace;
 
 const RELEASES: [&str; 3] = ["red", "green", "blue"];
 
-/// Each release shows other inputs, so that no render of one can speak for the rest.
+/// All releases render alike, but from other inputs, so that an edit shows in only one of them.
 const TEMPLATE: &str = r#"apiVersion: v1
 kind: ConfigMap
 metadata: {name: {{ .Release.Name }}}
 data:
   level: {{ .Values.level | quote }}
   size: {{ .Values.size | quote }}
-{{- if eq .Release.Name "red" }}
-  text: plain
-  app: {{ .Chart.AppVersion }}
-{{- else if eq .Release.Name "green" }}
-  helper: {{ include "shop.helper" . }}
-  default: {{ .Values.region }}
-{{- else }}
-  file: {{ .Files.Get "files/motd" | quote }}
-  count: {{ len (.Files.Glob "files/*") | quote }}
-{{- end }}
+{{- $red := eq .Release.Name "red" }}
+{{- $green := eq .Release.Name "green" }}
+{{- $blue := eq .Release.Name "blue" }}
+  text: {{ ternary "plain" "plain" $red }}
+  app: {{ ternary .Chart.AppVersion "maple" $red }}
+  helper: {{ ternary (include "shop.helper" .) "helped" $green }}
+  default: {{ ternary .Values.region "east" $green }}
+  file: {{ ternary (.Files.Get "files/motd") "welcome" $blue }}
+  count: {{ ternary (len (.Files.Glob "files/*")) 1 $blue | quote }}
 "#;
 
 const HOOK: &str = r#"{{- if eq .Release.Name "blue" }}
@@ -172,9 +171,9 @@ fn so_is_an_edit_to_a_subchart_which_no_record_holds() {
 #[test]
 fn so_is_another_answer_to_a_lookup() {
     let sandbox = deployed("helm", |sandbox| {
-        let lookup = r#"{{ (lookup "v1" "ConfigMap" .Release.Namespace "facts").data.zone }}"#;
-        sandbox.replace("chart/templates/map.yaml", "plain", lookup);
-        sandbox.sh("kubectl create configmap facts --from-literal zone=north");
+        let lookup = r#"(lookup "v1" "ConfigMap" .Release.Namespace "facts").data.zone"#;
+        sandbox.replace("chart/templates/map.yaml", ".Values.region", lookup);
+        sandbox.sh("kubectl create configmap facts --from-literal zone=east");
     });
     let edit = r#"kubectl patch configmap facts -p "{\"data\": {\"zone\": \"$word\"}}""#;
     edit_at_random(&sandbox, 3, &[edit]);
@@ -192,7 +191,7 @@ fn so_is_a_deploy_that_differed_in_what_helm_does_not_record() {
         ))
     };
     sandbox.write_script("stamp", "sed s/info/stamped/");
-    sandbox.write_script("trim", "grep -v -e '^#' -e size");
+    sandbox.write_script("trim", "sed /size:/d");
     for (name, flags) in [
         ("blue", "--post-renderer ./stamp"),
         ("green", "--post-renderer ./trim"),
@@ -204,6 +203,28 @@ fn so_is_a_deploy_that_differed_in_what_helm_does_not_record() {
     sandbox.write("red.yaml", "{level: info, limit: 5}");
     upgrade("red", "--set limit=5");
     assert_seen_as_if_rendered(&sandbox, "an integer");
+}
+
+#[test]
+fn so_is_a_value_that_was_deployed_past_the_schema() {
+    let sandbox = deployed("helm", |sandbox| {
+        let schema = r#"{"properties": {"level": {"const": "info"}}}"#;
+        sandbox.write("chart/values.schema.json", schema);
+    });
+    sandbox.replace("blue.yaml", "info", "trace");
+    sandbox.sh("helm upgrade blue ./chart -f blue.yaml --skip-schema-validation");
+    assert_seen_as_if_rendered(&sandbox, "no schema");
+}
+
+#[test]
+fn releases_that_differ_only_in_texts_share_a_render() {
+    let sandbox = deployed("helm", |sandbox| {
+        sandbox.sh("rm chart/values.schema.json");
+        sandbox.replace("blue.yaml", "info", "trace");
+    });
+    let (report, renders) = counted(&sandbox, SPEC);
+    report.assert_clean();
+    assert_eq!(renders, 1);
 }
 
 /// Has the habits of a library chart: it walks a map's keys, and has a password that nobody asks for.

@@ -117,7 +117,12 @@ impl Kustomization {
 
     /// A hash of all that a build reads, wherever the files lie. None if it may read any.
     pub(super) fn fingerprint(&self) -> Option<Vec<u8>> {
-        self.open_folders.is_empty().then_some(())?;
+        // kustomize refuses a folder that has two kustomization files, of which we read one.
+        let has_twin = |file: &PathBuf| {
+            let names = FILE_NAMES.iter();
+            names.filter(|it| file.with_file_name(it).exists()).count() > 1
+        };
+        (self.open_folders.is_empty() && !self.own_files.iter().any(has_twin)).then_some(())?;
         let mut all = Context::new(&SHA256);
         for file in self.files() {
             let name = file.strip_prefix(&self.folder).unwrap_or(file).as_os_str();

@@ -142,4 +142,9 @@ fn what_the_branch_leaves_alone_is_built_once_for_it_and_the_base() {
     workspace.replace("apps/base/settings.yaml", "info", "debug");
     let (report, builds) = check();
     assert_eq!((report.findings.len(), builds), (3, 4), "{report}");
+
+    workspace.replace("apps/base/settings.yaml", "debug", "info");
+    workspace.write("apps/test/kustomization.yml", "resources: []");
+    let twins = workspace.check("--manifests apps/test --base-ref main --offline");
+    twins.run().assert_refused("multiple kustomization files");
 }

@@ -15,7 +15,7 @@ use crate::value::{FieldPath, Text, Value};
 
 const RECORD_LIMIT: usize = 64 * MIB;
 /// Go prints a float from here on as `1e+06`.
-pub(super) const SMALLEST_WITH_EXPONENT: u64 = 1_000_000;
+const SMALLEST_WITH_EXPONENT: u64 = 1_000_000;
 
 #[derive(Deserialize)]
 pub(crate) struct Record {

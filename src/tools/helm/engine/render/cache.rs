@@ -12,6 +12,7 @@ use std::time::{Duration, SystemTime};
 use ring::digest::{SHA256, digest};
 
 use crate::input::{self, STREAM_LIMIT, read_limited};
+use crate::secrets::SHORTEST_IN_WORD;
 use crate::source::Trust;
 use crate::value::{Text, Value};
 
@@ -82,6 +83,23 @@ impl Cache {
     }
 }
 
+/// Whether nothing in a URL may be what grants access. Some hosts take a token as a part of the
+/// path, and pipelines hand such things over in the environment.
+pub(super) fn is_open_to_all(url: &str) -> bool {
+    let Some(("http" | "https", address)) = url.split_once("://") else {
+        return false;
+    };
+    let may_be_token = |word: &str| {
+        let has = |test: fn(&u8) -> bool| word.as_bytes().iter().any(test);
+        word.len() >= SHORTEST_IN_WORD && (has(u8::is_ascii_uppercase) || has(u8::is_ascii_digit))
+    };
+    let path = address.split_once('/').unwrap_or_default().1;
+    let mut values = std::env::vars_os().filter_map(|(_, value)| value.into_string().ok());
+    !address.contains(['@', '?'])
+        && !(path.split(|it: char| !it.is_ascii_alphanumeric())).any(may_be_token)
+        && !values.any(|value| value.len() >= SHORTEST_IN_WORD && url.contains(&value))
+}
+
 /// In hexadecimal, and so safe as a file's name.
 #[derive(PartialEq, Eq)]
 pub(super) struct Digest(String);
@@ -103,7 +121,10 @@ impl Digest {
 /// What a repository's index says of each chart's versions.
 /// <https://helm.sh/docs/topics/chart_repository/#the-index-file>
 #[derive(Default)]
-pub(super) struct Digests(HashMap<(Text, Text), Option<Digest>>);
+pub(super) struct Digests(HashMap<(Text, Text), Option<Archive>>);
+
+/// Its digest and its URLs.
+type Archive = (Digest, Vec<Text>);
 
 impl Digests {
     pub(super) fn in_index(file: &Path) -> Self {
@@ -117,7 +138,13 @@ impl Digests {
                 // Which of two entries for one version counts is Helm's to say.
                 (digests.entry((chart.clone(), version.into())))
                     .and_modify(|digest| *digest = None)
-                    .or_insert_with(|| Digest::parse(entry.str_at(&["digest"])?));
+                    .or_insert_with(|| {
+                        let urls = entry
+                            .items_at(&["urls"])
+                            .iter()
+                            .filter_map(Value::scalar_text);
+                        Some((Digest::parse(entry.str_at(&["digest"])?)?, urls.collect()))
+                    });
             }
         }
         Self(digests)
@@ -125,6 +152,29 @@ impl Digests {
 
     /// Helm prefers a version that is spelt just as asked to any that a range would give.
     pub(super) fn of(&self, chart: &str, version: &str) -> Option<&Digest> {
-        self.0.get(&(chart.into(), version.into()))?.as_ref()
+        let (digest, urls) = self.0.get(&(chart.into(), version.into()))?.as_ref()?;
+        // An index that is open to all may point at a registry or a link that is not.
+        let is_open = |url: &Text| !url.contains([':', '?']) || is_open_to_all(url);
+        urls.iter().all(is_open).then_some(digest)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_url_that_may_grant_access_is_not_open() {
+        assert!(is_open_to_all(
+            "https://charts.example.com/stable/shop-1.2.0.tgz"
+        ));
+        for url in [
+            "https://charts.example.com/Xk29fLq0Zr/helm",
+            "https://token@charts.example.com",
+            "https://charts.example.com/shop.tgz?signature=a",
+            "oci://registry.example.com/shop",
+        ] {
+            assert!(!is_open_to_all(url), "{url}");
+        }
     }
 }

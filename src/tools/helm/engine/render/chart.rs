@@ -1,7 +1,7 @@
 //! A chart that is ready to render, with its dependencies in place.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 
@@ -10,7 +10,6 @@ use super::files::Files;
 use super::habits::Habits;
 use super::helm::Helm;
 use super::perturb::Traits;
-use super::repeat::Witness;
 use super::variant::{Variant, is_template};
 use crate::memo::Memo;
 use crate::model::Problem;
@@ -33,8 +32,8 @@ pub(crate) struct Chart {
     pub(super) files: Files,
     pub(super) copies: Memo<Variant, Result<PathBuf, Problem>>,
     pub(super) habits: OnceLock<Habits>,
-    /// By the versions of Helm and of Kubernetes.
-    pub(super) witnesses: Memo<(u32, Option<String>), Option<Arc<Witness>>>,
+    /// For each group of its releases, whether one has rendered as it is recorded.
+    pub(super) witnesses: Memo<Vec<u8>, bool>,
 }
 
 impl Chart {

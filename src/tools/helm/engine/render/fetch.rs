@@ -8,7 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use serde_json::{Value as Json, json};
 
-use super::cache::{Cache, Digests};
+use super::cache::{Cache, Digests, is_open_to_all};
 use super::helm::Helm;
 use crate::input;
 use crate::memo::Memo;
@@ -195,8 +195,7 @@ impl Location {
     /// The version to keep it under between runs. Others may read the cache, so a chart that takes
     /// credentials stays out, as does one whose signature is to be checked.
     fn version_to_keep(&self) -> Option<&str> {
-        let is_open = |url: &str| url.starts_with("http") && !url.contains(['@', '?']);
-        let is_public = self.repository.as_deref().is_some_and(is_open)
+        let is_public = self.repository.as_deref().is_some_and(is_open_to_all)
             && self.login.is_none()
             && self.tls_files.iter().all(|(flag, _)| *flag == "--ca-file");
         let is_exact = |it: &&str| VersionRange::parse(it).is_some_and(|range| !range.is_open());
@@ -356,13 +355,12 @@ impl Pull<'_> {
             cause: self.failure().cause,
             ..problem
         })?;
-        let cache = fetched.cache.as_ref().zip(location.version_to_keep());
-        let kept = cache.and_then(|(cache, version)| {
-            let read = || Arc::new(Digests::in_index(&home.join("cache/charts-index.yaml")));
-            let digests = fetched.digests.get(home.clone(), read);
-            cache.get(digests.of(&location.chart, version)?)
-        });
-        if let Some(archive) = kept {
+        let read = || Arc::new(Digests::in_index(&home.join("cache/charts-index.yaml")));
+        let version = location.version_to_keep();
+        let index = version.map(|version| (fetched.digests.get(home.clone(), read), version));
+        let digest = (index.as_ref()).and_then(|(index, it)| index.of(&location.chart, it));
+        let cache = fetched.cache.as_ref().zip(digest);
+        if let Some(archive) = cache.and_then(|(cache, digest)| cache.get(digest)) {
             return std::fs::write(self.folder.join("chart.tgz"), archive).map_err(cannot_write);
         }
         self.pull(&format!("charts/{}", location.chart), |command| {

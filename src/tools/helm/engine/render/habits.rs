@@ -1,11 +1,9 @@
 //! What a render may depend on besides the chart and its values. Renders are saved on the word of
 //! this, so it errs towards "may", where `Traits` says what is worth an extra render.
 
-use std::collections::HashSet;
-
 use super::actions::{Kind, Token, actions};
 use super::perturb::is_volatile;
-use crate::value::{Text, Value};
+use crate::value::Value;
 
 /// Whether a render calls something that is random, or reads the clock or the revision.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,16 +23,20 @@ pub(super) struct Habits {
     pub lists_keys: bool,
     /// Whether it asks about the cluster, the operation or the machine.
     pub reads_surroundings: bool,
-    /// The names of the fields that it does more with than to print them.
-    computes_with: HashSet<Text>,
 }
 
-const SURROUNDINGS: [&str; 15] = [
+const SURROUNDINGS: [&str; 7] = [
     "lookup",
     "Capabilities",
     "IsInstall",
     "IsUpgrade",
     "getHostByName",
+    "toDate",
+    "mustToDate",
+];
+
+/// These read the clock, always or when they are given something that is no time.
+const CLOCKS: [&str; 7] = [
     "ago",
     "durationRound",
     "date",
@@ -42,22 +44,7 @@ const SURROUNDINGS: [&str; 15] = [
     "date_in_zone",
     "htmlDate",
     "htmlDateInZone",
-    "toDate",
-    "mustToDate",
-    "unixEpoch",
 ];
-
-/// These treat a small integer and the equal float alike.
-const PRINTING: [&str; 19] = [
-    "if", "else", "with", "not", "and", "or", "default", "required", "quote", "squote", "toString",
-    "toYaml", "toJson", "int", "int64", "indent", "nindent", "true", "false",
-];
-
-/// An open block.
-struct Block<'a> {
-    /// The fields that `.` may stand for inside it; none if it leaves `.` as it is.
-    dot: Option<Vec<&'a str>>,
-}
 
 impl Habits {
     /// A chart may execute its values as templates.
@@ -69,17 +56,15 @@ impl Habits {
         habits
     }
 
-    /// Whether it may tell an integer from a float in the values under this key.
-    pub(super) fn computes_with(&self, key: &str) -> bool {
-        self.computes_with.contains(key)
-    }
-
     /// `is_template` says that Helm executes the text itself, so that it can be rewritten.
     pub(super) fn add(&mut self, text: &str, is_template: bool) {
-        let mut blocks: Vec<Block<'_>> = Vec::new();
+        // For each open block, whether it gives `.` another meaning.
+        let mut blocks: Vec<bool> = Vec::new();
+        let mut roots = vec!["$"];
         for action in actions(text) {
             let has = |word: &str| action.iter().any(|token| token.text == word);
-            let dot = blocks.iter().rev().find_map(|block| block.dot.as_ref());
+            let is_root =
+                |text: &str| roots.contains(&text) || text == "." && !blocks.contains(&true);
             let mut chance = Chance::Never;
             for (at, token) in action.iter().enumerate() {
                 let is_unordered = || !has("sortAlpha");
@@ -95,11 +80,17 @@ impl Habits {
                             Chance::Presumed
                         });
                     }
-                    (Kind::Word, _) if prints_the_release(&action, at, dot.is_none()) => {
+                    (Kind::Word, word)
+                        if CLOCKS.contains(&word) && !has("now")
+                            || word.ends_with(".Release")
+                            || is_root(word) && is_printed_whole(&action, at) =>
+                    {
                         chance = Chance::Presumed;
                     }
-                    (Kind::Literal, _) if name_of(token) == "Revision" => chance = Chance::Presumed,
-                    (Kind::Literal, _) => self.add(&name_of(token).replace("\\\"", "\""), false),
+                    (Kind::Literal, _) if content_of(token) == "Revision" => {
+                        chance = Chance::Presumed
+                    }
+                    (Kind::Literal, _) => self.add(&content_of(token).replace("\\\"", "\""), false),
                     _ => {}
                 }
                 let mut parts = token.text.trim_matches(['"', '`']).split('.');
@@ -108,63 +99,37 @@ impl Habits {
             }
             self.chance = self.chance.max(chance);
 
-            let mut names = Vec::from_iter(action.iter().map(name_of));
-            names.extend(dot.filter(|_| has(".")).into_iter().flatten());
-            if !action.iter().all(only_prints) {
-                self.computes_with.extend(names.iter().map(Text::new));
-            }
-            match action.first().map(|token| token.text) {
-                Some("if") => blocks.push(Block { dot: None }),
-                Some("with" | "range" | "define" | "block") => {
-                    blocks.push(Block { dot: Some(names) });
+            match action[..] {
+                [variable, value] if variable.text.starts_with('$') && is_root(value.text) => {
+                    roots.push(variable.text);
                 }
-                Some("else") if has("with") => {
-                    if let Some(block) = blocks.last_mut() {
-                        block.dot.get_or_insert_default().extend(names);
-                    }
-                }
-                Some("end") => drop(blocks.pop()),
-                _ => {}
+                [first, ..] => match first.text {
+                    "if" => blocks.push(false),
+                    "with" | "range" | "define" | "block" => blocks.push(true),
+                    "end" => drop(blocks.pop()),
+                    _ => {}
+                },
+                [] => {}
             }
         }
     }
 }
 
-/// The last field of a chain, or what a string holds.
-fn name_of<'a>(token: &Token<'a>) -> &'a str {
-    match token.kind {
-        Kind::Literal => token.text.get(1..token.text.len() - 1),
-        _ => token.text.rsplit('.').next(),
-    }
-    .unwrap_or_default()
+/// What a literal holds.
+fn content_of<'a>(token: &Token<'a>) -> &'a str {
+    (token.text.get(1..token.text.len() - 1)).unwrap_or_default()
 }
 
-/// A bare variable may be being assigned, and what becomes of it is not followed.
-fn only_prints(token: &Token<'_>) -> bool {
-    token.kind != Kind::Word
-        || token.text.contains('.')
-        || token.text.starts_with(|it: char| it.is_ascii_digit())
-        || PRINTING.contains(&token.text)
-}
-
-/// Whether this token is the release or all that a template is given, and goes out whole, with the
-/// revision in it.
-fn prints_the_release(action: &[Token<'_>], at: usize, is_dot_the_root: bool) -> bool {
-    let text = action[at].text;
-    let is_whole = text == "$" || text == "." && is_dot_the_root || text.ends_with(".Release");
+/// Whether all that this token holds goes out. All that a template is given has the revision in it.
+fn is_printed_whole(action: &[Token<'_>], at: usize) -> bool {
     let takes_all = |token: &Token<'_>| {
-        ["Yaml", "Json", "Toml"]
-            .iter()
-            .any(|it| token.text.contains(it))
+        (["Yaml", "Json", "Toml"].iter()).any(|it| token.text.contains(it))
             || matches!(token.text, "range" | "toString" | "print" | "quote")
     };
-    let before = at.checked_sub(1).map(|before| &action[before]);
-    let begins_a_command = before.is_none_or(|it| it.kind == Kind::Open);
-    is_whole
-        && (action.len() == 1
-            || before.is_some_and(takes_all)
-            || text.ends_with(".Release") && action.iter().any(takes_all)
-            || begins_a_command && action.get(at + 2).is_some_and(takes_all))
+    match at.checked_sub(1).map(|before| &action[before]) {
+        Some(before) if before.kind != Kind::Open => takes_all(before),
+        _ => action.len() == 1 || action.get(at + 2).is_some_and(takes_all),
+    }
 }
 
 #[cfg(test)]
@@ -182,6 +147,10 @@ mod tests {
         for text in [
             "{{ uuidv4 }}",
             "{{ now.Unix }}",
+            r#"{{ date "150405" .Release.Time }}"#,
+            "{{ ago .Values.since }}",
+            "{{ $release := .Release }}{{ toJson $release }}",
+            "{{ $all := . }}{{ with .Values }}{{ toJson $all }}{{ end }}",
             r#"{{ if .a }}{{ tpl "{{ print \"x\" now }}" . }}{{ end }}"#,
             r#"{{ index .Release "Revision" }}"#,
             "{{ .Release | toJson | sha256sum }}",
@@ -202,16 +171,5 @@ mod tests {
         );
         assert_eq!(habits.chance, Chance::Never);
         assert!(!habits.lists_keys && !habits.reads_surroundings);
-    }
-
-    #[test]
-    fn tells_the_values_that_are_only_printed() {
-        let habits = of(
-            r#"{{ .Values.a | default 1 | quote }} {{ printf "%d" .Values.x.b }}
-            {{ $c := .Values.c }} {{ with .Values.d }}{{ toYaml . }}{{ end }}
-            {{ with .Values.e }}{{ if eq . 1 }}{{ end }}{{ end }}"#,
-        );
-        let computed = ["a", "x", "b", "c", "d", "e"].map(|key| habits.computes_with(key));
-        assert_eq!(computed, [false, false, true, true, false, true]);
     }
 }
