@@ -178,7 +178,10 @@ impl<'a> Proof<'a> {
             let wished = (self.proposals[proposal].hotfixes.iter())
                 .filter_map(|&number| self.wishes[number].hotfix(number, &[]).value);
             let shown = String::from_iter(wished.map(|value| value.expose().to_string()));
-            match made.err().or_else(|| objector.to(&draft, &next, &shown)) {
+            match made
+                .err()
+                .or_else(|| objector.against(&draft, &next, &shown))
+            {
                 Some(problem) => drop(wrong.insert(proposal, problem)),
                 None => draft = next,
             }

@@ -25,8 +25,13 @@ impl Objector {
         }
     }
 
-    /// To what leads from one draft to the next. `shown` has the values that it is meant to write.
-    pub(super) fn to(&mut self, earlier: &Draft, later: &Draft, shown: &str) -> Option<Problem> {
+    /// The edit is what leads from one draft to the next. `shown` has the values that it is meant to write.
+    pub(super) fn against(
+        &mut self,
+        earlier: &Draft,
+        later: &Draft,
+        shown: &str,
+    ) -> Option<Problem> {
         let cause = later.changes().find_map(|(file, change)| {
             let same = earlier.changes().find(|(other, _)| *other == file);
             let old = same.map(|(_, it)| it.after()).or(change.before());
@@ -37,12 +42,12 @@ impl Objector {
             // A tool may copy a whole list in order to add to it.
             let leaks = self.redactor.adds_a_secret(old, new, shown);
             let leak = leaks.then(|| "the edit would copy a secret into a file".to_owned());
-            leak.or_else(|| self.to_editing(file))
+            leak.or_else(|| self.against_editing(file))
         });
         cause.map(|cause| Problem::new(cause, ""))
     }
 
-    fn to_editing(&mut self, file: &Path) -> Option<String> {
+    fn against_editing(&mut self, file: &Path) -> Option<String> {
         let checkout = self.checkout.as_ref()?;
         let known = self.ignored.entry(file.to_owned());
         let name = file.strip_prefix(checkout.root()).unwrap_or(file).display();
