@@ -32,6 +32,7 @@ mod helm_records;
 mod ignore_rules;
 mod input_order;
 mod keep;
+mod keep_values;
 mod kubeconfigs;
 mod layers;
 mod limits;

@@ -157,7 +157,10 @@ fn declare(deploy: &Arc<Deploy>, objects: Vec<Object>, found: &mut Declarations)
     let facts = Arc::new(deploy.facts());
     for object in objects {
         (deploy.shared.draws).note(&object.id.name, &object.body, &object.again);
-        let deployer = RenderedObject::new(deploy, object.again, object.has_volatile_name);
+        let deployer = RenderedObject {
+            release: object.release,
+            ..RenderedObject::new(deploy, object.again, object.has_volatile_name)
+        };
         declare_rendered(
             object.id,
             object.body,

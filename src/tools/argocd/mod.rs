@@ -32,7 +32,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Selection, Tool};
+use super::helm::engine::keep::Keeping;
+use super::{Hotfix, Proposal, Selection, Tool};
 use crate::cluster::{Cluster, Clusters};
 use crate::kubernetes::ObjectId;
 use crate::model::Provider;
@@ -73,6 +74,15 @@ impl Tool for ArgoCd {
 
     fn amend(&self, expansion: &mut Expansion, clusters: &Clusters, _: &Secrets) {
         deployed::amend(expansion, &clusters.main);
+    }
+
+    fn keep<'a>(
+        &self,
+        hotfixes: &'a [Hotfix<'a>],
+        context: &'a SourceContext<'a>,
+        secrets: &'a Secrets,
+    ) -> Vec<Proposal<'a>> {
+        render::keep::propose(hotfixes, &Keeping::new(context, secrets))
     }
 
     fn rules(&self) -> Vec<&'static About> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::deployer::{self, is_argo_cd};
 use super::ignore::IgnoreRule;
-use super::render::Shared;
+use super::render::{Release, Shared};
 use super::rules;
 use super::status::Standing;
 use super::sync::Options;
@@ -51,6 +51,8 @@ impl Deploy {
 pub(super) struct RenderedObject {
     pub deploy: Arc<Deploy>,
     pub renders: Renders,
+    /// The chart and the values that made it, if it is from a chart.
+    pub release: Option<Arc<Release>>,
     /// The rest is filled in from the cluster, if there is one.
     pub ignored_managers: Vec<Text>,
     /// Whether its record is the copy that Argo CD left on it.
@@ -74,6 +76,7 @@ impl RenderedObject {
                 past: Past::Rendered,
                 ..Renders::default()
             },
+            release: None,
             ignored_managers: Vec::new(),
             has_own_record: false,
             standing: None,

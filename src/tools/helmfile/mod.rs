@@ -11,6 +11,7 @@ mod arguments;
 mod call;
 mod cli;
 mod command;
+mod layers;
 mod lines;
 mod per_run;
 mod references;
@@ -164,6 +165,10 @@ fn read(cli: &Cli<'_>, secrets: &Secrets, outcome: &mut Outcome) -> Result<Vec<R
                 .map(|it| Value::Map(it.options.clone()).into());
             let folder = made.map(|call| &*call.folder);
             let place = lines.find(&listed.name, folder);
+            if let (Some(folder), Some(place), Some(upgrade)) = (folder, &place, &upgrade) {
+                let entry = layers::Entry::new(listed, &place.file, folder, upgrade);
+                release.layers = Some(Box::new(move || entry.layers()));
+            }
             release.origin.places.extend(place);
             let intent = match (call, upgrade) {
                 (Some(Err(problem)), _) => Err(problem),

@@ -33,6 +33,10 @@ pub(super) struct Upgrade {
     pub options: Map,
     /// What may be secret among the values that it is given.
     pub doubt: Option<Arc<Doubt>>,
+    /// The entries of its `values`: the names of files, and maps.
+    pub values: Vec<Value>,
+    /// The environment, if its entry serves others too.
+    pub one_of_several: Option<Text>,
 }
 
 impl Upgrade {
@@ -87,7 +91,7 @@ impl Upgrade {
             }),
             options,
             arguments,
-            doubt: None,
+            ..Self::default()
         }
     }
 
@@ -137,12 +141,18 @@ pub(super) fn parse(built: &str, environment: &str, overrides: &Value) -> Result
             file.at(&["environments", environment]),
             file.get("helmDefaults"),
         ];
+        let environments = file.entries_at(&["environments"]);
+        // helmfile always has `default`, whether anything is deployed with it or not.
+        let has_others = { environments }
+            .any(|(name, it)| name != environment && (name != "default" || !it.is_blank()));
         for release in file.items_at(&["releases"]) {
             let layers = [overrides, release]
                 .into_iter()
                 .chain(inherited.into_iter().flatten());
             let upgrade = Upgrade {
                 doubt: doubt.clone(),
+                values: release.items_at(&["values"]).to_vec(),
+                one_of_several: has_others.then(|| environment.into()),
                 ..Upgrade::of(&Vec::from_iter(layers))
             };
             let text = |key| release.str_at(&[key]).unwrap_or_default().to_owned();

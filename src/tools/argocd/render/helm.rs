@@ -13,11 +13,12 @@ use super::{Object, Prepared, Source, first_document};
 use crate::cluster::Cluster;
 use crate::input;
 use crate::model::{Outcome, Place, Problem, Route};
+use crate::secrets::Secrets;
 use crate::source::Trust;
 use crate::source::apps::{Contents, Files, Occasion, Unread};
 use crate::tools::argocd::glob;
 use crate::tools::helm::engine::{Capabilities, Chart, ChartObject, Unrecorded};
-use crate::value::{Text, Value};
+use crate::value::{FieldPath, Step, Text, Value};
 
 /// A chart or its values have one of these if it makes Applications.
 const WORDS_OF_APPS: &[&str] = &[
@@ -33,15 +34,17 @@ enum Location {
     Repository(Value),
 }
 
-struct Release {
+pub(in crate::tools::argocd) struct Release {
     location: Location,
-    name: Text,
-    namespace: Text,
-    settings: Value,
-    layers: Layers,
+    pub(super) name: Text,
+    pub(super) namespace: Text,
+    /// The source's `helm`, and where the Application has that.
+    pub(super) settings: Value,
+    pub(super) place: FieldPath,
+    pub(super) layers: Layers,
     /// The destination, if we may ask it for its version and its APIs.
     cluster: Option<Arc<Cluster>>,
-    shared: Arc<Shared>,
+    pub(super) shared: Arc<Shared>,
 }
 
 /// The name, the version and the repository of a chart that is not in git.
@@ -157,6 +160,7 @@ fn prepare(source: &Source<'_>, location: Location, layers: Layers, makes_apps: 
             namespace
         }
         .into(),
+        place: source.place.join(&[Step::Field("helm".into())]),
         layers,
         cluster: handle.map(|it| it.cluster.clone()),
         shared: source.workshop.shared.clone(),
@@ -168,16 +172,18 @@ fn prepare(source: &Source<'_>, location: Location, layers: Layers, makes_apps: 
         } else {
             Contents::Leaves
         },
-        render: Box::new(move |occasion, outcome| release.render(occasion, outcome)),
+        render: Box::new(move |occasion, outcome| Arc::new(release).render(occasion, outcome)),
     }
 }
 
 impl Release {
-    fn render(
+    /// Does some work with what Helm is given.
+    pub(super) fn with_request<T>(
         &self,
-        occasion: &Occasion<'_>,
+        secrets: &Secrets,
         outcome: &mut Outcome,
-    ) -> Result<Vec<Object>, Unread> {
+        work: impl FnOnce(Unrecorded<'_>) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
         let (renderer, settings) = (&self.shared.renderer, &self.settings);
         let chart = match &self.location {
             Location::Folder(folder, trust) => renderer.chart_in(folder, trust)?,
@@ -187,8 +193,8 @@ impl Release {
         };
         let is_helm_3 = renderer.major_for(Some(HELM_MAJOR)) == Some(3);
         let (values, integers) = self.layers.merge(&chart, is_helm_3)?;
-        occasion.secrets.add_named(&values);
-        occasion.secrets.add_named(&chart.defaults);
+        secrets.add_named(&values);
+        secrets.add_named(&chart.defaults);
 
         let api = self.cluster.as_ref().and_then(|cluster| cluster.api());
         let version = settings.get("kubeVersion").and_then(Value::scalar_text);
@@ -211,28 +217,35 @@ impl Release {
         };
         if apis.is_empty() && release.asks_for_apis() {
             match api {
-                Some(api) => apis.extend(
-                    api.served_apis()
-                        .map_err(Problem::from)?
-                        .iter()
-                        .map(Text::from),
-                ),
+                Some(api) => apis.extend(api.served_apis()?.iter().map(Text::from)),
                 None => outcome.did_not_ask("which APIs the cluster serves, though a chart asks"),
             }
         }
         release.capabilities.apis = &apis;
+        work(release)
+    }
 
+    fn render(
+        self: Arc<Self>,
+        occasion: &Occasion<'_>,
+        outcome: &mut Outcome,
+    ) -> Result<Vec<Object>, Unread> {
+        let renderer = &self.shared.renderer;
         // Only a change has to be told from chance, or a record that is all there is.
         let wants_more = occasion.is_touched || !occasion.has_base;
-        let (objects, again) = rayon::join(
-            || renderer.render_unrecorded(&release),
-            || wants_more.then(|| renderer.rerender_unrecorded(&release)),
-        );
-        let (objects, again) = (objects?, again.unwrap_or_default());
-        Ok(objects
-            .into_iter()
-            .map(|it| object(it, &again, &chart))
-            .collect())
+        let render = |release: Unrecorded<'_>| {
+            let (objects, again) = rayon::join(
+                || renderer.render_unrecorded(&release),
+                || wants_more.then(|| renderer.rerender_unrecorded(&release)),
+            );
+            let (objects, again) = (objects?, again.unwrap_or_default());
+            let object = |it| Object {
+                release: Some(self.clone()),
+                ..object(it, &again, release.chart)
+            };
+            Ok(objects.into_iter().map(object).collect())
+        };
+        Ok(self.with_request(occasion.secrets, outcome, render)?)
     }
 }
 

@@ -5,12 +5,14 @@
 mod directory;
 mod environment;
 mod helm;
+pub(super) mod keep;
 mod kustomize;
 mod values;
 mod workshop;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{merge_patch, sources_of};
 use crate::input::{self, in_file};
@@ -18,10 +20,11 @@ use crate::kubernetes::ObjectId;
 use crate::model::{Outcome, Place, Problem};
 use crate::source::apps::{Contents, Files, Occasion, Unread};
 use crate::source::key_of;
-use crate::value::Value;
+use crate::value::{FieldPath, Step, Value};
 use environment::Environment;
 
 pub(super) use environment::names_the_revision;
+pub(super) use helm::Release;
 pub(super) use values::referenced;
 pub(super) use workshop::{Shared, Workshop};
 
@@ -34,6 +37,8 @@ pub(super) struct Object {
     /// The same object in renders that differ only by chance and the clock.
     pub again: Vec<Option<Value>>,
     pub has_volatile_name: bool,
+    /// The chart and the values that made it, if it is from a chart.
+    pub release: Option<Arc<Release>>,
 }
 
 impl Object {
@@ -44,6 +49,7 @@ impl Object {
             places,
             again: Vec::new(),
             has_volatile_name: false,
+            release: None,
         }
     }
 }
@@ -59,6 +65,8 @@ pub(super) struct Prepared {
 /// One source of an Application.
 struct Source<'a> {
     settings: Value,
+    /// Where the Application has those.
+    place: FieldPath,
     /// All of them, for `$NAME/` in a path.
     siblings: &'a [Value],
     application: &'a str,
@@ -79,14 +87,22 @@ pub(super) fn prepare(
         return Err(Problem::new("it has no source", "Give it `source` or `sources`.").into());
     }
     let namespace = spec.str_at(&["destination", "namespace"]);
-    let has_objects = |it: &&Value| {
+    let has_objects = |(_, it): &(usize, &Value)| {
         ["path", "chart"]
             .iter()
             .any(|key| it.str_at(&[key]).is_some())
             || it.get("ref").is_none()
     };
-    let prepare_one = |settings: &Value| {
+    let prepare_one = |(position, settings): (usize, &Value)| {
+        let place = if !spec.items_at(&["sources"]).is_empty() {
+            FieldPath::of(&["spec", "sources"]).join(&[Step::index(position)])
+        } else if spec.at(&["sourceHydrator", "drySource"]).is_some() {
+            FieldPath::of(&["spec", "sourceHydrator", "drySource"])
+        } else {
+            FieldPath::of(&["spec", "source"])
+        };
         let source = Source {
+            place,
             settings: settings.clone(),
             siblings,
             application: name,
@@ -98,7 +114,13 @@ pub(super) fn prepare(
         source.prepare()
     };
     // Each names its inputs, also if another cannot be rendered.
-    let all = Vec::from_iter(siblings.iter().filter(has_objects).map(prepare_one));
+    let all = Vec::from_iter(
+        siblings
+            .iter()
+            .enumerate()
+            .filter(has_objects)
+            .map(prepare_one),
+    );
     let all = all.into_iter().collect::<Result<Vec<_>, _>>()?;
     let mut widest_first = [Contents::Anything, Contents::AsWritten].into_iter();
     let contents = widest_first.find(|wide| all.iter().any(|it| it.contents == *wide));

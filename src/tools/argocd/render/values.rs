@@ -165,6 +165,14 @@ impl Layers {
         })
     }
 
+    /// The files of values that the repository has.
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter_map(|file| match file {
+            File::InRepository(path) => Some(&**path).filter(|it| it.exists()),
+            File::InChart(_) => None,
+        })
+    }
+
     /// Whether any has one of these words.
     pub(super) fn mention(&self, words: &[&str]) -> bool {
         let files = self.files.iter().filter_map(|file| file.text(None).ok()?);

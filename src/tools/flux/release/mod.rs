@@ -16,10 +16,11 @@ use crate::source::Declarations;
 use crate::source::apps::{
     App, Contents, Occasion, Policy, Recipe, Removal, Unread, View, other_cluster,
 };
+use crate::tools::helm::engine::keep::{Form, Home, Layer};
 use crate::tools::helm::engine::{
     self, ChartIntent, ControllerPlanner, Driver, Intent, Release, ReleaseInputs, Voice,
 };
-use crate::value::{Text, Value};
+use crate::value::{FieldPath, Text, Value};
 use chart::Chart;
 use controller::HelmRelease;
 pub(super) use controller::owner_of;
@@ -99,35 +100,65 @@ fn declare(
     let is_always_written = chart.as_ref().is_ok_and(|it| it.follows_commits)
         || spec.str_at(&["driftDetection", "mode"]) == Some("enabled");
     let is_written = !is_suspended && (occasion.is_touched || is_always_written);
-    let public = values.as_ref().map(|it| it.public.clone());
-    let mut controller = HelmRelease::new(&app.id, &app.body, public.unwrap_or_default());
-    controller.has_real_record = !occasion.context.is_offline;
-    let warning = controller.warning();
-    let planner = ControllerPlanner::new(
-        if is_written {
+    let public = values
+        .as_ref()
+        .map(|it| it.public.clone())
+        .unwrap_or_default();
+    let controller = || {
+        let mut controller = HelmRelease::new(&app.id, &app.body, public.clone());
+        controller.has_real_record = !occasion.context.is_offline;
+        controller
+    };
+    let warning = controller().warning();
+    let intent_of = |inputs, integers, folder| {
+        let action = if is_written {
             Action::Update
         } else {
             Action::Keep
-        },
-        is_suspended.then_some(SUSPENDED),
-        occasion.is_touched,
-        Box::new(controller),
-    );
-    let mut intent = ChartIntent {
-        inputs: inputs_of(spec, Value::empty_map(), Value::Null),
-        values_of_helm_3: None,
-        integers: Vec::new(),
-        folder: PathBuf::new(),
-        hints: Hints::default(),
-        planner: Box::new(planner),
+        };
+        let note = is_suspended.then_some(SUSPENDED);
+        let planner =
+            ControllerPlanner::new(action, note, occasion.is_touched, Box::new(controller()));
+        Box::new(ChartIntent {
+            inputs,
+            values_of_helm_3: None,
+            integers,
+            folder,
+            hints: Hints::default(),
+            planner: Box::new(planner),
+        })
     };
-    let mut unread_values = 0;
-    if occasion.is_touched {
-        let (chart, values) = (chart?, values?);
-        intent.inputs = inputs_of(spec, chart.inputs, values.merged);
-        (intent.integers, intent.folder) = (values.integers, chart.folder);
-        unread_values = values.unread;
-    }
+    let mut layers = values
+        .as_ref()
+        .map(|it| it.shared.clone())
+        .unwrap_or_default();
+    let at = FieldPath::of(&["spec", "values"]);
+    layers.push(Layer::within(
+        Home::Object(app.id.clone()),
+        &app.body,
+        at,
+        Form::Map,
+    ));
+    let unread_values = values
+        .as_ref()
+        .ok()
+        .filter(|_| occasion.is_touched)
+        .map_or(0, |it| it.unread);
+    let whole = chart.and_then(|chart| {
+        let values = values?;
+        Ok(intent_of(
+            inputs_of(spec, chart.inputs, values.merged),
+            values.integers,
+            chart.folder,
+        ))
+    });
+    let (intent, unrendered) = if occasion.is_touched {
+        (whole?, None)
+    } else {
+        let inputs = inputs_of(spec, Value::empty_map(), Value::Null);
+        let whole = whole.map_err(|(Unread::Beyond(_, problem) | Unread::Broken(problem))| problem);
+        (intent_of(inputs, Vec::new(), PathBuf::new()), Some(whole))
+    };
     let namespace = |key| {
         spec.str_at(&[key])
             .map(Text::from)
@@ -137,7 +168,9 @@ fn declare(
         driver: Some(Driver::Secret),
         target_namespace: namespace("targetNamespace"),
         must_exist: !occasion.is_touched && standing == Standing::Installed,
-        intent: Some(Intent::Chart(Box::new(intent))),
+        intent: Some(Intent::Chart(intent)),
+        unrendered,
+        layers: Some(Box::new(move || layers.clone())),
         occasion: if is_always_written {
             engine::Occasion::Always
         } else {

@@ -11,6 +11,7 @@ use crate::secrets::{Doubt, Secrets};
 use crate::source::apps::{App, Unread, View};
 use crate::source::sops;
 use crate::tools::flux::source;
+use crate::tools::helm::engine::keep::{Form, Home, Layer};
 use crate::tools::helm::engine::set;
 use crate::tools::helm::engine::values::merge;
 use crate::value::{FieldPath, Side, Value};
@@ -23,6 +24,8 @@ pub(super) struct Values {
     pub public: Value,
     /// How many of its references are left out, because nothing says what they hold.
     pub unread: usize,
+    /// The files of values that it takes from ConfigMaps, which any HelmRelease may name.
+    pub shared: Vec<Layer>,
 }
 
 /// What one entry of `valuesFrom` holds.
@@ -45,6 +48,7 @@ impl Values {
             integers: Vec::new(),
             public: inline.clone(),
             unread: 0,
+            shared: Vec::new(),
         };
         let entries = references(&app.body);
         // Each is an input, whichever of them fails.
@@ -67,6 +71,13 @@ impl Values {
                         view.secrets.add_confidential(&values);
                     } else {
                         merge(&mut all.public, &values);
+                        let home = Home::Closed(format!("the {}", name_of(entry)));
+                        all.shared.push(Layer::within(
+                            home,
+                            &values,
+                            FieldPath::default(),
+                            Form::Map,
+                        ));
                     }
                 }
                 (Content::Text(text), Some(path)) => {

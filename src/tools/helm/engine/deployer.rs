@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::definition_rules;
+use super::{Release, definition_rules};
 use crate::kubernetes::{LiveObject, Manager, Owner};
 use crate::model::{
     Declared, DeclaredBy, DeployerFacts, Force, Mark, ServerSide, WriteStrategy, Writer,
@@ -94,6 +94,8 @@ pub(crate) struct ReleaseObject {
     pub installed_at: Option<Timestamp>,
     /// Whether the next upgrade puts the whole object in place of the live one.
     pub is_forced: bool,
+    /// What the sources say of its release, from which `keep` renders it again.
+    pub release: Option<Arc<Release>>,
 }
 
 impl ReleaseObject {
@@ -106,6 +108,7 @@ impl ReleaseObject {
             is_from_crds: false,
             installed_at: None,
             is_forced: false,
+            release: None,
         }
     }
 }

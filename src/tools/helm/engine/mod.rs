@@ -5,6 +5,7 @@ mod definition_rules;
 mod deployer;
 mod input_rules;
 mod inputs;
+pub(crate) mod keep;
 mod manifest;
 mod object_rules;
 mod record;
@@ -25,7 +26,7 @@ pub(crate) use release::{
     ChartIntent, ControllerPlanner, HelmController, Intent, Occasion, PlannerFacts, PreviewPlanner,
     Release, StackRelease, UpgradePlanner, Voice, WriteOnly, declare,
 };
-pub(super) use release::{Releases, find_every, find_one, secrecy::note_record};
+pub(super) use release::{Releases, find_every, find_one, keep::propose, secrecy::note_record};
 pub(crate) use render::{Capabilities, Chart, Renderer, Unrecorded};
 pub(crate) use storage::{Driver, RECORD_SECRET};
 pub(crate) use version::VersionRange;

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
-use super::values_file::ValuesFiles;
+use super::values_file::{self, ValuesFiles};
 use crate::input::{self, name_of};
 use crate::kubernetes::is_name;
-use crate::model::{Hints, Origin};
+use crate::model::{Hints, Origin, Place};
 use crate::secrets::Secrets;
 use crate::source::{Declarations, Source, SourceContext, Tree};
 use crate::tools::command::{Aim, Grammar, Invocation};
+use crate::tools::helm::engine::keep::Layer;
 use crate::tools::helm::engine::{
     ChartIntent, Driver, Intent, Occasion, Release, ReleaseInputs, Releases, Renderer,
     UpgradePlanner, Voice, set,
@@ -188,10 +189,12 @@ impl Source for Upgrade {
             hints: Hints::default(),
             planner: Box::new(UpgradePlanner),
         };
+        let files = places.clone();
         let release = Release {
             driver: call.variable("HELM_DRIVER").map(Driver::named),
             intent: Some(Intent::Chart(Box::new(intent))),
             forces_conflicts: call.is_on("--force-conflicts"),
+            layers: Some(Box::new(move || layers(&files))),
             origin: Origin {
                 places,
                 ..Origin::default()
@@ -214,6 +217,22 @@ impl Source for Upgrade {
         found.may_reach_any_file |= call.last("--set-file").is_some();
         Ok(found)
     }
+}
+
+/// A command's earlier files are mostly those that other deploys start from too, and nothing in the
+/// checkout need show those deploys.
+fn layers(files: &[Place]) -> Vec<Layer> {
+    let layers = values_file::layers(files, 0).into_iter().rev().zip(files);
+    let layers = layers
+        .enumerate()
+        .map(|(from_last, (layer, place))| match from_last {
+            0 => layer,
+            _ => layer.closed(format!(
+                "{}, which is not the last file",
+                name_of(&place.file)
+            )),
+        });
+    layers.rev().collect()
 }
 
 impl Upgrade {

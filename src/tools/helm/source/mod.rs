@@ -8,13 +8,14 @@ mod values_file;
 
 use anyhow::{Result, ensure};
 
+use super::engine::keep::Keeping;
 use super::engine::{self, Intent, Release, Releases, Voice, parse_manifest};
 use crate::input::{self, in_file, name_of};
 use crate::secrets::Secrets;
 use crate::sift::About;
 use crate::source::{Declarations, Roots, Source, SourceContext, Tree};
 use crate::tools::command::{Grammar, Invocation};
-use crate::tools::{Selection, Tool, describe_files};
+use crate::tools::{Hotfix, Proposal, Selection, Tool, describe_files};
 
 pub(crate) use names::{ReleaseName, Rendering};
 
@@ -68,6 +69,15 @@ impl Tool for Helm {
             let source = Box::new(command::Upgrade(call.clone()));
             roots.rendered.push((call.folder().to_owned(), source));
         }
+    }
+
+    fn keep<'a>(
+        &self,
+        hotfixes: &'a [Hotfix<'a>],
+        context: &'a SourceContext<'a>,
+        secrets: &'a Secrets,
+    ) -> Vec<Proposal<'a>> {
+        engine::propose(hotfixes, &Keeping::new(context, secrets))
     }
 
     fn rules(&self) -> Vec<&'static About> {

@@ -8,6 +8,7 @@ use crate::input::{self, in_file};
 use crate::model::{Place, Route};
 use crate::source::{SourceContext, Tree};
 use crate::tools::helm::engine::Renderer;
+use crate::tools::helm::engine::keep::Layer;
 use crate::tools::helm::engine::values::ByHelm;
 use crate::value::{FieldPath, Step, Value};
 
@@ -84,6 +85,12 @@ impl<'a> ValuesFiles<'a> {
         self.places.insert(0, place);
         Ok(())
     }
+}
+
+/// The files at these places, the last of which comes first, as `keep` may write to them.
+pub(super) fn layers(places: &[Place], own_mentions: usize) -> Vec<Layer> {
+    let layer = |place: &Place| Layer::file(&place.file, own_mentions);
+    places.iter().rev().map(layer).collect()
 }
 
 fn leaves(map: &Value, path: &FieldPath, found: &mut Vec<FieldPath>) {

@@ -7,8 +7,9 @@ use super::base::Base;
 use super::plan::{HelmController, Planner};
 use super::{Occasion, Voice, WriteOnly};
 use crate::kubernetes::{Kind, ObjectId};
-use crate::model::{Action, DeclaredBy, Hints, Origin};
+use crate::model::{Action, DeclaredBy, Hints, Origin, Problem};
 use crate::secrets::Doubt;
+use crate::tools::helm::engine::keep::Layers;
 use crate::tools::helm::engine::{ChartObject, Driver, ReleaseInputs, VersionRange};
 use crate::value::{FieldPath, Text, Value};
 
@@ -42,6 +43,10 @@ pub(crate) struct Release {
     pub per_run: Vec<FieldPath>,
     /// None where the base lacks it, or there is no base.
     pub base: Option<Box<Base>>,
+    /// Where its values come from, if that is in files.
+    pub layers: Option<Layers>,
+    /// What the code says, where a check has no need to render that and `intent` leaves it out.
+    pub unrendered: Option<Result<Box<ChartIntent>, Problem>>,
 }
 
 impl Release {

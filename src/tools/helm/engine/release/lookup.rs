@@ -134,6 +134,15 @@ pub(crate) fn find_one(
     search(cluster, None, Some(namespace), &[name]).get(namespace, name)
 }
 
+/// The records of a release that has been looked up before.
+pub(super) fn find_again(
+    cluster: &Cluster,
+    release: &Release,
+    namespace: &str,
+) -> Result<Option<Revisions>, Problem> {
+    search(cluster, release.driver, Some(namespace), &[&release.name]).get(namespace, &release.name)
+}
+
 pub(super) fn find_named(handle: &ClusterHandle, releases: Vec<Release>) -> (Vec<Found>, Outcome) {
     let mut groups: BTreeMap<(Option<Driver>, Text), Vec<Release>> = BTreeMap::new();
     for mut release in releases {

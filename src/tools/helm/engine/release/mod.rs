@@ -20,6 +20,7 @@ mod drift;
 mod fate;
 mod helm_version;
 mod index;
+pub(super) mod keep;
 mod lookup;
 mod moved;
 mod objects;
@@ -217,13 +218,17 @@ fn expand_in(
         handle: handle.clone(),
         releases: HashSet::new(),
     };
-    for ((checked, has_subcharts), Found { seen, .. }) in checked.into_iter().zip(&found) {
+    let mut releases = Vec::new();
+    for ((mut checked, has_subcharts), Found { release, seen, .. }) in
+        checked.into_iter().zip(found)
+    {
+        keep::remember(release, &mut checked.objects);
         expansion.add(checked);
         let release = has_subcharts.then(|| (seen.namespace.clone(), seen.name.clone()));
         with_subcharts.releases.extend(release);
+        releases.push(seen);
     }
     expansion.rechecks.push(Box::new(with_subcharts));
-    let releases = found.into_iter().map(|found| found.seen).collect();
     expansion
         .rechecks
         .push(Box::new(Revisited { handle, releases }));

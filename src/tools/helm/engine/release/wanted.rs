@@ -137,6 +137,7 @@ fn merge(mut releases: Vec<Release>, namespace: &str) -> Result<Vec<Release>> {
             (None, intent) => {
                 (earlier.intent, earlier.base) = (intent, release.base);
                 (earlier.per_run, earlier.occasion) = (release.per_run, release.occasion);
+                (earlier.layers, earlier.unrendered) = (release.layers, release.unrendered);
             }
             _ => bail!(
                 "two sources say what the release {} should become; keep one spec, command, \

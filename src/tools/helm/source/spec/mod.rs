@@ -10,12 +10,13 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::values_file::ValuesFiles;
+use super::values_file::{self, ValuesFiles};
 use crate::input::{self, in_file, name_of, typed};
 use crate::kubernetes::is_name;
 use crate::model::{Hints, Origin, Place, Route};
 use crate::secrets::{Secrecy, Secrets, names_a_credential};
 use crate::source::{Declarations, Source, SourceContext, Tree};
+use crate::tools::helm::engine::keep::{Form, Home, Layer};
 use crate::tools::helm::engine::{
     ChartIntent, Intent, Release, ReleaseInputs, Releases, Renderer, UpgradePlanner, Voice, set,
     values,
@@ -148,6 +149,7 @@ impl Reader<'_> {
             places: [vec![entry], files.places].concat(),
             ..Origin::default()
         };
+        let places = origin.places.clone();
         let (mut merged, mut per_run) = (files.merged, files.generated);
         per_run.extend(from_variables);
         let stated = values::as_helm_holds(inputs.values);
@@ -177,6 +179,7 @@ impl Reader<'_> {
             intent: Some(Intent::Chart(Box::new(intent))),
             origin,
             per_run,
+            layers: Some(Box::new(move || layers(&places))),
             ..release
         })
     }
@@ -258,6 +261,32 @@ impl Reader<'_> {
         }
         Ok(expanded)
     }
+}
+
+/// `places` are a release's entry, and then its files.
+fn layers(places: &[Place]) -> Vec<Layer> {
+    let [entry, files @ ..] = places else {
+        return Vec::new();
+    };
+    let documents = input::read_text(&entry.file).and_then(|text| input::documents(&text));
+    let spec = documents
+        .into_iter()
+        .flatten()
+        .next()
+        .map(|it| it.value)
+        .unwrap_or_default();
+    let start = entry.route.clone().unwrap_or_default().start;
+    let stated = [("values", Form::Map), ("set", Form::Assignments)].map(|(key, form)| {
+        let (home, at) = (
+            Home::Entry(entry.file.to_path_buf(), 0),
+            start.join(&[Step::Field(key.into())]),
+        );
+        Layer {
+            escape: |text| Some(text.replace("${env:", "$${env:")),
+            ..Layer::within(home, &spec, at, form)
+        }
+    });
+    [values_file::layers(files, 1), stated.into()].concat()
 }
 
 /// The values that have a variable in them. A mistake in `set` is reported when it is applied.

@@ -28,7 +28,7 @@ use crate::value::{FieldPath, Pattern, Value};
 use compare::{ComparedInputs, UNPINNED};
 pub(crate) use controlled::{ControllerPlanner, HelmController};
 pub(crate) use preview::PreviewPlanner;
-pub(super) use render::{Render, once as render_once};
+pub(super) use render::{Render, once as render_once, retrials, trial};
 pub(crate) use upgrade::UpgradePlanner;
 
 /// What is known of a release's last deploy.
@@ -262,7 +262,7 @@ fn check_chart(check: &ReleaseCheck<'_>, intent: &ChartIntent) -> (Outcome, Opti
 }
 
 /// An untrusted chart could print whatever it is given, even as an object's name.
-fn withhold_deployed_values(
+pub(super) fn withhold_deployed_values(
     check: &ReleaseCheck<'_>,
     intent: &ChartIntent,
     to_render: &ReleaseInputs,

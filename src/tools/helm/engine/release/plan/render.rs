@@ -61,6 +61,38 @@ pub(in super::super) fn once(
     })
 }
 
+/// A render to hold against others of the same chart, so it leaves out `crds/`.
+pub(in super::super) fn trial(
+    check: &ReleaseCheck<'_>,
+    intent: &ChartIntent,
+    chart: &Chart,
+    inputs: &ReleaseInputs,
+) -> Result<Vec<ChartObject>, Problem> {
+    with_request(check, intent, chart, inputs, |request| {
+        let pinned = Renderings { check, request }.pinned(false);
+        pinned.map_or_else(|| check.renderer.render(request), Ok)
+    })
+}
+
+/// Renders that differ from a trial only in what is volatile; none if nothing can be.
+pub(in super::super) fn retrials(
+    check: &ReleaseCheck<'_>,
+    intent: &ChartIntent,
+    chart: &Chart,
+    inputs: &ReleaseInputs,
+    against_small_chances: bool,
+) -> Vec<Vec<ChartObject>> {
+    with_request(check, intent, chart, inputs, |request| {
+        let count = match request.chance() {
+            Chance::Never => 0,
+            _ if !against_small_chances => 1,
+            _ => AGAINST_SMALL_CHANCES * usize::from(request.traits().has_small_chances),
+        };
+        let again = |_| Renderings { check, request }.again().ok();
+        (0..count).into_par_iter().filter_map(again).collect()
+    })
+}
+
 fn with_request<T>(
     check: &ReleaseCheck<'_>,
     intent: &ChartIntent,

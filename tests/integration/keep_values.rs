@@ -1,0 +1,454 @@
+//! `keep` on what a chart renders: which value it finds, and where it writes that.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::support::sandbox::Sandbox;
+use crate::support::workspace::{CASES, Workspace};
+
+const DEFAULTS: &str = "\
+replicaCount: 1
+image: {repository: example.com/shop, tag: ''}
+resources: {}
+extraEnv: []
+podAnnotations: {}
+pool: 20
+banner: hello
+level: info
+teams: {core: 1, edge: 2}
+probe: {enabled: true}
+service: {type: ClusterIP}
+";
+
+const TEMPLATE: &str = r#"
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ .Release.Name }}
+  annotations: {built: {{ now | unixEpoch | quote }}, nonce: n{{ randAlphaNum 12 }} }
+spec:
+  replicas: {{ .Values.replicaCount }}
+  selector: {matchLabels: {app: {{ .Release.Name }} }}
+  template:
+    metadata:
+      labels: {app: {{ .Release.Name }} }
+      annotations:
+        checksum/level: {{ .Values.level | sha256sum }}
+        {{- with .Values.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
+    spec:
+      containers:
+        - name: main
+          image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+          args: [serve, "--pool={{ .Values.pool }}"]
+          resources: {{ toJson .Values.resources }}
+          env:
+            - {name: MODE, value: live}
+            {{- with .Values.extraEnv }}{{ toYaml . | nindent 12 }}{{ end }}
+          {{- if .Values.probe.enabled }}
+          livenessProbe: {httpGet: {path: /up, port: 80}}
+          {{- end }}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: {{ .Release.Name }} }
+spec: {type: {{ .Values.service.type }}, ports: [{port: 80}]}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: {{ .Release.Name }} }
+data:
+  banner: {{ tpl .Values.banner . | quote }}
+  level: {{ .Values.level }}
+  note: {{ .Values.note | default "none" | quote }}
+  teams.yaml: {{ toYaml .Values.teams | quote }}
+"#;
+
+const SPEC: &str = "--spec spec.yaml";
+
+/// A sandbox with the chart, in which nothing is installed yet.
+fn shop() -> Sandbox<'static> {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "chart/Chart.yaml",
+        "{apiVersion: v2, name: shop, version: 1.0.0, appVersion: '1.4'}",
+    );
+    sandbox.write("chart/values.yaml", DEFAULTS);
+    sandbox.write("chart/templates/all.yaml", TEMPLATE);
+    sandbox
+}
+
+/// The release `api`, from a spec and a values file of its own.
+fn installed(values: &str) -> Sandbox<'static> {
+    let sandbox = shop();
+    sandbox.write("api.yaml", values);
+    sandbox.write(
+        "spec.yaml",
+        "releases: [{name: api, chart: ./chart, valueYamlFiles: [api.yaml]}]\n",
+    );
+    sandbox.sh("git init -q -b main; commit deployed; helm install api ./chart -f api.yaml");
+    sandbox
+}
+
+#[track_caller]
+fn keep(workspace: &Workspace, sources: &str, code: i32) -> String {
+    let outcome = workspace.driftsift(&format!("keep --yes {sources}")).run();
+    outcome.assert_exit(code);
+    Vec::from_iter(outcome.stdout.split_whitespace()).join(" ")
+}
+
+#[track_caller]
+fn assert_edited(workspace: &Workspace, files: &[&str]) {
+    let status = workspace.bash("git status --porcelain").run().stdout;
+    assert_eq!(Vec::from_iter(status.lines().map(|it| &it[3..])), files);
+}
+
+/// The real deploy leaves the objects as they are, but for what changes with every render.
+#[track_caller]
+fn assert_survives(sandbox: &Sandbox<'_>, deploy: &str) {
+    let look = "kubectl get deployment,service,configmap -l app.kubernetes.io/managed-by=Helm \
+                -o 'jsonpath={..spec.replicas}{..template.spec}{..spec.type}{..data}'";
+    let before = sandbox.sh(look);
+    sandbox.sh(deploy);
+    assert_eq!(sandbox.sh(look), before);
+}
+
+fn set_text(sandbox: &Sandbox<'_>, key: &str, text: &str) {
+    sandbox.write("../patch.json", json!({"data": {key: text}}));
+    sandbox.sh("kubectl patch configmap api --patch-file ../patch.json");
+}
+
+#[test]
+fn finds_the_value_behind_each_kind_of_field() {
+    let sandbox = installed("# Sized for the sale.\npool: 30 # connections\n");
+    sandbox.sh(r#"
+        kubectl set image deployment/api main=mirror.example.com/shop:1.10
+        kubectl scale deployment api --replicas 3
+        kubectl set resources deployment api --limits memory=2Gi
+        kubectl set env deployment/api TRACE=true
+        kubectl patch service api -p 'spec: {type: NodePort}'
+        kubectl patch deployment api --type json -p '[
+            {op: replace, path: /spec/template/spec/containers/0/args/1, value: --pool=40},
+            {op: remove, path: /spec/template/spec/containers/0/livenessProbe}]'
+    "#);
+    set_text(&sandbox, "teams.yaml", "core: 1\nedge: 2\nweb: 3");
+    keep(&sandbox, SPEC, 0);
+    let values = sandbox.read("api.yaml");
+    assert!(
+        values.starts_with("# Sized for the sale.\npool: 40 # connections\n"),
+        "{values}"
+    );
+    assert_edited(&sandbox, &["api.yaml"]);
+    assert_survives(&sandbox, "helm upgrade api ./chart -f api.yaml");
+    sandbox
+        .check(&format!("{SPEC} --fail-on drift,change"))
+        .run()
+        .assert_exit(0);
+}
+
+#[test]
+fn changes_and_removes_what_the_values_file_has() {
+    let sandbox = installed(
+        "extraEnv:\n  - {name: A, value: '1'} # first\n  - {name: B, value: '2'}\n\
+         podAnnotations: {scrape: 'true', team: core}\n",
+    );
+    sandbox.sh(
+        "kubectl set env deployment/api A=7 B-
+         kubectl patch deployment api -p 'spec: {template: {metadata: {annotations: {scrape: null}}}}'",
+    );
+    keep(&sandbox, SPEC, 0);
+    assert_eq!(
+        sandbox.read("api.yaml"),
+        "extraEnv:\n  - {name: A, value: '7'} # first\npodAnnotations: {team: core}\n"
+    );
+}
+
+#[test]
+fn the_clusters_text_stays_text() {
+    let sandbox = installed("");
+    set_text(&sandbox, "banner", "{{ .Release.Name }} says \"hi\"");
+    set_text(&sandbox, "level", "a: b # {{ c }}");
+    set_text(&sandbox, "note", "{{ fail \"no\" }}\nnext: line");
+    keep(&sandbox, SPEC, 0);
+    assert_survives(&sandbox, "helm upgrade api ./chart -f api.yaml");
+}
+
+#[test]
+fn a_value_that_moves_another_object_is_kept_only_with_that_one() {
+    let sandbox = installed("pool: 20\n");
+    sandbox.write(
+        "chart/templates/more.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: more}, data: {note: {{ .Values.note | default \"none\" }} }}",
+    );
+    sandbox.sh("commit more; helm upgrade api ./chart -f api.yaml");
+    set_text(&sandbox, "note", "busy");
+    let said = keep(&sandbox, SPEC, 1);
+    assert!(
+        said.contains("`note`") && said.contains("ConfigMap more"),
+        "{said}"
+    );
+    assert_edited(&sandbox, &[]);
+    sandbox.sh("kubectl patch configmap more -p 'data: {note: busy}'");
+    keep(&sandbox, SPEC, 0);
+    assert_eq!(sandbox.read("api.yaml"), "pool: 20\nnote: busy\n");
+}
+
+#[test]
+fn a_switch_holds_still_what_the_value_would_bring() {
+    let sandbox = installed("pool: 20\n");
+    sandbox.write(
+        "chart/values.yaml",
+        format!("{DEFAULTS}peers: {{enabled: true}}\n"),
+    );
+    sandbox.write(
+        "chart/templates/peers.yaml",
+        "{{ if and .Values.peers.enabled (gt (int .Values.replicaCount) 1) }}\n\
+         {apiVersion: v1, kind: ConfigMap, metadata: {name: peers}}\n{{ end }}",
+    );
+    sandbox.sh("commit peers; helm upgrade api ./chart -f api.yaml; kubectl scale deployment api --replicas 2");
+    keep(&sandbox, SPEC, 0);
+    assert_eq!(
+        sandbox.read("api.yaml"),
+        "pool: 20\npeers:\n  enabled: false\nreplicaCount: 2\n"
+    );
+}
+
+#[test]
+fn a_subcharts_value_goes_under_its_alias() {
+    let sandbox = shop();
+    sandbox.write(
+        "parent/Chart.yaml",
+        "{apiVersion: v2, name: parent, version: 1.0.0, dependencies: [{name: shop, version: 1.0.0, alias: store}]}",
+    );
+    sandbox.write("parent/values.yaml", "replicaCount: 1\n");
+    sandbox.write(
+        "spec.yaml",
+        "releases:\n  - name: api\n    chart: ./parent\n",
+    );
+    sandbox.sh(
+        "mkdir parent/charts; mv chart parent/charts/shop; git init -q -b main; commit deployed
+         helm install api ./parent; kubectl scale deployment api --replicas 4",
+    );
+    keep(&sandbox, SPEC, 0);
+    assert!(
+        sandbox
+            .read("spec.yaml")
+            .ends_with("    values:\n      store:\n        replicaCount: 4\n")
+    );
+}
+
+#[test]
+fn a_spec_takes_what_its_shared_file_may_not() {
+    let sandbox = shop();
+    sandbox.write(
+        "common.yaml",
+        "replicaCount: 2\nextraEnv: [{name: A, value: a}]\n",
+    );
+    let entry = "releases:\n  - name: api\n    chart: ./chart\n    valueYamlFiles: [common.yaml]\n    set: [pool=25]\n";
+    sandbox.write("spec.yaml", entry);
+    sandbox.write(
+        "other/spec.yaml",
+        "releases: [{name: web, chart: ../chart, valueYamlFiles: [../common.yaml]}]",
+    );
+    sandbox.sh(r#"
+        git init -q -b main; commit deployed; helm install api ./chart -f common.yaml --set pool=25
+        kubectl scale deployment api --replicas 5
+        kubectl set env deployment/api 'B=${env:HOME}'
+        kubectl patch deployment api --type json -p '[{op: replace, path: /spec/template/spec/containers/0/args/1, value: --pool=50}]'
+    "#);
+    keep(&sandbox, SPEC, 0);
+    assert_edited(&sandbox, &["spec.yaml"]);
+    let spec = sandbox.read("spec.yaml");
+    for part in [
+        "set: [pool=50]",
+        "replicaCount: 5",
+        "name: A",
+        "$${env:HOME}",
+    ] {
+        assert!(spec.contains(part), "{spec}");
+    }
+}
+
+#[test]
+fn a_variable_is_not_written_over() {
+    let mut sandbox = shop();
+    sandbox.set_env("TAG", "2.0");
+    sandbox.write(
+        "spec.yaml",
+        "releases: [{name: api, chart: ./chart, values: {image: {tag: '${env:TAG}'}}}]",
+    );
+    sandbox.sh(
+        "git init -q -b main; commit deployed; helm install api ./chart --set-string image.tag=2.0
+         kubectl set image deployment/api main=example.com/shop:2.1",
+    );
+    let said = keep(&sandbox, SPEC, 1);
+    assert!(
+        said.contains("`image.tag`") && said.contains("environment"),
+        "{said}"
+    );
+    assert_edited(&sandbox, &[]);
+}
+
+#[test]
+fn a_command_takes_values_in_its_last_file_unless_another_names_that() {
+    let sandbox = shop();
+    let command =
+        "helm upgrade --install api ./chart -f common.yaml -f api.yaml --set image.tag=v2";
+    sandbox.write(
+        "deploy.sh",
+        format!("{command}\nhelm upgrade --install web ./chart \\\n  -f common.yaml\n"),
+    );
+    sandbox.write("common.yaml", "replicaCount: 2\n");
+    sandbox.write("api.yaml", "pool: 5\n");
+    sandbox.sh(&format!(
+        "git init -q -b main; commit deployed; {command}; kubectl scale deployment api --replicas 5
+         kubectl set image deployment/api main=example.com/shop:v3"
+    ));
+    let said = keep(&sandbox, &format!("-- {command}"), 1);
+    assert!(
+        said.contains("`image.tag`") && said.contains("command line"),
+        "{said}"
+    );
+    assert_edited(&sandbox, &["api.yaml"]);
+    assert_eq!(sandbox.read("api.yaml"), "pool: 5\nreplicaCount: 5\n");
+
+    sandbox.sh("git checkout -q .; echo 'helm upgrade api ./chart -n staging -f api.yaml' >>deploy.sh; commit staging");
+    let said = keep(&sandbox, &format!("-- {command}"), 1);
+    assert!(
+        said.contains("api.yaml, which another release shares"),
+        "{said}"
+    );
+    assert_edited(&sandbox, &[]);
+}
+
+#[test]
+fn a_helmfile_takes_values_in_a_file_a_template_or_its_entry() {
+    let mut sandbox = shop();
+    sandbox.add_tools("helmfile");
+    sandbox.write("common.yaml", "replicaCount: 2\n");
+    sandbox.write("api.yaml.gotmpl", "level: '{{ .Release.Name }}'\n");
+    let entry = |name: &str, more: &str| {
+        let namespace = &sandbox.namespace;
+        format!(
+            "  - name: {name}\n    namespace: {namespace}\n    chart: ./chart\n    values:\n      - common.yaml\n{more}"
+        )
+    };
+    let entries = entry("api", "      - api.yaml.gotmpl\n") + &entry("web", "");
+    sandbox.write("helmfile.yaml", format!("releases:\n{entries}"));
+    sandbox.sh("git init -q -b main; commit deployed; helmfile sync; kubectl scale deployment web --replicas 3");
+    set_text(&sandbox, "note", "{{ requiredEnv \"HOME\" }}");
+    keep(&sandbox, "--helmfile helmfile.yaml", 0);
+    assert_edited(&sandbox, &["api.yaml.gotmpl", "helmfile.yaml"]);
+    assert_survives(&sandbox, "helmfile sync");
+
+    sandbox.sh("commit kept");
+    set_text(&sandbox, "note", "ref+echo://other");
+    keep(&sandbox, "--helmfile helmfile.yaml", 1);
+    assert_edited(&sandbox, &[]);
+}
+
+#[test]
+fn a_helmfile_with_environments_takes_values_only_in_this_ones_file() {
+    let mut sandbox = shop();
+    sandbox.add_tools("helmfile");
+    for name in ["api.yaml", "prod/api.yaml", "staging/api.yaml"] {
+        sandbox.write(name, "pool: 9\n");
+    }
+    let helmfile = "environments: {prod: {}, staging: {}}\n---\nreleases:\n  - name: api\n    \
+                    namespace: NS\n    chart: ./chart\n    values:\n      \
+                    - {{ .Environment.Name }}/api.yaml\n      - api.yaml\n";
+    sandbox.write(
+        "helmfile.yaml.gotmpl",
+        helmfile.replace("NS", &sandbox.namespace),
+    );
+    sandbox.sh(r#"
+        git init -q -b main; commit deployed; helmfile -e prod sync
+        kubectl scale deployment api --replicas 3
+        kubectl patch deployment api --type json -p '[{op: replace, path: /spec/template/spec/containers/0/args/1, value: --pool=50}]'
+    "#);
+    let said = keep(
+        &sandbox,
+        "--helmfile helmfile.yaml.gotmpl --environment prod",
+        1,
+    );
+    assert!(
+        said.contains("`pool`") && said.contains("other releases or environments"),
+        "{said}"
+    );
+    assert_edited(&sandbox, &["prod/api.yaml"]);
+    assert_eq!(sandbox.read("prod/api.yaml"), "pool: 9\nreplicaCount: 3\n");
+}
+
+/// The repository of a recording from the real controllers, after an edit to it.
+fn fleet(case: &str, edit: impl FnOnce(&Workspace)) -> Workspace {
+    let (mut workspace, case) = (
+        Workspace::new().with_tools(),
+        Path::new(CASES).join("gitops").join(case),
+    );
+    workspace.add_tools("kustomize");
+    workspace.copy_from(&case.join("base"));
+    workspace.write_bytes(
+        "../live.yaml",
+        &std::fs::read(case.join("live.yaml")).unwrap(),
+    );
+    edit(&workspace);
+    let start = "git init -q -b main; git remote add origin https://git.example.com/acme/fleet.git; commit base";
+    workspace.bash(start).run().assert_exit(0);
+    workspace
+}
+
+#[test]
+fn a_helm_release_takes_values_in_its_spec() {
+    let workspace = fleet("flux-release-values-overwrite-a-hotfix", |_| {});
+    let said = keep(
+        &workspace,
+        "--manifests clusters/prod --base-ref main --live ../live.yaml",
+        1,
+    );
+    assert!(said.contains("No value of the chart service"), "{said}");
+    assert_edited(
+        &workspace,
+        &["apps/payments/receipts.yaml", "apps/payments/release.yaml"],
+    );
+    assert!(
+        workspace
+            .read("apps/payments/receipts.yaml")
+            .contains("  values:\n    replicas: ")
+    );
+    assert!(
+        workspace
+            .read("apps/payments/release.yaml")
+            .contains("    region: eu-west\n    image:\n      tag: ")
+    );
+}
+
+#[test]
+fn an_application_takes_values_where_it_has_them() {
+    let files = "valueFiles: [$values/env/prod/api.yaml]";
+    for (more, edited) in [
+        ("", "env/prod/api.yaml"),
+        ("valuesObject: {image: {tag: '2.3'}}", "apps/api.yaml"),
+        (
+            "values: |\n          image:\n            tag: '2.3' # pinned",
+            "apps/api.yaml",
+        ),
+        (
+            "parameters: [{name: image.tag, value: '2.3'}]",
+            "apps/api.yaml",
+        ),
+    ] {
+        let workspace = fleet("argocd-values-ref-overwrites-a-hotfix", |it| {
+            it.replace("apps/api.yaml", files, &format!("{files}\n        {more}"));
+        });
+        let before = workspace.read(edited);
+        // The recorded Application lacks what was added, which is drift too.
+        let sources = "--manifests apps --live ../live.yaml";
+        let id = workspace
+            .bash(&format!("finding '].image' {sources}"))
+            .run()
+            .stdout;
+        keep(&workspace, &format!("{sources} --finding {}", id.trim()), 0);
+        assert_edited(&workspace, &[edited]);
+        assert_eq!(workspace.read(edited), before.replace("2.3", "2.3-hotfix"));
+    }
+}
