@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::config::{Config, IgnoreRules};
 use crate::edit::Draft;
-use crate::model::{self, Outcome};
+use crate::model::{self, Comparison, Outcome};
 use crate::repair::Choice;
 use crate::report::accept::{Holds, Step};
 use crate::report::{ExactRule, Finding, Report};
@@ -18,6 +18,9 @@ use crate::value::Value;
 
 const INEXACT: &str = "No rule can select this finding alone. Write a wider one by hand, if you \
                        accept all that it covers.";
+
+const UNTIED: &str = "A rule cannot be tied to its value or to the time of its write, so it would hide \
+                      later edits too. Write one by hand if you want that.";
 
 pub(crate) struct Accept<'a> {
     /// The configuration, which need not exist.
@@ -47,7 +50,7 @@ impl Accept<'_> {
                 Some(shown) if !choice.is_as_shown(&outcome.findings[shown.position]) => {
                     Err(Choice::NOT_AS_SHOWN)
                 }
-                Some(shown) => self.add(draft, shown, report, outcome)?.ok_or(INEXACT),
+                Some(shown) => self.add(draft, shown, report, outcome)?,
             };
             steps.push(Step {
                 id: &choice.id,
@@ -58,38 +61,65 @@ impl Accept<'_> {
         Ok(steps)
     }
 
+    /// The inner error says why the finding can have no rule.
     fn add(
         &self,
         draft: &mut Draft,
         shown: &Finding,
         report: &Report,
         outcome: &Outcome,
-    ) -> Result<Option<Holds>> {
-        let Some(rule) = ExactRule::of(report, shown) else {
-            return Ok(None);
+    ) -> Result<Result<Holds, &'static str>> {
+        let Some(mut rule) = ExactRule::of(report, shown) else {
+            return Ok(Err(INEXACT));
         };
+        let finding = &outcome.findings[shown.position];
+        let is_valueless = shown.path.is_none() && shown.comparison == Comparison::Drift;
         // The time of the write ties a rule to a hidden value, and says nothing about that value.
-        let written_at = shown.changed_by.as_ref().and_then(|by| by.time);
-        let written_at = written_at.filter(|_| rule.value.is_none());
-        let holds = match (&rule.value, written_at) {
-            (Some(_), _) => Holds::WhileTheSame,
-            (None, Some(_)) => Holds::UntilWritten,
-            (None, None) => Holds::ForAnyValue,
+        let (holds, written_at) = match finding.last_written() {
+            _ if rule.value.is_some() || is_valueless => (Holds::WhileTheSame, None),
+            Some(time) => (Holds::UntilWritten, Some(time)),
+            None => return Ok(Err(UNTIED)),
         };
-        let mut trial = draft.clone();
-        let position = self.write(&mut trial, &self.entries(rule, written_at))?;
-        let config = Config::parse(&trial.text(self.file)?)?;
-        let rules = IgnoreRules::new(&config.ignore[position..=position], None, self.today);
-        let selects = |finding: &model::Finding| rules.first_for(finding).is_some();
-        let others = (report.findings.iter()).filter(|it| {
-            it.verdict.is_open() && (&it.resource, &it.path) != (&shown.resource, &shown.path)
-        });
-        let mut others = others.map(|it| &outcome.findings[it.position]);
-        if !selects(&outcome.findings[shown.position]) || others.any(selects) {
-            return Ok(None);
+        rule.value = rule.value.take().or(rule.shown_part.take());
+        let is_other = |it: &&Finding| {
+            (&it.resource, &it.path, &it.after) != (&shown.resource, &shown.path, &shown.after)
+        };
+        let others = report.findings.iter().filter(is_other);
+        let others = Vec::from_iter(others.map(|it| &outcome.findings[it.position]));
+
+        let (entries, mut trial) = (self.entries(rule, written_at), draft.clone());
+        trial.update(self.file, 0, |config| {
+            config.set_at(&["version"], Value::Int(Config::VERSION));
+            Ok(())
+        })?;
+        // An earlier acceptance of the field would otherwise stay behind and match nothing.
+        let (config, document) = (self.config_in(&trial)?, trial.documents(self.file)?);
+        let rules = document
+            .first()
+            .map_or(&[][..], |it| it.items_at(&["ignore"]));
+        let is_superseded = |&at: &usize| {
+            is_for_same_place(&rules[at], &entries) && !self.selects(&config, at, &others)
+        };
+        let position = (0..rules.len()).find(is_superseded).unwrap_or(rules.len());
+        self.write(&mut trial, position, &entries)?;
+
+        let config = self.config_in(&trial)?;
+        if !self.selects(&config, position, &[finding]) || self.selects(&config, position, &others)
+        {
+            return Ok(Err(INEXACT));
         }
         *draft = trial;
-        Ok(Some(holds))
+        Ok(Ok(holds))
+    }
+
+    fn config_in(&self, draft: &Draft) -> Result<Config> {
+        Config::parse(&draft.text(self.file)?)
+    }
+
+    /// Whether the rule at this position selects any of the findings.
+    fn selects(&self, config: &Config, position: usize, findings: &[&model::Finding]) -> bool {
+        let rule = IgnoreRules::new(&config.ignore[position..=position], None, self.today);
+        findings.iter().any(|it| rule.first_for(it).is_some())
     }
 
     /// Each key that such a rule may have, in the order of writing.
@@ -108,19 +138,7 @@ impl Accept<'_> {
         .map(|(key, value)| (key, value.and_then(|it| Value::deserialize(it).ok())))
     }
 
-    /// Returns the rule's position. It takes that of an earlier acceptance of the same field, which
-    /// would otherwise stay behind and match nothing.
-    fn write(&self, draft: &mut Draft, entries: &[Entry]) -> Result<usize> {
-        draft.update(self.file, 0, |config| {
-            config.set_at(&["version"], Value::Int(Config::VERSION));
-            Ok(())
-        })?;
-        let documents = draft.documents(self.file)?;
-        let rules = documents
-            .first()
-            .map_or(&[][..], |it| it.items_at(&["ignore"]));
-        let position = rules.iter().position(|rule| is_superseded(rule, entries));
-        let position = position.unwrap_or(rules.len());
+    fn write(&self, draft: &mut Draft, position: usize, entries: &[Entry]) -> Result<()> {
         // One key at a time, since that decides their order.
         for (key, value) in entries {
             draft.update(self.file, 0, |config| {
@@ -135,16 +153,20 @@ impl Accept<'_> {
                 Ok(())
             })?;
         }
-        Ok(position)
+        Ok(())
     }
 }
 
 /// A key of a rule, and its value if the rule has it.
 type Entry = (&'static str, Option<Value>);
 
-fn is_superseded(rule: &Value, entries: &[Entry]) -> bool {
+/// Whether it is a rule as `accept` writes one, for whichever value.
+fn is_for_same_place(rule: &Value, entries: &[Entry]) -> bool {
     const PLACE: [&str; 4] = ["resource", "path", "comparison", "target"];
     let mut place = entries.iter().filter(|(key, _)| PLACE.contains(key));
+    // A field's rule with no value says more, and is the user's own.
+    let is_tied = rule.get("value").or(rule.get("writtenAt")).is_some();
     place.all(|(key, value)| rule.get(key) == value.as_ref())
+        && (is_tied || rule.str_at(&["path"]).is_none())
         && (rule.entries_at(&[])).all(|(key, _)| entries.iter().any(|entry| entry.0 == key))
 }

@@ -103,7 +103,7 @@ impl Locator {
 
 /// GitHub wants paths from the root of the repository, wherever in it we run. That root is the
 /// workspace, or a folder in it if the checkout action was given a `path`.
-fn in_repository(file: &Path) -> String {
+pub(crate) fn in_repository(file: &Path) -> String {
     static WORKSPACE: LazyLock<Option<PathBuf>> =
         LazyLock::new(|| std::fs::canonicalize(std::env::var_os("GITHUB_WORKSPACE")?).ok());
     let from_root = || {

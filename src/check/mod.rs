@@ -47,6 +47,7 @@ use crate::tools;
 use crate::tools::Selection;
 use connect::PendingCluster;
 
+pub(crate) use locate::in_repository;
 pub(crate) use survey::{Declaration, Survey};
 pub(crate) use undeployed::deployed_checkouts;
 pub(crate) use unfinished::is_unfinished_repair;

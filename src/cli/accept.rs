@@ -1,6 +1,5 @@
 //! `driftsift accept`.
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
@@ -13,7 +12,6 @@ use super::settings::SourceArgs;
 use super::{FOUND, output};
 use crate::accept::Accept;
 use crate::check;
-use crate::config::Config;
 use crate::edit::Draft;
 use crate::repair::{self, Choice};
 use crate::report::{self, Redactor};
@@ -73,12 +71,7 @@ pub(super) fn run(mut args: AcceptArgs) -> Result<ExitCode> {
     let run = || {
         let mut settings = args.sources.into_settings()?;
         settings.config.target = args.target.or(settings.config.target);
-        // What the repository hides must not be stored from one of its subfolders either.
-        if !file.exists()
-            && let Some(above) = Config::files_above(Path::new(".")).first()
-        {
-            settings.config.secrets = Config::load(Some(above), &settings.trust)?.secrets;
-        }
+        settings.config.inherit_hidden(&settings.trust)?;
         let checked = check::check_and(&settings, &secrets, |mut checked, survey| {
             repair::advise(&mut checked.outcome, &survey, &secrets);
             Ok(checked)

@@ -1,5 +1,6 @@
 //! `driftsift check`.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,12 +10,15 @@ use clap::{ArgMatches, ValueEnum};
 use jiff::Timestamp;
 
 use super::report_file::read_baseline;
-use super::secrecy::{SecrecyArgs, redacting};
+use super::secrecy::{SecrecyArgs, ShowValues, redacting};
 use super::settings::SourceArgs;
 use super::{FOUND, UNCHECKED, output, protect, repair_command};
-use crate::check::{self, Checked};
+use crate::check::{self, Checked, Survey};
+use crate::input::is_stdin;
+use crate::keep::{self, Keep};
 use crate::repair;
-use crate::report::{self, Redactor, Report, Tally, Verdict};
+use crate::report::{self, Redactor, Report, Showing, Suggestion, Tally, Verdict};
+use crate::secrets::Secrets;
 
 const NO_SUCH_FINDING: &str = "--why names no finding of this check\nCopy an id from a report on \
                                the same sources; --show-spurious lists the excused differences too.";
@@ -136,10 +140,12 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
     let checked_at = Timestamp::from_second(Timestamp::now().as_second())?;
     let checked = check::check_and(&settings, &secrets, |mut checked, survey| {
         repair::advise(&mut checked.outcome, &survey, &secrets);
+        let is_for_review = matches!(shown, ShowValues::All) && options.format() == Format::Json;
+        let suggestions = is_for_review.then(|| suggest(&settings, &secrets, &checked, &survey));
         survey.end();
-        Ok(checked)
+        Ok((checked, suggestions.flatten().unwrap_or_default()))
     });
-    let checked = redacting(&secrets, shown.in_errors(), checked)?;
+    let (checked, mut suggestions) = redacting(&secrets, shown.in_errors(), checked)?;
     let showing = shown.in_findings(&settings, &checked);
     let Checked { mut outcome, files } = checked;
     let warnings = settings.config.warning.iter().cloned().chain(warning);
@@ -153,6 +159,9 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
     let target = settings.config.target().to_owned();
     let redactor = Redactor::new(&secrets, showing);
     let mut report = report::build(&outcome, target, checked_at, &redactor);
+    for finding in &mut report.findings {
+        finding.suggestions = suggestions.remove(&finding.position).unwrap_or_default();
+    }
     if Tally::of([&report]).drift > 0 {
         let words = repair_command::of_check(typed, &settings.selection, &outcome);
         report.repair_command = words.iter().map(|word| redactor.name(word)).collect();
@@ -169,6 +178,42 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
     }
     options.write(&report, explanation)?;
     Ok(options.exit_code(Tally::of([&report])))
+}
+
+/// What `keep` would write on a branch. A report is whole without it, so a failure only leaves it out.
+fn suggest(
+    settings: &check::Settings,
+    secrets: &Secrets,
+    Checked { outcome, files }: &Checked,
+    survey: &Survey<'_>,
+) -> Option<HashMap<usize, Vec<Suggestion>>> {
+    let can_be_read_again = !files.iter().any(|file| is_stdin(file));
+    if !settings.selection.has_base() || settings.trust.is_untrusted || !can_be_read_again {
+        return None;
+    }
+    let (target, redactor) = (
+        settings.config.target(),
+        Redactor::new(secrets, Showing::All),
+    );
+    let report = report::build(outcome, target.to_owned(), Timestamp::now(), &redactor);
+    let choices = Some(keep::candidates(&report)).filter(|it| !it.is_empty())?;
+    let keep = Keep {
+        settings,
+        resettle: &super::keep::settings_in_copy,
+        secrets,
+        showing: Showing::All,
+        choices: &choices,
+        writes: false,
+    };
+    keep.suggestions(outcome, files.clone(), survey).ok()
+}
+
+impl CheckArgs {
+    pub(super) fn into_settings(self) -> Result<check::Settings> {
+        let mut settings = self.sources.into_settings()?;
+        settings.config.target = self.report.target.or(settings.config.target);
+        Ok(settings)
+    }
 }
 
 impl ReportArgs {

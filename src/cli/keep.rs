@@ -100,20 +100,22 @@ fn settings(sources: SourceArgs, target: Option<String>) -> Result<Settings> {
     if !has_config && let Some(above) = Config::files_above(Path::new(".")).first() {
         settings.config = Config::load(Some(above), &settings.trust)?;
     }
+    settings.config.inherit_hidden(&settings.trust)?;
     settings.config.target = target.or(settings.config.target);
     Ok(settings)
 }
 
 /// A deploy command may have a path in any word, so the command line is read once more, with each
 /// absolute path into the checkout leading into the copy.
-fn settings_in_copy(root: &Path, copy: &Path) -> Result<Settings> {
+pub(super) fn settings_in_copy(root: &Path, copy: &Path) -> Result<Settings> {
     let words = std::env::args_os().skip(1).map(|word| match word.to_str() {
         Some(text) => relocated(text, root, copy).into(),
         None => word,
     });
     match Cli::try_parse_from(["driftsift".into()].into_iter().chain(words))?.command {
         Command::Keep(args) => settings(args.sources, args.target),
-        _ => bail!("the command line is not that of keep"),
+        Command::Check(args) => args.into_settings(),
+        _ => bail!("this command tries no edits"),
     }
 }
 

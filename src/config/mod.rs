@@ -153,6 +153,16 @@ impl Config {
             .transpose()
     }
 
+    /// For a command that writes values to files: what the repository hides stays hidden in its
+    /// subfolders, and beside another configuration.
+    pub(crate) fn inherit_hidden(&mut self, trust: &Trust) -> Result<()> {
+        for file in Self::files_above(Path::new(".")) {
+            self.secrets
+                .hide_too(Self::load(Some(&file), trust)?.secrets);
+        }
+        Ok(())
+    }
+
     pub(crate) fn catalogue(&self) -> Catalogue<'_> {
         Catalogue {
             managers: &self.managers,

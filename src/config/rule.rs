@@ -12,7 +12,7 @@ use wildmatch::WildMatch;
 use crate::kubernetes::places::is_covered;
 use crate::model::{Comparison, Edit, Finding, Subject};
 use crate::sift::is_same_value;
-use crate::value::{FieldPath, Pattern, Value};
+use crate::value::{FieldPath, Pattern, Side, Step, Value};
 
 /// A text with wildcards, compiled once.
 #[derive(Deserialize, JsonSchema)]
@@ -116,8 +116,8 @@ pub(super) struct Rule {
     #[schemars(with = "Option<serde_json::Value>")]
     #[serde(default, deserialize_with = "stated")]
     pub value: Option<Value>,
-    /// Stands for a `value` that is secret: when its field manager last wrote the object. Any later
-    /// write by that manager ends the rule.
+    /// Stands for a secret, or for each null inside `value`: when the managers that own the field
+    /// last wrote the object. Any later write by one of them ends the rule.
     #[serde(rename = "writtenAt")]
     #[schemars(with = "Option<String>")]
     written_at: Option<Timestamp>,
@@ -159,6 +159,21 @@ fn has_value(finding: &Finding, wanted: &Value) -> bool {
             wanted,
             found,
         )
+}
+
+/// Whether the two are the same, where a null in `shown` stands for any value.
+fn is_around_secrets(shown: &Value, found: &Value) -> bool {
+    let members = |value| Step::all_in(value).count();
+    let is_in_found = |(step, shown): (Step, &Value)| {
+        (step.follow(found, Side::After)).is_some_and(|found| is_around_secrets(shown, found))
+    };
+    match shown {
+        Value::Null => true,
+        Value::Map(_) | Value::List(_) => {
+            members(shown) == members(found) && Step::all_in(shown).all(is_in_found)
+        }
+        _ => shown == found,
+    }
 }
 
 impl Rule {
@@ -215,12 +230,13 @@ impl Rule {
                 .path
                 .as_ref()
                 .is_none_or(|path| path.selects(&finding.difference.path))
-            && (self.value.as_ref()).is_none_or(|value| has_value(finding, value))
-            && (self.written_at).is_none_or(|time| {
-                finding
-                    .author
-                    .as_ref()
-                    .is_some_and(|it| it.time == Some(time))
-            })
+            && match (&self.value, self.written_at) {
+                (value, Some(time)) => {
+                    let sides = value.as_ref().zip(finding.difference.after.as_ref());
+                    finding.last_written() == Some(time)
+                        && sides.is_none_or(|(shown, found)| is_around_secrets(shown, found))
+                }
+                (value, None) => value.as_ref().is_none_or(|it| has_value(finding, it)),
+            }
     }
 }

@@ -66,6 +66,10 @@ impl SecretRules {
         Ok(())
     }
 
+    pub(super) fn hide_too(&mut self, other: Self) {
+        (self.hide.get_or_insert_default()).extend(other.hide.into_iter().flatten());
+    }
+
     pub(super) fn admit(&self, trust: &Trust) -> Result<()> {
         match self.reveal.iter().flatten().next() {
             Some(_) => trust.require("`secrets.reveal`, which can print a credential,"),

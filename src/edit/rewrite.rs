@@ -168,6 +168,14 @@ impl Editor<'_> {
             let inline = self.style.inline(wanted, node.form, is_in_flow);
             (node.start..node.end, format!("{space}{inline}"))
         };
+        let old = &self.text[node.start..node.end];
+        if node.form == Form::Flow && node.members.is_empty() && old.contains('#') {
+            // The comments between the brackets stay, after the new members.
+            let new = self.style.inline(wanted, Form::Plain, true);
+            if has_members(wanted) && new[..1] == old[..1] {
+                return (node.start..node.start + 1, new[..new.len() - 1].to_owned());
+            }
+        }
         let end = line_end(self.text, node.end);
         let spelled = match slot {
             Slot::Flow => return in_place(true),
@@ -235,10 +243,17 @@ impl Editor<'_> {
                 None => self.style.inline(value, neighbour.value.form, true),
             };
             let has_own_line = indent.trim().is_empty();
+            let tail = neighbour.value.end..line_end(self.text, neighbour.value.end);
+            let comment = self.text[tail.clone()].trim_start_matches(',');
+            if at > 0 && comment.trim_start().starts_with('#') {
+                let comma = &self.text[tail.start..tail.end - comment.len()];
+                let indent = " ".repeat(indent.len());
+                return (tail, format!(",{comment}\n{indent}{new}{comma}"));
+            }
             let gap = has_own_line.then(|| format!(",\n{indent}"));
             (neighbour.value.end, new, gap.unwrap_or(", ".to_owned()))
         } else {
-            let (end, column) = (line_end(self.text, neighbour.value.end), indent.len());
+            let (end, column) = (self.end_with_comments(neighbour), indent.len());
             let style = self.style_before(end, column);
             let new = match key {
                 Some(key) => style.entry(key, value, column),
@@ -250,6 +265,18 @@ impl Editor<'_> {
             0 => (neighbour.start..neighbour.start, new + &gap),
             _ => (end..end, gap + &new),
         }
+    }
+
+    /// A comment that is indented further than a member is still a part of it.
+    fn end_with_comments(&self, member: &Member) -> usize {
+        let mut end = line_end(self.text, member.value.end);
+        while self.next_column(end) > column(self.text, member.start) {
+            end = line_end(
+                self.text,
+                self.text.len() - self.text[end..].trim_start().len(),
+            );
+        }
+        end
     }
 
     /// The member is never the only one.

@@ -99,6 +99,17 @@ fn an_edit_moves_nothing_that_shares_an_anchor() {
 }
 
 #[test]
+fn a_comment_stays_with_the_member_that_it_follows() {
+    assert_eq!(
+        edited(
+            "a:\n- k: 1\n  # j: 2\nb: [\n  1, # one\n]\nc: [\n  # none\n]\n",
+            "{a: [{k: 1}, 2], b: [1, 2], c: [3]}"
+        ),
+        "a:\n- k: 1\n  # j: 2\n- 2\nb: [\n  1, # one\n  2,\n]\nc: [3\n  # none\n]\n"
+    );
+}
+
+#[test]
 fn json_stays_json() {
     assert_eq!(
         edited(

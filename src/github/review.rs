@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::patch::ShownLines;
 use super::pull_request::PullRequest;
@@ -14,7 +14,7 @@ use super::voice::{Post, Voice};
 use super::{BODY_LIMIT, hidden};
 use crate::input;
 use crate::report::markdown::{Page, Sighting};
-use crate::report::{Finding, Report};
+use crate::report::{Finding, Report, Suggestion};
 
 const KIND: &str = "review";
 /// More would bury the human reviewers. The summary comment has the rest.
@@ -30,12 +30,32 @@ struct ChangedFile {
     patch: Option<String>,
 }
 
-/// What we have to say on one line.
+/// What we have to say on one line, or on those that a suggestion replaces.
 struct Note {
     file: String,
+    /// None for one line.
+    first_line: Option<usize>,
     line: usize,
+    has_suggestion: bool,
     keys: HashSet<(String, String)>,
     body: String,
+}
+
+impl Note {
+    fn to_json(&self) -> Value {
+        let mut json =
+            json!({"path": self.file, "line": self.line, "side": "RIGHT", "body": self.body});
+        if let Some(first_line) = self.first_line {
+            (json["start_line"], json["start_side"]) = (first_line.into(), "RIGHT".into());
+        }
+        json
+    }
+
+    /// A comment cannot be moved, and a suggestion replaces whichever lines its comment is on.
+    fn fits(&self, comment: &Post) -> bool {
+        let place = (comment.path.as_ref(), comment.start_line, comment.line);
+        !self.has_suggestion || place == (Some(&self.file), self.first_line, Some(self.line))
+    }
 }
 
 pub(super) async fn sync(
@@ -59,14 +79,11 @@ pub(super) async fn sync(
     };
 
     // One review, so that the author is notified once.
-    let comments = notes.iter().map(
-        |note| json!({"path": note.file, "line": note.line, "side": "RIGHT", "body": note.body}),
-    );
     let review = json!({
         "commit_id": pull_request.head.sha,
         "event": "COMMENT",
         "body": "driftsift has findings on lines of this diff. It clears each once it is gone.",
-        "comments": Vec::from_iter(comments),
+        "comments": Vec::from_iter(notes.iter().map(Note::to_json)),
     });
     let find = async || {
         let ours = voice.posts(&path, KIND).await?;
@@ -89,7 +106,9 @@ async fn tidy(
     let ignored = page.ignored();
     for comment in comments.iter().filter(|it| voice.wrote(it, KIND)) {
         let sightings: Vec<Sighting> = hidden::decode(comment.body())?.unwrap_or_default();
-        let covers = |note: &Note| sightings.iter().any(|it| note.keys.contains(&it.key()));
+        let covers = |note: &Note| {
+            note.fits(comment) && sightings.iter().any(|it| note.keys.contains(&it.key()))
+        };
         let has_replies = || {
             comments
                 .iter()
@@ -126,40 +145,66 @@ async fn tidy(
     Ok(standing)
 }
 
-/// A note for each line in the diff that has findings, the most dangerous first.
-fn write_notes(
+/// Lines of a file as the pull request's head numbers them, and the block that would replace them.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Spot<'a> {
+    file: &'a str,
+    first: usize,
+    last: usize,
+    suggestion: Option<String>,
+}
+
+/// A note for each spot in the diff that has findings, the most dangerous first.
+fn write_notes<'a>(
     voice: &Voice,
-    page: &Page,
+    page: &Page<'a>,
     files: &[ChangedFile],
     merged_checkout: Option<&Path>,
 ) -> Result<Vec<Note>> {
-    let mut by_line: BTreeMap<(&str, usize), Vec<(&Report, &Finding)>> = BTreeMap::new();
-    for (report, finding) in page.findings() {
-        if let Some(source) = &finding.source
-            && let Some(line) = source.line
-        {
-            let place = (source.file.trim_start_matches("./"), line);
-            by_line.entry(place).or_default().push((report, finding));
-        }
-    }
-    let mut by_line = Vec::from_iter(by_line);
-    by_line.sort_by_key(|(_, findings)| {
-        let dangers = findings.iter().map(|(_, it)| (it.comparison, it.risk));
-        dangers.min()
-    });
-
     let shown_lines = |file: &str| {
         let changed = files.iter().find(|changed| changed.filename == file)?;
         let patch = changed.patch.as_ref()?;
         let checked = merged_checkout.and_then(|root| input::read_text(&root.join(file)).ok());
         Some(ShownLines::of(patch, checked.as_deref()))
     };
-    let (mut notes, mut by_file) = (Vec::new(), HashMap::new());
-    for ((file, line), findings) in by_line {
-        let lines = by_file.entry(file).or_insert_with(|| shown_lines(file));
-        let Some(line) = lines.as_ref().and_then(|lines| lines.in_head(line)) else {
-            continue;
+    let mut by_file = HashMap::new();
+    let mut spot = |file: &'a str, lines: [usize; 2], suggestion| {
+        let file = file.trim_start_matches("./");
+        let shown = by_file.entry(file).or_insert_with(|| shown_lines(file));
+        let [first, last] = lines.map(|line| shown.as_ref()?.in_head(line));
+        let (first, last) = (first?, last?);
+        // Lines that the head lacks, or has besides, would be replaced unseen.
+        (first + lines[1] == last + lines[0]).then_some(Spot {
+            file,
+            first,
+            last,
+            suggestion,
+        })
+    };
+    let mut by_spot: BTreeMap<Spot<'_>, Vec<(&Report, &Finding)>> = BTreeMap::new();
+    for (report, finding) in page.findings() {
+        let of_suggestion = |it: &'a Suggestion| {
+            spot(
+                &it.file,
+                [it.first_line, it.last_line],
+                Some(it.markdown()?),
+            )
         };
+        let mut spots = Vec::from_iter(finding.suggestions.iter().filter_map(of_suggestion));
+        let source = finding.source.as_ref().filter(|_| spots.is_empty());
+        spots.extend(source.and_then(|it| spot(&it.file, [it.line?; 2], None)));
+        for spot in spots {
+            by_spot.entry(spot).or_default().push((report, finding));
+        }
+    }
+    let mut by_spot = Vec::from_iter(by_spot);
+    by_spot.sort_by_key(|(_, findings)| {
+        let dangers = findings.iter().map(|(_, it)| (it.comparison, it.risk));
+        dangers.min()
+    });
+
+    let mut notes = Vec::new();
+    for (spot, findings) in by_spot {
         let sightings =
             Vec::from_iter(findings.iter().map(|(report, it)| Sighting::of(report, it)));
         let shown = findings.len().min(FINDINGS_IN_A_NOTE);
@@ -167,9 +212,12 @@ fn write_notes(
         if let more @ 1.. = findings.len() - shown {
             text += &format!("\nThe summary comment has {more} more from this line.\n");
         }
+        text.extend(spot.suggestion.iter().map(|block| format!("\n{block}")));
         notes.push(Note {
-            file: file.to_owned(),
-            line,
+            file: spot.file.to_owned(),
+            first_line: Some(spot.first).filter(|first| *first < spot.last),
+            line: spot.last,
+            has_suggestion: spot.suggestion.is_some(),
             keys: sightings.iter().map(Sighting::key).collect(),
             body: body(voice, &sightings[..shown], &text)?,
         });

@@ -23,6 +23,10 @@ pub(super) struct Post {
     /// Present on a pull request in a list of issues.
     pub pull_request: Option<IgnoredAny>,
     pub in_reply_to_id: Option<u64>,
+    /// Where a review comment stands. It has no line once a push has changed that.
+    pub path: Option<String>,
+    pub start_line: Option<usize>,
+    pub line: Option<usize>,
 }
 
 #[derive(Deserialize)]

@@ -8,6 +8,7 @@ mod copy;
 mod likeness;
 mod proof;
 mod select;
+mod suggest;
 mod view;
 mod wish;
 
@@ -27,6 +28,8 @@ use crate::tools::{self, Proposal};
 use crate::value::Value;
 use proof::Proof;
 use select::Selected;
+
+pub(crate) use suggest::candidates;
 
 /// Makes the run's settings again, in the working folder of the moment. It is given the root of the
 /// checkout, and that of the copy which stands in for it.
@@ -65,6 +68,15 @@ pub(crate) struct Plan {
     pub draft: Draft,
     /// Each edit by itself, with the positions of the steps that it keeps.
     pub parts: Vec<(Vec<usize>, Draft)>,
+}
+
+impl Plan {
+    /// A value that is hidden for its place may be too short to be known in a line of text.
+    fn is_beside_hidden(&self, step: usize, outcome: &Outcome) -> bool {
+        let shown = &self.steps[step].finding;
+        let before = &outcome.findings[shown.position].difference.before;
+        shown.resource.kind == "Secret" || shown.before != before.as_ref().map(Value::expose)
+    }
 }
 
 impl Keep<'_> {
@@ -146,12 +158,7 @@ impl Keep<'_> {
     }
 
     fn edits(&self, plan: &Plan, outcome: &Outcome) -> Vec<FileEdit> {
-        // A value that is hidden for its place may be too short to be known in a line of text.
-        let is_beside_hidden = |&step: &usize| {
-            let shown = &plan.steps[step].finding;
-            let before = &outcome.findings[shown.position].difference.before;
-            shown.resource.kind == "Secret" || shown.before != before.as_ref().map(Value::expose)
-        };
+        let is_beside_hidden = |&step: &usize| plan.is_beside_hidden(step, outcome);
         let discreet = (plan.parts.iter()).filter(|(steps, _)| steps.iter().any(is_beside_hidden));
         let discreet = Vec::from_iter(
             discreet

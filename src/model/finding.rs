@@ -182,6 +182,17 @@ impl Finding {
         of_deploy.or(self.ruling.note.as_deref())
     }
 
+    /// When the last of the managers that own any of the field wrote the object, if all say.
+    pub(crate) fn last_written(&self) -> Option<Timestamp> {
+        let entries = &self.ruling.reasoning.writes.as_ref()?.entries;
+        let owners = entries.iter().filter(|entry| entry.extent.is_some());
+        let times: Option<Vec<Timestamp>> = owners.map(|owner| owner.time).collect();
+        times
+            .filter(|_| self.comparison == Comparison::Drift)?
+            .into_iter()
+            .max()
+    }
+
     pub(crate) fn is_by_person(&self) -> bool {
         self.author.as_ref().is_some_and(|author| author.is_person)
     }

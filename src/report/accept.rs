@@ -17,7 +17,6 @@ pub(crate) struct Step<'a> {
 pub(crate) enum Holds {
     WhileTheSame,
     UntilWritten,
-    ForAnyValue,
 }
 
 pub(crate) fn render(steps: &[Step<'_>], file: &str, last_day: Option<Date>) -> String {
@@ -31,10 +30,7 @@ pub(crate) fn render(steps: &[Step<'_>], file: &str, last_day: Option<Date>) -> 
         let sentence = match step.result {
             Ok(Holds::WhileTheSame) => "Accepted while the value stays the same.",
             Ok(Holds::UntilWritten) => {
-                "Accepted until its writer writes the object again. The value is not stored."
-            }
-            Ok(Holds::ForAnyValue) => {
-                "Accepted whatever the value: none is stored, and the time of its write is not known."
+                "Accepted until its writer writes the object again. No secret is stored."
             }
             Err(reason) => &format!("Not accepted. {reason}"),
         };

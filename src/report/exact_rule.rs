@@ -14,6 +14,8 @@ pub(crate) struct ExactRule<'a> {
     pub path: String,
     /// None if the report does not show it. Null if the field or the object is gone.
     pub value: Option<Value>,
+    /// Where it shows a part of a map or a list: that part, with null for the rest.
+    pub shown_part: Option<Value>,
     pub comparison: &'static str,
     pub target: Option<&'a str>,
 }
@@ -37,6 +39,7 @@ impl<'a> ExactRule<'a> {
             resource: Vec::from_iter(selectors.filter_map(|(key, it)| Some((key, it?)))),
             path: without_wildcards(finding.path.as_deref().unwrap_or_default()),
             value: value_of(finding),
+            shown_part: (finding.after.clone().map(without_masked)).filter(|it| !it.is_null()),
             comparison: finding.comparison.word(),
             target: Some(&*report.target).filter(|target| *target != "default"),
         };
@@ -75,6 +78,17 @@ fn value_of(finding: &Finding) -> Option<Value> {
         None if finding.edit == Edit::Removed => Some(Value::Null),
         _ if finding.path.is_none() || finding.values_hidden => None,
         after => after.clone().filter(|it| !has_mask(&it.to_string())),
+    }
+}
+
+fn without_masked(value: Value) -> Value {
+    match value {
+        Value::String(text) if has_mask(&text) => Value::Null,
+        Value::Array(items) => items.into_iter().map(without_masked).collect(),
+        Value::Object(map) => {
+            (map.into_iter().map(|(key, it)| (key, without_masked(it)))).collect()
+        }
+        other => other,
     }
 }
 

@@ -18,6 +18,7 @@ pub(crate) mod roles;
 pub(crate) mod sarif;
 mod sentence;
 pub(crate) mod shell;
+mod suggestion;
 mod tally;
 pub(crate) mod text;
 mod values;

@@ -173,9 +173,22 @@ pub(crate) struct Finding {
     /// How to undo real drift that `driftsift repair` declines.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by_hand: Option<ByHand>,
+    /// The edits that keep this drift, if the branch changes what is declared with it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suggestions: Vec<Suggestion>,
     /// Its position among the findings that the report was built from.
     #[serde(skip)]
     pub position: usize,
+}
+
+/// Lines of a file, and what would take their place.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Suggestion {
+    pub file: String,
+    pub first_line: usize,
+    pub last_line: usize,
+    pub lines: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

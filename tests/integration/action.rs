@@ -831,11 +831,14 @@ fn a_step_that_names_no_desired_view_is_no_gate_and_says_so() {
         (("all-releases", "true"), "--fail-on=unchecked"),
         (("all-releases", "false"), "--fail-on=overwrite,unchecked"),
         (("pulumi-stack", "prod"), "--fail-on=overwrite,unchecked"),
+        (("flux", "true"), "--fail-on=overwrite,unchecked"),
+        (("argocd", "true"), "--fail-on=unchecked"),
     ] {
         job.workspace.write("../home/docker.log", "");
         job.workspace.write_script("../bin/pulumi", "exit 1");
         let untrusted = [("untrusted", "true"), ("config", "driftsift.yaml")];
-        job.run_in_container(&[&untrusted[..], &[("manifests", ""), source]].concat());
+        let inputs = [("manifests", ""), ("base-ref", ""), source];
+        job.run_in_container(&[&untrusted[..], &inputs].concat());
         assert!(job.check_call().contains(fail_on), "{source:?}");
     }
 }

@@ -100,7 +100,7 @@ pub(crate) fn resource(resource: &Resource) -> String {
     phrase(&phrase::resource(resource))
 }
 
-pub(super) fn fence(language: &str, lines: impl IntoIterator<Item = String>) -> String {
+pub(in crate::report) fn fence(language: &str, lines: impl IntoIterator<Item = String>) -> String {
     let mut body = String::new();
     for line in lines {
         let line = printable(&line);

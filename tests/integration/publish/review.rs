@@ -58,6 +58,42 @@ fn a_line_in_the_diff_gets_one_note_until_its_findings_are_gone() {
 }
 
 #[test]
+fn a_suggestion_stands_on_the_lines_that_it_replaces_and_on_no_others() {
+    let job = job();
+    let suggesting = |first: usize, last: usize, line: &str| {
+        let mut report = declared(&[("web", 11)]);
+        report["findings"][0]["suggestions"] =
+            json!([{"file": "app.yaml", "firstLine": first, "lastLine": last, "lines": [line]}]);
+        job.publish(&report);
+        let [note] = &job.notes()[..] else {
+            panic!("{:?}", job.notes())
+        };
+        let lines = [&note["start_line"], &note["line"]].map(Value::as_u64);
+        (lines, body(note).to_owned())
+    };
+    let (lines, text) = suggesting(11, 11, "image: web:2");
+    assert_eq!(lines, [None, Some(11)]);
+    assert!(
+        text.ends_with("```suggestion\nimage: web:2\n```\n"),
+        "{text}"
+    );
+
+    let (lines, text) = suggesting(11, 12, "note: ```");
+    assert_eq!(lines, [Some(11), Some(12)]);
+    assert!(
+        text.ends_with("````suggestion\nnote: ```\n````\n"),
+        "{text}"
+    );
+
+    for (last, line) in [
+        (13, "partly: outside the diff"),
+        (11, "needs: an \u{1b} escape"),
+    ] {
+        assert!(!suggesting(11, last, line).1.contains("suggestion"));
+    }
+}
+
+#[test]
 fn a_note_with_replies_is_marked_as_settled_instead_of_deleted() {
     let job = job();
     job.publish(&declared(&[("web", 11)]));
