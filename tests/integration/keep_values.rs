@@ -214,6 +214,30 @@ fn a_switch_holds_still_what_the_value_would_bring() {
 }
 
 #[test]
+fn the_node_ports_that_a_type_brings_are_set_to_the_allocated_ones() {
+    let sandbox = installed("pool: 20\n");
+    let ports = "edge: {type: ClusterIP, nodePortHttp: 80, nodePortHttps: 443}\n";
+    sandbox.write("chart/values.yaml", format!("{DEFAULTS}{ports}"));
+    let template = r#"
+apiVersion: v1
+kind: Service
+metadata: {name: edge}
+spec:
+  type: {{ .Values.edge.type }}
+  ports:
+    - {name: a, port: 80{{ if eq .Values.edge.type "NodePort" }}, nodePort: {{ .Values.edge.nodePortHttp }}{{ end }} }
+    - {name: b, port: 443{{ if eq .Values.edge.type "NodePort" }}, nodePort: {{ .Values.edge.nodePortHttps }}{{ end }} }
+"#;
+    sandbox.write("chart/templates/edge.yaml", template);
+    sandbox.sh("commit edge; helm upgrade api ./chart -f api.yaml; kubectl patch service edge -p 'spec: {type: NodePort}'");
+    keep(&sandbox, SPEC, 0);
+    let look = "kubectl get service edge -o 'jsonpath={.spec}'";
+    let before = sandbox.sh(look);
+    sandbox.sh("helm upgrade api ./chart -f api.yaml");
+    assert_eq!(sandbox.sh(look), before);
+}
+
+#[test]
 fn a_subcharts_value_goes_under_its_alias() {
     let sandbox = shop();
     sandbox.write(

@@ -119,7 +119,7 @@ impl Scent<'_> {
     pub(super) fn is_named_like(&self, place: &FieldPath) -> bool {
         let name = place.fields().next_back().unwrap_or_default();
         words(name).iter().any(|word| has(&self.words, word))
-            || self.words.contains(&name.to_lowercase())
+            || has(&self.words, &name.to_lowercase())
     }
 
     pub(super) fn strength(&self, place: &FieldPath) -> f32 {

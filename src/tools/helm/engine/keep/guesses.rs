@@ -244,7 +244,10 @@ impl<'a> Guesser<'a> {
             let is_in_it = |text: &str| {
                 old.any(&mut |it| it.scalar_text().is_some_and(|it| it.ends_with(text)))
             };
-            if path.last_field().is_some() && text.is_some_and(|it| is_in_it(&it)) {
+            // The field may be worked out from a number.
+            let is_input =
+                matches!(value, Value::Int(_) | Value::Float(_)) && scent.is_named_like(&path);
+            if path.last_field().is_some() && (is_input || text.is_some_and(|it| is_in_it(&it))) {
                 all.push(self.setting(&path, None, scent.strength(&path) + PART));
             }
         }

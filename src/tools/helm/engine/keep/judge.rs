@@ -116,6 +116,15 @@ impl Spill {
         render.0.get(&self.name)
     }
 
+    /// Whether the other is the same field in another item of the object, as in a second port.
+    pub(super) fn has_beside_it(&self, other: &Self) -> bool {
+        let gaps = self.gap.as_ref().zip(other.gap.as_ref());
+        self.name == other.name
+            && gaps.is_some_and(|(one, other)| {
+                one.place != other.place && one.path.fields().eq(other.path.fields())
+            })
+    }
+
     /// Whether two renders differ at its place.
     pub(super) fn differs(&self, one: &Render, other: &Render) -> bool {
         let Some((one, other)) = self.object(one).zip(self.object(other)) else {

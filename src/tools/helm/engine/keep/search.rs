@@ -15,6 +15,8 @@ use crate::value::{FieldPath, Value};
 const MOST_RENDERS: usize = 16;
 /// The same once a value is known that gives the field, since a better one is then unlikely.
 const MOST_AFTER_A_SPILL: usize = 4;
+/// How many fields one setting may move that others then hold still.
+const MOST_CONTAINED: usize = 3;
 
 /// Why a hotfix has no setting.
 pub(super) enum Failure {
@@ -124,6 +126,7 @@ impl Aim for Field<'_> {
                     field: self,
                     spill: &spill,
                     spilled: &trial.render,
+                    left: MOST_CONTAINED,
                 }
                 .run(&trial)
             }
@@ -146,6 +149,8 @@ struct Containment<'a> {
     field: &'a Field<'a>,
     spill: &'a Spill,
     spilled: &'a Render,
+    /// How many more such settings there may be.
+    left: usize,
 }
 
 impl Containment<'_> {
@@ -198,9 +203,22 @@ impl Aim for Containment<'_> {
             before,
             ..
         } = self.field;
-        let is_right = self.field.is_touched(&trial.render)
-            && matches!(judge.verdict(goal, before, &trial.render), Verdict::Right);
-        is_right.then_some(trial)
+        if !self.field.is_touched(&trial.render) {
+            return None;
+        }
+        match judge.verdict(goal, before, &trial.render) {
+            Verdict::Right => Some(trial),
+            Verdict::Spills(next) if self.left > 1 && self.spill.has_beside_it(&next) => {
+                let rest = Containment {
+                    spill: &next,
+                    spilled: &trial.render,
+                    left: self.left - 1,
+                    ..*self
+                };
+                rest.run(&trial)
+            }
+            Verdict::Spills(_) | Verdict::Missed => None,
+        }
     }
 
     fn most_renders(&self) -> usize {
