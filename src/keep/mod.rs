@@ -55,6 +55,7 @@ pub(crate) fn needs_base(outcome: &Outcome, survey: &Survey<'_>) -> bool {
         let declared = it.declared();
         let origin = &declared.origin;
         declared.plan.is_none() && !origin.is_own_record && !origin.places.is_empty()
+            || it.deployer().renders_only_edits()
     })
 }
 

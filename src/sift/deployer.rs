@@ -49,6 +49,11 @@ pub(crate) trait Deployer: std::any::Any + Send + Sync {
         None
     }
 
+    /// Whether its code is rendered only where that differs from a base.
+    fn renders_only_edits(&self) -> bool {
+        false
+    }
+
     /// The live object as the tool last saw it.
     fn last_seen(&self) -> Option<&LiveObject> {
         None

@@ -426,7 +426,7 @@ fn a_helm_release_takes_values_in_its_spec() {
     let workspace = fleet("flux-release-values-overwrite-a-hotfix", |_| {});
     let said = keep(
         &workspace,
-        "--manifests clusters/prod --base-ref main --live ../live.yaml",
+        "--manifests clusters/prod --live ../live.yaml",
         1,
     );
     assert!(said.contains("No value of the chart service"), "{said}");

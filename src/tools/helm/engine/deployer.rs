@@ -239,6 +239,10 @@ impl Deployer for ReleaseObject {
         }
     }
 
+    fn renders_only_edits(&self) -> bool {
+        (self.release.as_ref()).is_some_and(|it| it.unrendered.is_some())
+    }
+
     fn try_drift_rules(&self, trial: Trial, drift: &Drift<'_>) -> Trial {
         if !self.is_from_crds {
             return trial;
