@@ -46,7 +46,7 @@ END
 write helmfile.yaml <<'END'
 environments: {prod: {}}
 ---
-releases: [{name: web, namespace: shop, chart: ./chart, values: [prod.yaml]}]
+releases: [{name: web, namespace: shop, chart: ./chart, values: [{tag: '1.4'}]}]
 END
 settings plain | write deploy/settings.yaml
 settings overlaid | write overlays/prod/settings.yaml
