@@ -25,7 +25,7 @@ spec:
           restartPolicy: Never
           containers:
             - name: driftsift
-              image: ghcr.io/OWNER/driftsift:0.1.0
+              image: ghcr.io/OWNER/driftsift:0.2.0
               command: [sh, -c]
               # `publish` runs even if `check` wrote no report, and then fails the Job.
               args:

@@ -2,7 +2,7 @@
 # has the findings, and drift.md is there to read or to post.
 drift:
   image:
-    name: ghcr.io/OWNER/driftsift:0.1.0
+    name: ghcr.io/OWNER/driftsift:0.2.0
     entrypoint: [""]
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"

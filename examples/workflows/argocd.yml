@@ -20,7 +20,7 @@ jobs:
           persist-credentials: false
           # For the base, and for the tags that Applications are pinned to.
           fetch-depth: 0
-      - uses: OWNER/driftsift@v0.1.0
+      - uses: OWNER/driftsift@v0.2.0
         with:
           manifests: bootstrap # the root Application, or a folder of Applications
           offline: true # with a kubeconfig, as in kustomize.yml, it finds drift and failures too

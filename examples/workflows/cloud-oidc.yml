@@ -26,7 +26,7 @@ jobs:
           role-to-assume: ${{ vars.DRIFT_READER_ROLE_ARN }}
           aws-region: eu-west-1
       - run: aws eks update-kubeconfig --name production
-      - uses: OWNER/driftsift@v0.1.0
+      - uses: OWNER/driftsift@v0.2.0
         with:
           all-releases: true
           target: production

@@ -27,7 +27,7 @@ jobs:
         env:
           KUBECONFIG_TEXT: ${{ secrets.KUBECONFIG }}
         run: umask 077 && mkdir -p ~/.kube && printenv KUBECONFIG_TEXT >~/.kube/config
-      - uses: OWNER/driftsift@v0.1.0
+      - uses: OWNER/driftsift@v0.2.0
         id: drift
         with:
           all-releases: true
@@ -51,7 +51,7 @@ jobs:
         with:
           pattern: drift-*
           path: reports
-      - uses: OWNER/driftsift@v0.1.0
+      - uses: OWNER/driftsift@v0.2.0
         with:
           reports: reports
           expect: eu,us,asia

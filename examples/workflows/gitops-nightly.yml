@@ -25,7 +25,7 @@ jobs:
         env:
           KUBECONFIG_TEXT: ${{ secrets.KUBECONFIG }}
         run: umask 077 && mkdir -p ~/.kube && printenv KUBECONFIG_TEXT >~/.kube/config
-      - uses: OWNER/driftsift@v0.1.0
+      - uses: OWNER/driftsift@v0.2.0
         with:
           argocd: true
           flux: true # keep the one that you use

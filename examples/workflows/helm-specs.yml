@@ -30,7 +30,7 @@ jobs:
         env:
           KUBECONFIG_TEXT: ${{ secrets.KUBECONFIG }}
         run: umask 077 && mkdir -p ~/.kube && printenv KUBECONFIG_TEXT >~/.kube/config
-      - uses: OWNER/driftsift@v0.1.0
+      - uses: OWNER/driftsift@v0.2.0
         id: drift
         env:
           # For each ${env:NAME} in the spec, such as the gaps that `driftsift adopt` leaves.

@@ -36,7 +36,7 @@ jobs:
         uses: helmfile/helmfile-action@v2.4.7
         with:
           helmfile-args: version
-      - uses: OWNER/driftsift@v0.1.0
+      - uses: OWNER/driftsift@v0.2.0
         with:
           deploy-command: helmfile --environment ${{ matrix.environment }} apply
           context: ${{ matrix.environment }}

@@ -18,7 +18,7 @@ jobs:
     permissions:
       contents: read
     container:
-      image: ghcr.io/OWNER/driftsift:0.1.0
+      image: ghcr.io/OWNER/driftsift:0.2.0
       options: --user root # the checkout needs it
     steps:
       - uses: actions/checkout@v7

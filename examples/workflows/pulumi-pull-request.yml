@@ -30,7 +30,7 @@ jobs:
       - uses: pulumi/actions@v7
       - run: pulumi install
         working-directory: infra
-      - uses: OWNER/driftsift@v0.1.0
+      - uses: OWNER/driftsift@v0.2.0
         with:
           pulumi-stack: production
           project: infra

@@ -19,7 +19,7 @@ jobs:
     # Keep the kubeconfig that can write in an environment that needs an approval.
     environment: repair
     container:
-      image: ghcr.io/OWNER/driftsift:0.1.0
+      image: ghcr.io/OWNER/driftsift:0.2.0
       options: --user root # the checkout needs it
     steps:
       # For the ignore rules in driftsift.yaml.

@@ -38,7 +38,7 @@ jobs:
           tofu init -input=false
           KUBE_CONFIG_PATH=~/.kube/config tofu plan -input=false -lock=false -out "$RUNNER_TEMP/plan" >/dev/null
           tofu show -json "$RUNNER_TEMP/plan" >"$RUNNER_TEMP/plan.json"
-      - uses: OWNER/driftsift@v0.1.0
+      - uses: OWNER/driftsift@v0.2.0
         with:
           terraform: infra
           preview: ${{ runner.temp }}/plan.json
