@@ -47,7 +47,11 @@ impl Accept<'_> {
             let finding = report.findings.iter().find(|it| it.id == choice.id);
             let result = match finding {
                 None => Err("No finding has this id. It may be gone, or be one of other sources."),
-                Some(shown) if !choice.is_as_shown(&outcome.findings[shown.position]) => {
+                // What a rule accepts has no stamp, and that rule is tied to the same value.
+                Some(shown)
+                    if !shown.accepted
+                        && !choice.is_as_shown(&outcome.findings[shown.position]) =>
+                {
                     Err(Choice::NOT_AS_SHOWN)
                 }
                 Some(shown) => self.add(draft, shown, report, outcome)?,

@@ -165,6 +165,8 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
     if Tally::of([&report]).drift > 0 {
         let words = repair_command::of_check(typed, &settings.selection, &outcome);
         report.repair_command = words.iter().map(|word| redactor.name(word)).collect();
+        let mut calls = settings.selection.invocations.iter();
+        report.repair_command_is_abridged = calls.any(|call| call.has_values());
     }
     if let Some(baseline) = baseline {
         report::baseline::apply(&mut report, &baseline);

@@ -48,6 +48,10 @@ fn values(text: &str) -> Result<Vec<Value>> {
     Ok(documents(text)?.into_iter().map(|it| it.value).collect())
 }
 
+fn is_same_item(left: &Value, right: &Value) -> bool {
+    left == right || left.get("name").is_some() && left.get("name") == right.get("name")
+}
+
 fn size(value: &Value) -> usize {
     let mut count = 0;
     value.any(&mut |_| {
@@ -112,6 +116,12 @@ impl Editor<'_> {
     /// The first step from `held` towards `wanted`, which differ.
     fn splice(&self, node: &Node, slot: Slot, held: &Value, wanted: &Value) -> Result<Splice> {
         match (held, wanted) {
+            // As a merge, the alias stays, and the next splice overrides what differs.
+            (Value::Map(held), Value::Map(wanted))
+                if node.form == Form::Alias && held.iter().all(|it| wanted.get(it.0).is_some()) =>
+            {
+                return Ok(self.merge_in_place_of(node, slot));
+            }
             _ if node.members.is_empty() || !has_members(wanted) => {}
             (Value::Map(held), Value::Map(wanted)) => return self.in_map(node, held, wanted),
             (Value::List(held), Value::List(wanted)) => return self.in_list(node, held, wanted),
@@ -142,13 +152,22 @@ impl Editor<'_> {
         let same = held.iter().zip(wanted).take_while(|(old, new)| old == new);
         let at = same.count();
         let (old, new) = (&held[at..], &wanted[at..]);
-        // An item that is still wanted further on is moved by an insertion, not written over.
-        if new.len() > old.len() && old.first().is_none_or(|item| new.contains(item)) {
-            Ok(self.insert(node, at, None, &new[0]))
-        } else if old.len() > new.len() && new.first().is_none_or(|item| old.contains(item)) {
+        let (Some(old_item), Some(new_item)) = (old.first(), new.first()) else {
+            return Ok(match new.first() {
+                Some(item) => self.insert(node, at, None, item),
+                None => self.remove(node, at),
+            });
+        };
+        // An item is written over only by a newer form of itself, or its comments would go astray.
+        let stays = new.iter().any(|item| is_same_item(item, old_item));
+        let is_there = old.iter().any(|item| is_same_item(item, new_item));
+        let is_named = old_item.get("name").is_some();
+        if is_same_item(old_item, new_item) || !(stays || is_there || is_named) {
+            self.in_member(node, at, old_item, new_item)
+        } else if is_there && (!stays || old.len() > new.len()) {
             Ok(self.remove(node, at))
         } else {
-            self.in_member(node, at, &old[0], &new[0])
+            Ok(self.insert(node, at, None, new_item))
         }
     }
 
@@ -201,6 +220,25 @@ impl Editor<'_> {
         };
         let (first, rest) = spelled.split_at(line_end(&spelled, 0));
         (node.lead..end, format!("{first}{comment}{rest}"))
+    }
+
+    fn merge_in_place_of(&self, alias: &Node, slot: Slot) -> Splice {
+        let merge = format!("<<: {}", &self.text[alias.start..alias.end]);
+        match slot {
+            Slot::Key(column) => {
+                let indent = " ".repeat(column + self.style.map_step);
+                let is_on_own_line = line_start(self.text, alias.start) > alias.lead;
+                let start = if is_on_own_line {
+                    alias.start
+                } else {
+                    alias.lead
+                };
+                let lead = (!is_on_own_line).then(|| format!("\n{indent}"));
+                (start..alias.end, lead.unwrap_or_default() + &merge)
+            }
+            Slot::Dash(_) => (alias.start..alias.end, merge),
+            Slot::Flow | Slot::Root => (alias.start..alias.end, format!("{{{merge} }}")),
+        }
     }
 
     fn whole(&self, value: &Value) -> String {
@@ -262,8 +300,25 @@ impl Editor<'_> {
             (end, new, format!("\n{}", " ".repeat(column)))
         };
         match at {
-            0 => (neighbour.start..neighbour.start, new + &gap),
+            0 => {
+                let start = self.start_with_comments(neighbour);
+                (start..start, new + &gap)
+            }
             _ => (end..end, gap + &new),
+        }
+    }
+
+    /// The comments right above a member, and in line with it, are about it.
+    fn start_with_comments(&self, member: &Member) -> usize {
+        let (mut start, wanted) = (member.start, column(self.text, member.start));
+        loop {
+            let end = self.text[..start].trim_end().len();
+            let line = &self.text[line_start(self.text, end)..end];
+            let above = end - line.trim_start().len();
+            if !line.trim_start().starts_with('#') || column(self.text, above) != wanted {
+                return start;
+            }
+            start = above;
         }
     }
 

@@ -87,7 +87,7 @@ fn an_edit_moves_nothing_that_shares_an_anchor() {
     );
     assert_eq!(
         edited(text, "{a: {k: 2}, b: {k: 1}, c: {k: 1}}"),
-        "a: &x {k: 2}\nb:\n  k: 1\nc:\n  <<: *x\n  k: 1\n"
+        "a: &x {k: 2}\nb:\n  <<: *x\n  k: 1\nc:\n  <<: *x\n  k: 1\n"
     );
     let without = &read("{a: {k: 1}, b: {k: 1}, c: {j: 1}}")[0];
     assert!(
@@ -106,6 +106,28 @@ fn a_comment_stays_with_the_member_that_it_follows() {
             "{a: [{k: 1}, 2], b: [1, 2], c: [3]}"
         ),
         "a:\n- k: 1\n  # j: 2\n- 2\nb: [\n  1, # one\n  2,\n]\nc: [3\n  # none\n]\n"
+    );
+}
+
+#[test]
+fn an_alias_that_gains_a_difference_becomes_a_merge() {
+    assert_eq!(
+        edited(
+            "a: &x {k: 1}\nb: *x # in step\nc:\n- *x\nd: [*x]\n",
+            "{a: {k: 1}, b: {k: 1, j: 2}, c: [{k: 2}], d: [{k: 2}]}"
+        ),
+        "a: &x {k: 1}\nb:\n  <<: *x # in step\n  j: 2\nc:\n- <<: *x\n  k: 2\nd: [{<<: *x, k: 2 }]\n"
+    );
+}
+
+#[test]
+fn an_item_never_takes_over_the_comments_of_another() {
+    assert_eq!(
+        edited(
+            "l:\n- name: a # gone\n# about b\n- name: b\n  v: x # kept\nm:\n# about 1\n- 1\n",
+            "{l: [{name: b, v: z}, {name: c}], m: [0, 1]}"
+        ),
+        "l:\n# about b\n- name: b\n  v: z # kept\n- name: c\nm:\n- 0\n# about 1\n- 1\n"
     );
 }
 

@@ -5,6 +5,9 @@ use jiff::civil::Date;
 use super::words::counted;
 use super::{Finding, printable};
 
+const OVERWRITTEN: &str =
+    "  The next deploy overwrites it, which still stops a gate. Keep it to prevent that.";
+
 /// What became of one chosen id.
 pub(crate) struct Step<'a> {
     pub id: &'a str,
@@ -36,6 +39,9 @@ pub(crate) fn render(steps: &[Step<'_>], file: &str, last_day: Option<Date>) -> 
         };
         lines.push(format!("{}{}", step.id, subject.unwrap_or_default()));
         lines.push(format!("  {sentence}"));
+        if step.result.is_ok() && step.finding.is_some_and(|it| it.overwritten == Some(true)) {
+            lines.push(OVERWRITTEN.to_owned());
+        }
     }
     let until = last_day.map(|day| format!(", to hold until the end of {day}"));
     lines.push(String::new());

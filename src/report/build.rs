@@ -62,6 +62,7 @@ pub(crate) fn build(
         unchecked: by_cause(outcome.unchecked.clone(), redactor),
         unforeseen: by_cause(outcome.unforeseen.clone(), redactor),
         repair_command: Vec::new(),
+        repair_command_is_abridged: false,
         warnings: names(&mut outcome.warnings.iter()),
     }
 }

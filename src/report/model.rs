@@ -44,6 +44,9 @@ pub(crate) struct Report {
     /// The words of the command that repairs this check's drift. `--finding ID` narrows it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repair_command: Vec<String>,
+    /// Whether that leaves out flags of the deploy command, such as `--set`, which `keep` must know.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub repair_command_is_abridged: bool,
 }
 
 /// What was checked, and what was passed over.

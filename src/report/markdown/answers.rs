@@ -3,12 +3,13 @@
 use super::escape::{fence, prose, whole_code};
 use crate::report::causes::Reported;
 use crate::report::words::counted;
-use crate::report::{ByHand, Edit, ExactRule, Finding, Report, Verdict, shell};
+use crate::report::{ByHand, Comparison, Edit, ExactRule, Finding, Report, Verdict, shell};
 
 const MOST_IDS: usize = 25;
 const MOST_WAYS: usize = 3;
 const MOST_RULES: usize = 5;
 const NAME_THEM: &str = "To go ahead all the same, name each one as `driftsift repair` tells you.";
+const IN_THE_CODE: &str = "the code has this value already, so the next deploy ends the drift.";
 const UNSETTLED: &str = "by hand, if it is drift. A repair writes only what is known to be.";
 
 /// A change is simply deployed, so only drift comes with advice, and with these words only once.
@@ -33,16 +34,31 @@ pub(super) fn of(reported: &[Reported<'_>]) -> String {
     let those = |test: &dyn Fn(&Finding) -> bool| {
         Vec::from_iter(findings.iter().copied().filter(|it| test(it)))
     };
-    let keepable = those(&|it| it.path.is_some() && it.source.is_some() && !it.is_secret());
+    let keepable = those(&|it| it.path.is_some() && !it.is_secret());
     let acceptable = those(&|it| ExactRule::of(report, it).is_some());
     let answers = [
-        ("Keep", command(Answer::Keep, &keepable, report)),
+        ("Keep", keep(&keepable, report)),
         ("Undo", Some(undo(&findings, report))),
         ("Accept", command(Answer::Accept, &acceptable, report)),
     ];
     let paragraphs = answers.map(|(verb, how)| how.map(|how| format!("**{verb} it:** {how}\n\n")));
     let rules = report.repair_command.is_empty().then(|| rules(reported));
     paragraphs.into_iter().chain([rules]).flatten().collect()
+}
+
+fn keep(findings: &[&Finding], report: &Report) -> Option<String> {
+    let is_in_the_code = |drift: &&Finding| {
+        let mut changes = (report.findings.iter()).filter(|it| it.comparison == Comparison::Change);
+        drift.overwritten == Some(false)
+            && drift.after.is_some()
+            && changes.any(|it| {
+                (&it.path, &it.resource, &it.after) == (&drift.path, &drift.resource, &drift.after)
+            })
+    };
+    if !findings.is_empty() && findings.iter().all(is_in_the_code) {
+        return Some(IN_THE_CODE.to_owned());
+    }
+    command(Answer::Keep, findings, report)
 }
 
 fn undo(findings: &[&Finding], report: &Report) -> String {
@@ -81,13 +97,24 @@ fn command(answer: Answer, findings: &[&Finding], report: &Report) -> Option<Str
         Some(stamp) => format!("{}@{stamp}", finding.id),
         None => finding.id.clone(),
     }));
-    let mut words = answer.start(&report.repair_command);
+    // An edit to a values file would be proved against a command that the pipeline does not run.
+    let lacks_the_code = answer == Answer::Keep
+        && (report.repair_command_is_abridged || named.iter().any(|it| it.source.is_none()));
+    let mut words = answer.start(if lacks_the_code {
+        &[]
+    } else {
+        &report.repair_command
+    });
     words.extend(choices.iter().flat_map(|choice| ["--finding", choice]));
     if answer == Answer::Accept {
         words.extend(["--reason", ExactRule::REASON]);
     }
     let mut text = whole_code(&shell::line(words));
-    if report.repair_command.is_empty() {
+    if lacks_the_code {
+        text = format!(
+            "run `driftsift keep` on the files or the whole command that you deploy with, and add {text}"
+        );
+    } else if report.repair_command.is_empty() {
         let name = answer.name();
         text = format!("run `driftsift {name}` on the same sources and cluster, with {text}");
     }

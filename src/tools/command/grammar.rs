@@ -208,17 +208,23 @@ impl Invocation {
     /// The words that say what it deploys, for a report. A pipeline may have put a secret in any
     /// assignment, so those are left out. None if the rest would then deploy something else.
     pub(crate) fn without_values(&self) -> Option<Vec<String>> {
-        let is_plain = |(name, value): &&(&str, String)| {
-            let may_hold_one =
-                name.starts_with("--set") || name.ends_with("args") || value.contains('=');
-            !names_a_credential(name) && (!may_hold_one || *name == "--selector")
-        };
-        let flags = self.flags.iter().filter(is_plain);
+        let flags = self.flags.iter().filter(|flag| is_plain(flag));
         let flags = flags.map(|(name, value)| format!("{name}={value}"));
         let start = [self.program.to_owned(), self.verb.clone()].into_iter();
         let words = start.chain(self.operands.iter().cloned()).chain(flags);
         self.variables.is_empty().then(|| words.collect())
     }
+
+    /// Whether those words lack any of its flags.
+    pub(crate) fn has_values(&self) -> bool {
+        !self.flags.iter().all(is_plain)
+    }
+}
+
+fn is_plain((name, value): &(&str, String)) -> bool {
+    let may_hold_a_secret =
+        name.starts_with("--set") || name.ends_with("args") || value.contains('=');
+    !names_a_credential(name) && (!may_hold_a_secret || *name == "--selector")
 }
 
 /// The value of a switch, as Go reads it.

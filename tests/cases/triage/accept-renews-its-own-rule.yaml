@@ -19,7 +19,9 @@ then: |
   kubectl patch configmap web -p 'data: {level: trace}'
   exits 1 eval "$reviewed"
   exits 1 grep level driftsift.yaml
-  eval "$(offered) --for 2w"
+  reviewed=$(offered)
+  eval "$reviewed"
+  eval "$reviewed --for 2w"
   driftsift check
   kubectl patch configmap web -p 'data: {level: "1.10"}'
   eval "$(offered)"

@@ -89,6 +89,34 @@ fn advice_is_given_once_and_never_for_a_change() {
 }
 
 #[test]
+fn keep_is_offered_whole_only_where_it_can_see_the_code() {
+    let declared = json!({"source": {"file": "web.yaml", "line": 3}, "overwritten": false});
+    let mut report = report(vec![finding("web", declared)]);
+    report.repair_command = ["driftsift", "repair", "-f", "web.yaml", "--yes"]
+        .map(String::from)
+        .into();
+    let page = render(&report);
+    for command in [
+        "`driftsift keep -f web.yaml --yes --finding web`",
+        "`driftsift accept -f web.yaml --finding web --reason",
+    ] {
+        assert!(page.contains(command), "{page}");
+    }
+
+    report.repair_command_is_abridged = true;
+    let page = render(&report);
+    assert!(
+        page.contains("the whole command") && !page.contains("keep -f"),
+        "{page}"
+    );
+
+    report
+        .findings
+        .push(serde_json::from_value(change("web", json!({}))).unwrap());
+    assert!(render(&report).contains("**Keep it:** the code has this value already"));
+}
+
+#[test]
 fn no_repair_is_offered_for_what_is_unknown() {
     let page = render(&report(vec![finding("web", json!({"verdict": "unknown"}))]));
     assert!(
