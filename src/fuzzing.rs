@@ -14,6 +14,7 @@ pub fn parse(parser: &str, bytes: &[u8]) {
     let (first, second) = text.split_once('\n').unwrap_or((text, ""));
     match parser {
         "yaml" => documents(text),
+        "edit" => edit(first, second),
         "path" => path(first, second),
         "quantity" => drop(Quantity::parse(text).map(Quantity::in_thousandths)),
         "version" => {
@@ -55,6 +56,16 @@ fn documents(text: &str) {
         yaml::Outline::all(text),
         parse_manifest(text),
     );
+}
+
+/// An edit gives the wanted value, or an error.
+fn edit(wanted: &str, text: &str) {
+    for wanted in yaml::documents(wanted).unwrap_or_default() {
+        let _ = crate::edit::updated(text, 0, |value| {
+            value.set_at(&["a"], wanted.value);
+            Ok(())
+        });
+    }
 }
 
 /// Leaving out a program's messages moves no line.
