@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::support::report::{Report, change};
+use crate::support::report::{Finding, Report, change};
 use crate::support::samples::{HELMS, SPEC};
 use crate::support::sandbox::Sandbox;
 use crate::support::workspace::Workspace;
@@ -225,6 +225,49 @@ fn releases_that_differ_only_in_texts_share_a_render() {
     let (report, renders) = counted(&sandbox, SPEC);
     report.assert_clean();
     assert_eq!(renders, 1);
+}
+
+#[test]
+fn the_order_of_keys_excuses_no_edit() {
+    const POD: &str = "apiVersion: v1
+kind: PodTemplate
+metadata:
+  name: {{ .Release.Name }}
+  labels:
+  {{- range $at, $key := ORDER }}
+    slot{{ $at }}: {{ $key }}
+  {{- end }}
+template:
+  spec:
+    containers:
+    - name: main
+      image: nginx
+      args:
+      {{- range ORDER }}
+      - --{{ . }}={{ get $.Values.flags . }}
+      {{- end }}
+";
+    for deployed_order in ["list `a` `b` `c`", "list `b` `c` `a`"] {
+        let sandbox = Sandbox::new();
+        write_chart(&sandbox);
+        sandbox.write(
+            "red.yaml",
+            "{level: info, flags: {a: one, b: two, c: three}}",
+        );
+        // Go picks the order, so the record is made with the one that the test is about.
+        let write = |order| sandbox.write("chart/templates/pod.yaml", POD.replace("ORDER", order));
+        write(deployed_order);
+        sandbox.sh("helm install red ./chart -f red.yaml --disable-openapi-validation");
+        let changes = || {
+            let outcome = sandbox.check(&format!("--format json {ALONE}")).run();
+            let findings = Report::from_outcome(outcome).findings.into_iter();
+            Vec::from_iter(findings.filter(|it| it.resource.kind == "PodTemplate"))
+        };
+        write("keys .Values.flags");
+        sandbox.replace("red.yaml", "one", "edited");
+        let shows_the_edit = |it: &Finding| it.after.to_string().contains("--a=edited");
+        assert!(changes().iter().any(shows_the_edit), "{deployed_order}");
+    }
 }
 
 /// Has the habits of a library chart: it walks a map's keys, and has a password that nobody asks for.

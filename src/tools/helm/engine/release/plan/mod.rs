@@ -2,6 +2,7 @@
 
 mod compare;
 mod controlled;
+mod key_order;
 mod past;
 mod preview;
 mod render;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::past;
+use super::{key_order, past};
 use crate::diff::diff;
 use crate::model::Problem;
 use crate::tools::helm::engine::deployer::{ControlPurpose, Past};
@@ -48,7 +48,7 @@ pub(in super::super) fn once(
             ..request
         };
         let (renders, is_record) = (Renderings { check, request }, check.context.is_offline);
-        let pinned = renders.pinned(is_record || request.lists_keys());
+        let pinned = renders.pinned(|| is_record || request.lists_keys());
         let is_pinned = pinned.is_some();
         let objects = match pinned {
             Some(objects) => objects,
@@ -69,7 +69,7 @@ pub(in super::super) fn trial(
     inputs: &ReleaseInputs,
 ) -> Result<Vec<ChartObject>, Problem> {
     with_request(check, intent, chart, inputs, |request| {
-        let pinned = Renderings { check, request }.pinned(false);
+        let pinned = Renderings { check, request }.pinned(|| false);
         pinned.map_or_else(|| check.renderer.render(request), Ok)
     })
 }
@@ -162,7 +162,7 @@ fn explained(
     let steady = check.record().and_then(|record| {
         // An untouched release of a random chart takes two renders side by side, and no third.
         let is_edited = || *request.values != record.config || !chart.is_as_in(record);
-        (deploy.repeated(intent, record)).or_else(|| deploy.pinned(is_edited()).map(Ok))
+        (deploy.repeated(intent, record)).or_else(|| deploy.pinned(is_edited).map(Ok))
     });
     let is_steady = steady.is_some() || renders.is_always_alike();
 
@@ -189,7 +189,7 @@ fn explained(
             again.or_else(|| Some(renders.again()))
         };
         next.rerenders.extend(again.transpose()?);
-        renders.explain(record, &mut next)?;
+        renders.explain(record, is_steady, &mut next)?;
         past::explain(check, record, request, &mut next);
     }
     Ok(next)
@@ -243,10 +243,10 @@ impl Renderings<'_> {
 
     /// A render that leaves nothing to chance, where that saves others. For a chart that may call
     /// something random it is a bet, which costs a render if it is lost.
-    fn pinned(&self, takes_the_bet: bool) -> Option<Vec<ChartObject>> {
+    fn pinned(&self, takes_the_bet: impl FnOnce() -> bool) -> Option<Vec<ChartObject>> {
         let is_worthwhile = match self.request.chance() {
             Chance::Never => self.request.lists_keys(),
-            Chance::Perhaps => takes_the_bet,
+            Chance::Perhaps => takes_the_bet(),
             Chance::Presumed => false,
         };
         is_worthwhile.then_some(())?;
@@ -266,7 +266,12 @@ impl Renderings<'_> {
             return None;
         }
         match (check.renderer).render_pinned(self.request, KeyOrder::Descending) {
-            Some(objects) => (!self.are_alike(&objects, pinned)).then_some(Ok(objects)),
+            Some(objects) => {
+                let index = |objects| Index::new(objects, self.request.namespace);
+                let recorded = index(check.recorded_objects());
+                let objects = key_order::as_evidence(objects, &index(pinned), &recorded);
+                (!self.are_alike(&objects, pinned)).then_some(Ok(objects))
+            }
             None => Some(self.again()),
         }
     }
@@ -285,10 +290,15 @@ impl Renderings<'_> {
     }
 
     /// Adds the renders that could show some more of the differences to be no change.
-    fn explain(&self, record: &Record, next: &mut NextObjects) -> Result<(), Problem> {
+    fn explain(
+        &self,
+        record: &Record,
+        is_steady: bool,
+        next: &mut NextObjects,
+    ) -> Result<(), Problem> {
         let (renderer, traits) = (self.check.renderer, self.request.traits());
         let is_unexplained = self.has_unexplained(next);
-        let may_vary = is_unexplained && !next.rerenders.is_empty();
+        let may_vary = is_unexplained && !is_steady;
         let more = if may_vary && traits.has_small_chances {
             AGAINST_SMALL_CHANCES
         } else {
