@@ -8,6 +8,9 @@ use super::actions::{Kind, actions};
 /// Some 27 years back, so that the year, month, day, weekday, hour, minute and second all differ.
 const ANOTHER_TIME: &str = "(now | dateModify `-240607h23m29s`)";
 
+/// Helm 2 had this field. It is now empty, which the date functions take for the present.
+const RELEASE_TIME: &str = ".Release.Time";
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Lookups {
     /// As at the first install, when there was nothing to find.
@@ -82,6 +85,7 @@ pub(super) fn is_volatile(word: &str) -> bool {
         || word.starts_with("rand")
         || word.starts_with("gen")
         || word.ends_with(".Revision")
+        || word.ends_with(RELEASE_TIME)
 }
 
 /// A function without arguments may have fields, as in `now.Unix`.
@@ -102,9 +106,15 @@ pub(crate) fn looks_up_a_secret(text: &str) -> bool {
 pub(crate) fn perturb(text: &str, lookups: Lookups) -> String {
     let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
     for range in words(text) {
-        let function = function_in(&text[range.clone()]);
+        let word = &text[range.clone()];
+        let function = if word.ends_with(RELEASE_TIME) {
+            word
+        } else {
+            function_in(word)
+        };
         let replacement = match function {
             "now" => ANOTHER_TIME,
+            _ if word.ends_with(RELEASE_TIME) => ANOTHER_TIME,
             // `and` stops at the empty map, and takes the lookup's arguments as its own.
             "lookup" if lookups == Lookups::Emptied => "and dict",
             _ => continue,
@@ -135,6 +145,13 @@ mod tests {
             text.replace("now", ANOTHER_TIME)
                 .replace("lookup", "and dict")
         );
+    }
+
+    #[test]
+    fn rewrites_the_clock_in_its_other_forms() {
+        let text = "{{ now.Unix }} {{ date `2006` $.Release.Time }}";
+        let perturbed = perturb(text, Lookups::Kept).replace(ANOTHER_TIME, "!");
+        assert_eq!(perturbed, "{{ !.Unix }} {{ date `2006` ! }}");
     }
 
     #[test]
