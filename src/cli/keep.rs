@@ -10,7 +10,6 @@ use super::secrecy::{SecrecyArgs, redacting};
 use super::settings::SourceArgs;
 use super::{Cli, Command, FOUND, output};
 use crate::check::{self, Settings};
-use crate::config::Config;
 use crate::keep::{self, Keep};
 use crate::repair::Choice;
 use crate::source::Checkout;
@@ -94,13 +93,7 @@ fn settings(sources: SourceArgs, target: Option<String>) -> Result<Settings> {
         "keep refuses --untrusted, since it would hand that code the cluster's values\n\
          Run it on a trusted branch."
     );
-    let has_config = sources.config_file().is_some();
-    let mut settings = sources.into_settings()?;
-    // What the repository excuses or hides holds in its subfolders too.
-    if !has_config && let Some(above) = Config::files_above(Path::new(".")).first() {
-        settings.config = Config::load(Some(above), &settings.trust)?;
-    }
-    settings.config.inherit_hidden(&settings.trust)?;
+    let mut settings = sources.into_settings_of_repository()?;
     settings.config.target = target.or(settings.config.target);
     Ok(settings)
 }

@@ -1,6 +1,5 @@
 //! `driftsift repair`.
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -9,7 +8,6 @@ use super::secrecy::{SecrecyArgs, redacting};
 use super::settings::SourceArgs;
 use super::{FOUND, output};
 use crate::check::{self, Settings};
-use crate::config::Config;
 use crate::repair::{Accepted, Choice, Repair};
 
 #[derive(clap::Args)]
@@ -73,17 +71,13 @@ fn settings(sources: SourceArgs, target: Option<String>) -> Result<(Settings, Ac
         "repair refuses --untrusted, since it would write what that code declares\n\
          Run it on a trusted branch."
     );
-    let (named_file, has_config) = (sources.named_config(), sources.config_file().is_some());
-    let mut settings = sources.into_settings()?;
+    let named_file = sources.named_config();
+    let mut settings = sources.into_settings_of_repository()?;
     ensure!(
         settings.selection.live.is_empty(),
         "a dump cannot be repaired\n\
          Drop --live, or `live` in driftsift.yaml, and name the cluster with --context."
     );
-    // What the repository excuses or hides holds in its subfolders too.
-    if !has_config && let Some(above) = Config::files_above(Path::new(".")).first() {
-        settings.config = Config::load(Some(above), &settings.trust)?;
-    }
     let accepted = Accepted::find(&settings, named_file, target.clone())?;
     settings.config.target = target.or(settings.config.target);
     Ok((settings, accepted))

@@ -1,7 +1,7 @@
 //! The flags that the commands share, and from them validated settings.
 
 use std::num::NonZeroU8;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
@@ -97,6 +97,17 @@ impl SourceArgs {
         let file = self.config_file().unwrap_or(Config::FILE_NAME.into());
         self.config.take_if(|named| !named.exists());
         file
+    }
+
+    /// For a command that writes: what the repository excuses or hides holds in its subfolders too.
+    pub(super) fn into_settings_of_repository(self) -> Result<Settings> {
+        let has_config = self.config_file().is_some();
+        let mut settings = self.into_settings()?;
+        if !has_config && let Some(above) = Config::files_above(Path::new(".")).first() {
+            settings.config = Config::load(Some(above), &settings.trust)?;
+        }
+        settings.config.inherit_hidden(&settings.trust)?;
+        Ok(settings)
     }
 
     pub(super) fn into_settings(self) -> Result<Settings> {
