@@ -6,7 +6,7 @@ use crate::kubernetes::fields;
 use crate::model::{self, Comparison, Edit, Outcome, Verdict};
 use crate::repair::Choice;
 use crate::repair::restore::unit_of;
-use crate::report::keep::{Standing, by_hand};
+use crate::report::keep::{Standing, where_to_edit};
 use crate::report::{Finding, Report};
 use crate::value::FieldPath;
 
@@ -72,7 +72,7 @@ fn refusal(shown: &Finding, finding: &model::Finding, choice: Option<&Choice>) -
     } else {
         return None;
     };
-    Some(format!("{why}\n{}", by_hand(shown)))
+    Some(format!("{why}\n{}", where_to_edit(shown)))
 }
 
 /// Whether keeping it would write anything that the report does not show. A removal writes nothing.

@@ -13,7 +13,7 @@ pub(super) struct Key {
     pub id: ObjectId,
     cluster: Option<Text>,
     tool: &'static str,
-    is_partial: bool,
+    pub is_partial: bool,
 }
 
 pub(super) struct View {

@@ -14,7 +14,7 @@ use crate::diff::diff;
 use crate::kubernetes::{ObjectId, defaults, lists};
 use crate::model::{Declared, Edit};
 use crate::repair::restore::{Restorer, Undo};
-use crate::report::keep::{Standing, by_hand};
+use crate::report::keep::{Standing, where_to_edit};
 use crate::sift::Deployer;
 use crate::tools::Hotfix;
 use crate::value::{FieldPath, Item, Side, Step, Value};
@@ -67,7 +67,7 @@ pub(super) fn all<'a>(selected: &mut [Selected<'_>], survey: &'a Survey<'_>) -> 
 
 fn decline(one: &mut Selected<'_>, why: &str) {
     if one.is_open() {
-        one.standing = Standing::Declined(format!("{why}\n{}", by_hand(one.shown)));
+        one.standing = Standing::Declined(format!("{why}\n{}", where_to_edit(one.shown)));
     }
 }
 

@@ -193,7 +193,7 @@ impl Loader<'_> {
             found.files.extend(earlier.files);
             found.outcome.add(earlier.outcome);
         }
-        if found.outcome.has_plan && sides.lacks_base() {
+        if sides.is_all_new() {
             found.outcome.warn(
                 "The base holds no manifests, so every object counts as new, and none is checked \
                  for drift.",

@@ -69,8 +69,9 @@ impl<'a> Sides<'a> {
         self.head.is_empty()
     }
 
-    pub(super) fn lacks_base(&self) -> bool {
-        self.base.is_empty()
+    /// Whether there are objects, and all are held against a base that has none.
+    pub(super) fn is_all_new(&self) -> bool {
+        !self.head.is_empty() && self.base.is_empty() && self.without_base.is_empty()
     }
 
     pub(super) fn pair(mut self) -> Vec<ManagedObject> {

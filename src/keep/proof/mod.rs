@@ -5,6 +5,7 @@
 //! halved until the one that did it stands alone.
 
 mod objection;
+mod validity;
 mod verdict;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -76,15 +77,14 @@ impl<'a> Proof<'a> {
         let mut ways = Ways::from_iter((0..self.proposals.len()).map(|proposal| (proposal, 0)));
         while !ways.is_empty() {
             self.try_together(ways)?;
-            let torn = self.torn();
-            if torn.is_empty() {
+            let incomplete = self.incomplete();
+            if incomplete.is_empty() {
                 break;
             }
             ways = std::mem::take(&mut self.proven);
-            for proposal in torn {
+            for (proposal, problem) in incomplete {
                 ways.remove(&proposal);
-                let cause = "it belongs with another field, which is left alone";
-                self.note(proposal, Problem::new(cause, ""), true);
+                self.setbacks.insert(proposal, (problem, true));
             }
         }
         let (mut draft, mut parts) = (Draft::inside(&self.root)?, Vec::new());
@@ -151,6 +151,19 @@ impl<'a> Proof<'a> {
         if known.is_none_or(|(_, was_checked)| is_checked && !was_checked) {
             self.setbacks.insert(proposal, (problem, is_checked));
         }
+    }
+
+    /// The proven proposals that cannot stand without an edit that is not made. That shows only at
+    /// the end, since halving parts those that need each other.
+    fn incomplete(&self) -> BTreeMap<usize, Problem> {
+        let kept = self.proven.keys().flat_map(|&proposal| {
+            let numbers = self.proposals[proposal].hotfixes.iter();
+            numbers.map(move |&number| (proposal, &self.wishes[number]))
+        });
+        let mut found = validity::spoilers(kept);
+        let cause = "it belongs with another field, which is left alone";
+        found.extend((self.torn().into_iter()).map(|it| (it, Problem::new(cause, ""))));
+        found
     }
 
     /// The proven proposals that keep only a part of something, such as a variable.

@@ -4,6 +4,7 @@
 mod graft;
 mod operations;
 mod overlay;
+mod sharing;
 mod transformers;
 
 use std::cmp::Reverse;
@@ -21,6 +22,7 @@ use crate::tools::{Hotfix, Proposal, Way};
 use crate::value::{FieldPath, Side, Step, Value};
 use graft::{Graft, Mode};
 use overlay::Overlay;
+use sharing::Sharing;
 
 /// How a text has to be written to come out as it is.
 #[derive(Clone, Copy)]
@@ -51,14 +53,14 @@ fn has_variable(text: &str) -> bool {
 pub(super) fn propose<'a>(hotfixes: &'a [Hotfix<'a>]) -> Vec<Proposal<'a>> {
     let mut ours = Vec::from_iter(hotfixes.iter().filter(|it| is_ours(it)));
     ours.sort_by_key(|it| order_of(&it.path));
-    let mut proposals = Vec::new();
+    let (mut proposals, mut sharing) = (Vec::new(), Sharing::default());
     let mut groups: Vec<Vec<(&Hotfix<'_>, Arc<Overlay>)>> = Vec::new();
     for &hotfix in &ours {
         if spellings(hotfix).is_empty() {
             proposals.push(Proposal::declined(hotfix, MAY_BE_SUBSTITUTED));
             continue;
         }
-        match Overlay::of(hotfix, &ours) {
+        match Overlay::of(hotfix, &ours, &mut sharing) {
             Ok(None) => proposals.extend(in_manifest(hotfix)),
             Err(error) => proposals.push(Proposal::declined(hotfix, format!("{error:#}"))),
             Ok(Some(overlay)) => {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::graft::{Graft, Mode};
+use super::sharing::Sharing;
 use super::transformers::{self, UNFIT};
 use super::{Spelling, documents_in, in_place, is_document, object_at, operations};
 use crate::edit::{self, Draft};
@@ -31,6 +32,8 @@ pub(super) struct Overlay {
     /// The name that it has before the overlay's prefix and suffix.
     inner_name: Text,
     is_generated: bool,
+    /// Whether the hotfix is an image that an entry of the overlay's `images` gives.
+    is_in_images: bool,
     /// Its manifest, if that belongs to this overlay alone.
     own_manifest: Option<Place>,
     /// The overlay's own patches of it, the last to be applied first.
@@ -62,7 +65,11 @@ pub(super) fn is_kustomization(place: &Place) -> bool {
 
 impl Overlay {
     /// None for an object that no kustomization builds. `all` are the hotfixes of the run.
-    pub(super) fn of(hotfix: &Hotfix<'_>, all: &[&Hotfix<'_>]) -> Result<Option<Self>> {
+    pub(super) fn of(
+        hotfix: &Hotfix<'_>,
+        all: &[&Hotfix<'_>],
+        sharing: &mut Sharing,
+    ) -> Result<Option<Self>> {
         let (id, places) = (&hotfix.declared.id, &hotfix.declared.origin.places);
         let manifests = (places.iter().filter(|it| is_document(it)))
             .filter_map(|place| Some((place, object_at(place)?)));
@@ -110,6 +117,7 @@ impl Overlay {
             namespace: object.and_then(namespace_of),
             inner_name: inner_name.into(),
             is_generated: manifest.is_none(),
+            is_in_images: false,
             own_manifest: None,
             patches: Vec::new(),
             stem: stem
@@ -119,7 +127,13 @@ impl Overlay {
         };
         overlay.patches = overlay.patches_in(&document.value);
         overlay.own_manifest =
-            (manifest.map(|(place, _)| place.clone())).filter(|it| overlay.owns(it));
+            (manifest.map(|(place, _)| place.clone())).filter(|it| overlay.owns(it, sharing));
+        overlay.patches.retain(|patch| {
+            !matches!(&patch.home, Home::File(file) if sharing.is_shared(&place.file, file))
+        });
+        overlay.is_in_images = transformers::images(hotfix).is_some()
+            && transformers::set(&mut document.value.clone(), hotfix, &overlay.names(), false)
+                .is_ok();
         Ok(Some(overlay))
     }
 
@@ -145,7 +159,13 @@ impl Overlay {
 
     pub(super) fn advice(&self) -> String {
         let file = name_of(&self.file);
-        if self.is_generated {
+        if self.is_in_images {
+            format!(
+                "An entry of `images` in {file} sets this image wherever it is used, and overrides \
+                 any patch. Change that entry for all, or remove it and give each workload its \
+                 image in a patch."
+            )
+        } else if self.is_generated {
             format!(
                 "Make the same edit by hand in the generator, the chart or the patches of {file}."
             )
@@ -164,13 +184,15 @@ impl Overlay {
         Some(file?.strip_prefix(folder?).ok()?.to_owned())
     }
 
-    fn owns(&self, manifest: &Place) -> bool {
+    /// A folder that is named as a base may also be built on from outside the checkout.
+    fn owns(&self, manifest: &Place, sharing: &mut Sharing) -> bool {
         let is_patch = |patch: &Patch| matches!(&patch.home, Home::File(it) if is_same_file(it, &manifest.file));
         let is_shared =
             |part: &std::ffi::OsStr| ["base", "bases", "components"].iter().any(|it| part == *it);
         self.inside(&manifest.file)
             .is_some_and(|way| !way.iter().any(is_shared))
             && !self.patches.iter().any(is_patch)
+            && !sharing.is_shared(&self.file, &manifest.file)
     }
 
     fn patches_in(&self, kustomization: &Value) -> Vec<Patch> {

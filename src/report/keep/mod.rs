@@ -1,5 +1,7 @@
 //! What `driftsift keep` prints: each selected finding, the edits as a diff, and what was written.
 
+mod elision;
+
 use std::path::Path;
 
 use similar::{Algorithm, DiffOp};
@@ -54,14 +56,18 @@ impl FileEdit {
                 let first = lines.start + usize::from(!lines.is_empty());
                 format!("{first},{}", lines.len())
             });
-            let show = |lines: &[String]| {
-                let lines = lines.iter().map(|line| line.trim_end_matches(['\r', '\n']));
-                Vec::from_iter(lines.map(|it| if is_discreet { "[hidden]" } else { it }.to_owned()))
+            let sides = [&shown_before[old], &shown_after[new]].map(|lines| {
+                Vec::from_iter(lines.iter().map(|line| line.trim_end_matches(['\r', '\n'])))
+            });
+            let [removed, added] = if is_discreet {
+                sides.map(|lines| vec!["[hidden]".to_owned(); lines.len()])
+            } else {
+                elision::changes_only(sides)
             };
             Hunk {
                 header: format!("@@ -{from} +{to} @@"),
-                removed: show(&shown_before[old]),
-                added: show(&shown_after[new]),
+                removed,
+                added,
             }
         };
         let edits = edits
@@ -75,15 +81,34 @@ impl FileEdit {
     }
 }
 
-/// Where to make an edit that no tool has a word on, as far as a report knows.
+/// What to do about an edit that no tool has a word on.
 pub(crate) fn by_hand(finding: &Finding) -> String {
+    let release = (finding.declared_by.as_ref()).and_then(|by| by.text("release"));
+    match release.filter(|_| finding.source.is_none()) {
+        Some(release) => format!(
+            "Only the record of the release {release} was read, and none of its code. Run keep on \
+             what deploys it: `driftsift keep -- DEPLOY COMMAND`, or `driftsift keep --spec FILE`."
+        ),
+        None => where_to_edit(finding),
+    }
+}
+
+/// Where to make an edit by hand, as far as a report knows.
+pub(crate) fn where_to_edit(finding: &Finding) -> String {
     let place = finding.source.as_ref().map(|source| match source.line {
         Some(line) => format!("{}:{line}", source.file),
         None => source.file.clone(),
     });
     let declared_by = finding.declared_by.as_ref().map(|by| {
-        let texts =
-            (by.details.iter()).filter_map(|(key, it)| Some(format!("{key} {}", it.as_str()?)));
+        let texts = by.details.iter().filter_map(|(key, it)| {
+            let text = it.as_str()?;
+            let names_itself = text.starts_with(&format!("{key}:"));
+            Some(if names_itself {
+                text.to_owned()
+            } else {
+                format!("{key} {text}")
+            })
+        });
         let names = Vec::from_iter([by.tool.clone()].into_iter().chain(texts));
         format!(" ({})", names.join(", "))
     });
