@@ -429,7 +429,10 @@ fn a_helm_release_takes_values_in_its_spec() {
         "--manifests clusters/prod --live ../live.yaml",
         1,
     );
-    assert!(said.contains("No value of the chart service"), "{said}");
+    assert!(
+        said.contains("Add one to charts/service/templates/deployment.yaml"),
+        "{said}"
+    );
     assert_edited(
         &workspace,
         &["apps/payments/receipts.yaml", "apps/payments/release.yaml"],
@@ -475,4 +478,184 @@ fn an_application_takes_values_where_it_has_them() {
         assert_edited(&workspace, &[edited]);
         assert_eq!(workspace.read(edited), before.replace("2.3", "2.3-hotfix"));
     }
+}
+
+#[track_caller]
+fn assert_declined(workspace: &Workspace, sources: &str, reason: &str) {
+    let said = keep(workspace, sources, 1);
+    assert!(said.contains(reason), "{said}");
+    assert_edited(workspace, &[]);
+}
+
+#[test]
+fn a_selector_does_not_hide_who_shares_a_file() {
+    let mut sandbox = shop();
+    sandbox.add_tools("helmfile");
+    sandbox.write("env/prod.yaml", "pool: 9\n");
+    let entry = |name: &str| {
+        format!(
+            "  - name: {name}\n    namespace: {}\n    chart: ./chart\n    \
+             values: ['env/{{{{ .Environment.Name }}}}.yaml']\n",
+            sandbox.namespace
+        )
+    };
+    let alone = format!(
+        "environments: {{prod: {{}}, staging: {{}}}}\n---\nreleases:\n{}",
+        entry("web")
+    );
+    sandbox.write("helmfile.yaml.gotmpl", alone.clone() + &entry("worker"));
+    sandbox.sh("git init -q -b main; commit deployed; helmfile -e prod sync; kubectl scale deployment web --replicas 7");
+    let sources = "-- helmfile -e prod -l name=web sync";
+    assert_declined(
+        &sandbox,
+        sources,
+        "Give the release a values file of its own",
+    );
+
+    sandbox.write("helmfile.yaml.gotmpl", alone);
+    sandbox.sh("commit alone");
+    keep(&sandbox, sources, 0);
+    assert_edited(&sandbox, &["env/prod.yaml"]);
+}
+
+#[test]
+fn a_helmfile_that_is_no_yaml_is_declined_for_that() {
+    let mut sandbox = shop();
+    sandbox.add_tools("helmfile");
+    let helmfile = "releases:\n  - name: api\n    namespace: NS\n    chart: ./chart\n    values:\n      \
+                    - replicaCount: 1\n        level: {{ env \"LEVEL\" | default \"info\" }}\n";
+    sandbox.write(
+        "helmfile.yaml.gotmpl",
+        helmfile.replace("NS", &sandbox.namespace),
+    );
+    sandbox.sh("git init -q -b main; commit deployed; helmfile sync; kubectl scale deployment api --replicas 3");
+    assert_declined(
+        &sandbox,
+        "--helmfile helmfile.yaml.gotmpl",
+        "is not YAML until",
+    );
+}
+
+#[test]
+fn a_file_is_shared_through_a_link_a_context_or_a_loop() {
+    let sandbox = installed("pool: 20\n");
+    sandbox.sh("kubectl scale deployment api --replicas 7; ln -s api.yaml link.yaml");
+    let sources = "-- helm upgrade api ./chart -f api.yaml";
+    for other in [
+        "releases: [{name: web, chart: ./chart, valueYamlFiles: [link.yaml]}]",
+        "helm upgrade api ./chart --kube-context staging -f api.yaml",
+        "for app in api web; do helm upgrade $app ./chart -f api.yaml; done",
+    ] {
+        sandbox.write("other", other);
+        sandbox.sh("rm -f spec.yaml; commit other");
+        assert_declined(&sandbox, sources, "which another release shares");
+    }
+    sandbox.write(
+        "other",
+        "for app in api web; do helm upgrade $app ./chart -f $app.yaml; done",
+    );
+    sandbox.sh("commit own");
+    keep(&sandbox, sources, 0);
+    assert_edited(&sandbox, &["api.yaml"]);
+}
+
+/// Keeps the image alone, since an edit to a recording's repository is drift too.
+#[track_caller]
+fn keep_image(workspace: &Workspace, folder: &str) {
+    let sources = format!("--manifests {folder} --live ../live.yaml");
+    let found = workspace
+        .bash(&format!("finding '].image' {sources}"))
+        .run();
+    keep(
+        workspace,
+        &format!("{sources} --finding {}", found.stdout.trim()),
+        0,
+    );
+}
+
+#[test]
+fn a_templated_path_shares_the_files_that_it_may_name() {
+    for (path, edited) in [
+        ("env/{{ .env }}/api.yaml", "apps/api.yaml"),
+        ("env/{{ .env }}/web.yaml", "env/prod/api.yaml"),
+    ] {
+        let workspace = fleet("argocd-values-ref-overwrites-a-hotfix", |it| {
+            let source = json!({"helm": {"valueFiles": [format!("$values/{path}")]}});
+            let template =
+                json!({"metadata": {"name": "{{ .env }}"}, "spec": {"sources": [source]}});
+            it.write(
+                "other/set.yaml",
+                json!({"kind": "ApplicationSet", "spec": {"template": template}}),
+            );
+        });
+        keep_image(&workspace, "apps");
+        assert_edited(&workspace, &[edited]);
+    }
+}
+
+#[test]
+fn a_helm_release_that_two_clusters_deploy_is_edited_only_in_an_overlay() {
+    let workspace = fleet("flux-release-values-overwrite-a-hotfix", |it| {
+        it.write(
+            "clusters/staging/payments.yaml",
+            it.read("clusters/prod/payments.yaml"),
+        );
+    });
+    let sources = "--manifests clusters/prod --live ../live.yaml";
+    assert_declined(&workspace, sources, "more than one Flux Kustomization");
+
+    for cluster in ["prod", "staging"] {
+        workspace.write(
+            &format!("apps/{cluster}/kustomization.yaml"),
+            "resources:\n  - ../payments\n",
+        );
+        let file = format!("clusters/{cluster}/payments.yaml");
+        workspace.replace(&file, "./apps/payments", &format!("./apps/{cluster}"));
+    }
+    workspace.bash("commit overlays").run().assert_exit(0);
+    keep_image(&workspace, "clusters/prod");
+    let status = workspace.bash("git status --porcelain").run().stdout;
+    assert!(
+        !status.is_empty() && status.lines().all(|it| it.contains("apps/prod/")),
+        "{status}"
+    );
+}
+
+#[test]
+fn a_helm_releases_value_is_escaped_only_where_flux_substitutes() {
+    for (more, written) in [
+        ("", "2.3-${TAG}"),
+        ("\n  postBuild: {substitute: {TAG: other}}", "2.3-$${TAG}"),
+    ] {
+        let workspace = fleet("flux-release-values-overwrite-a-hotfix", |it| {
+            it.replace("../live.yaml", "2.3-hotfix", "2.3-${TAG}");
+            it.replace(
+                "clusters/prod/payments.yaml",
+                "prune: true",
+                &format!("prune: true{more}"),
+            );
+        });
+        keep_image(&workspace, "clusters/prod");
+        let release = workspace.read("apps/payments/release.yaml");
+        assert!(release.contains(written), "{release}");
+    }
+}
+
+#[test]
+fn what_is_kept_survives_an_upgrade_by_helm_4() {
+    let mut sandbox = shop();
+    sandbox.set_env("HELM_BIN", "helm4");
+    sandbox.write("api.yaml", "pool: 20\n");
+    let deploy = "helm4 upgrade --install api ./chart -f api.yaml";
+    sandbox.write(
+        "spec.yaml",
+        "releases: [{name: api, chart: ./chart, valueYamlFiles: [api.yaml]}]\n",
+    );
+    sandbox.sh(&format!(
+        "git init -q -b main; commit deployed; {deploy}; kubectl scale deployment api --replicas 3
+         kubectl set image deployment/api main=example.com/shop:1.10"
+    ));
+    keep(&sandbox, SPEC, 0);
+    assert_edited(&sandbox, &["api.yaml"]);
+    assert_survives(&sandbox, deploy);
 }

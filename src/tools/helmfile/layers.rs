@@ -1,11 +1,12 @@
 //! The places where `keep` may write the values of a helmfile's release.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::cli::Listed;
 use super::upgrade::Upgrade;
 use crate::input;
-use crate::tools::helm::engine::keep::{Form, Home, Layer, as_template};
+use crate::tools::helm::engine::keep::{Form, Home, Layer, Template, as_template};
 use crate::value::{FieldPath, Side, Step, Text, Value};
 
 /// A release in a helmfile.
@@ -17,6 +18,8 @@ pub(super) struct Entry {
     folder: PathBuf,
     /// As helmfile has worked them out, with those that it inherits.
     values: Vec<Value>,
+    /// The files that all the releases of the helmfile name, whatever is selected, if that is known.
+    files_of_all: Option<Arc<[Text]>>,
     /// The environment, if the entry serves others too.
     environment: Option<Text>,
 }
@@ -29,13 +32,20 @@ struct Written {
 }
 
 impl Entry {
-    pub(super) fn new(listed: &Listed, file: &Path, folder: &Path, upgrade: &Upgrade) -> Self {
+    pub(super) fn new(
+        listed: &Listed,
+        file: &Path,
+        folder: &Path,
+        upgrade: &Upgrade,
+        knows_all: bool,
+    ) -> Self {
         Self {
             name: listed.name.clone(),
             namespace: listed.namespace.clone(),
             file: file.to_owned(),
             folder: folder.to_owned(),
             values: upgrade.values.clone(),
+            files_of_all: knows_all.then(|| upgrade.files_of_all.clone()),
             environment: upgrade.one_of_several.clone(),
         }
     }
@@ -65,16 +75,8 @@ impl Entry {
         let inline = |at| part(&[Step::Field("values".into()), Step::index(at)], Form::Map);
         let layer = |entry: &Value| match entry.as_str() {
             Some(name) => self.file_layer(name, written.is_none() || list.contains(entry)),
-            None => {
-                (list.iter().rposition(|it| it == entry).and_then(inline)).unwrap_or_else(|| {
-                    Layer::within(
-                        Home::Closed(self.shared()),
-                        entry,
-                        FieldPath::default(),
-                        Form::Map,
-                    )
-                })
-            }
+            None => (list.iter().rposition(|it| it == entry).and_then(inline))
+                .unwrap_or_else(|| self.unwritten(entry, written.as_ref().map(|_| list))),
         };
         let mut all = Vec::from_iter(self.values.iter().map(layer));
         // A list of its own would take the place of one that it has from a template.
@@ -86,6 +88,46 @@ impl Entry {
         all
     }
 
+    /// A map of values that the release's entry does not spell out. `list` is what it has instead.
+    fn unwritten(&self, values: &Value, list: Option<&[Value]>) -> Layer {
+        let layer = Layer::within(
+            Home::Closed(self.shared()),
+            values,
+            FieldPath::default(),
+            Form::Map,
+        );
+        let is_yaml = || {
+            input::read_text(&self.file)
+                .and_then(|it| input::documents(&it))
+                .is_ok()
+        };
+        let obstacle = match list {
+            _ if self.environment.is_some() => return layer,
+            None if !is_yaml() => "is not YAML until helmfile has filled in its `{{ }}`",
+            Some(list) if list.iter().any(|it| it.as_map().is_some()) => {
+                "has a template among these values"
+            }
+            _ => return layer,
+        };
+        Layer {
+            cure: "Set it there by hand, or end the release's `values` with a file of its own",
+            ..layer.closed(format!("{}, which {obstacle}", self.file.display()))
+        }
+    }
+
+    /// None if helmfile could not say what its other releases name.
+    fn is_named_by_another(&self, name: &str) -> Option<bool> {
+        let real = |name: &str| self.folder.join(name).canonicalize().ok();
+        let file = real(name);
+        let all = self
+            .files_of_all
+            .as_ref()?
+            .iter()
+            .filter(|it| real(it) == file);
+        let own = self.values.iter().filter_map(Value::as_str);
+        Some(all.count() > own.filter(|it| real(it) == file).count())
+    }
+
     fn shared(&self) -> String {
         format!(
             "a part of {} that may serve other releases or environments",
@@ -93,7 +135,8 @@ impl Entry {
         )
     }
 
-    /// A path that a template makes is the release's own only if it has the release's name.
+    /// A path that a template makes is the release's own only if no other release of the helmfile
+    /// has it, and it has the name of the release or of the environment.
     fn file_layer(&self, name: &str, may_be_spelled_out: bool) -> Layer {
         let path = self.folder.join(name);
         let here = std::env::current_dir().unwrap_or_default();
@@ -109,10 +152,16 @@ impl Entry {
             may_be_spelled_out && input::read_text(&self.file).is_ok_and(|it| it.contains(name));
         let layer = Layer {
             escape: escape_for(path),
+            template: Some(Template::File(self.file.clone())),
             ..Layer::file(path, usize::from(is_spelled_out))
         };
+        let is_shared = self.is_named_by_another(name);
+        if is_shared == Some(true) {
+            return layer.closed(format!("{}, which another release shares", path.display()));
+        }
+        let is_environments = self.environment.is_some() && is_shared == Some(false);
         let names_environment = self.environment.as_deref().is_none_or(has);
-        if names_environment && (is_spelled_out || has(&self.name) || self.environment.is_some()) {
+        if names_environment && (is_spelled_out || has(&self.name) || is_environments) {
             return layer;
         }
         layer.closed(format!(

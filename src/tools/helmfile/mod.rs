@@ -121,6 +121,7 @@ fn read(cli: &Cli<'_>, secrets: &Secrets, outcome: &mut Outcome) -> Result<Vec<R
     outcome.pass_over("releases whose condition is false", disabled.len());
     let (file, per_run) = (&*deploy.file, PerRun::of(deploy));
     let mut upgrades = cli.upgrades(None);
+    let knows_all = upgrades.is_some();
     let mut by_name: BTreeMap<_, Vec<&Listed>> = BTreeMap::new();
     for listed in &enabled {
         by_name.entry(listed.key()).or_default().push(listed);
@@ -166,7 +167,7 @@ fn read(cli: &Cli<'_>, secrets: &Secrets, outcome: &mut Outcome) -> Result<Vec<R
             let folder = made.map(|call| &*call.folder);
             let place = lines.find(&listed.name, folder);
             if let (Some(folder), Some(place), Some(upgrade)) = (folder, &place, &upgrade) {
-                let entry = layers::Entry::new(listed, &place.file, folder, upgrade);
+                let entry = layers::Entry::new(listed, &place.file, folder, upgrade, knows_all);
                 release.layers = Some(Box::new(move || entry.layers()));
             }
             release.origin.places.extend(place);

@@ -35,6 +35,8 @@ pub(super) struct Upgrade {
     pub doubt: Option<Arc<Doubt>>,
     /// The entries of its `values`: the names of files, and maps.
     pub values: Vec<Value>,
+    /// The files that the releases of its helmfile name, once for each time.
+    pub files_of_all: Arc<[Text]>,
     /// The environment, if its entry serves others too.
     pub one_of_several: Option<Text>,
 }
@@ -145,6 +147,11 @@ pub(super) fn parse(built: &str, environment: &str, overrides: &Value) -> Result
         // helmfile always has `default`, whether anything is deployed with it or not.
         let has_others = { environments }
             .any(|(name, it)| name != environment && (name != "default" || !it.is_blank()));
+        let values = file
+            .items_at(&["releases"])
+            .iter()
+            .flat_map(|it| it.items_at(&["values"]));
+        let files_of_all: Arc<[Text]> = values.filter_map(Value::as_str).map(Text::from).collect();
         for release in file.items_at(&["releases"]) {
             let layers = [overrides, release]
                 .into_iter()
@@ -152,6 +159,7 @@ pub(super) fn parse(built: &str, environment: &str, overrides: &Value) -> Result
             let upgrade = Upgrade {
                 doubt: doubt.clone(),
                 values: release.items_at(&["values"]).to_vec(),
+                files_of_all: files_of_all.clone(),
                 one_of_several: has_others.then(|| environment.into()),
                 ..Upgrade::of(&Vec::from_iter(layers))
             };

@@ -7,7 +7,9 @@ use crate::kubernetes::ObjectId;
 use crate::model::Outcome;
 use crate::tools::argocd::rendered::RenderedObject;
 use crate::tools::helm::engine::Unrecorded;
-use crate::tools::helm::engine::keep::{Bench, Form, Home, Keeping, Layer, by_release, unrendered};
+use crate::tools::helm::engine::keep::{
+    Bench, Form, Home, Keeping, Layer, Template, by_release, unrendered,
+};
 use crate::tools::{Hotfix, Proposal};
 use crate::value::{FieldPath, Value};
 
@@ -71,9 +73,9 @@ fn layers(release: &Release, application: &ObjectId, sample: &Hotfix<'_>) -> Vec
             ..Layer::within(home.clone(), settings, key, form)
         }
     });
-    let files = release
-        .layers
-        .files()
-        .map(|it| Layer::file(it, usize::from(set.is_none())));
+    let files = release.layers.files().map(|it| Layer {
+        template: set.map(|name| Template::Set(name.to_string())),
+        ..Layer::file(it, usize::from(set.is_none()))
+    });
     files.chain(stated).collect()
 }

@@ -23,6 +23,18 @@ pub(crate) struct Layer {
     pub written: Value,
     /// Spells a text so that whatever reads the layer takes it as it is, if that can be done.
     pub escape: fn(&str) -> Option<String>,
+    /// What to do by hand if it is closed.
+    pub cure: &'static str,
+    pub template: Option<Template>,
+}
+
+/// What has made the path of a file. Its source has worked it out, so a placeholder there is not
+/// taken for another release's mention of the file.
+#[derive(Clone)]
+pub(crate) enum Template {
+    File(PathBuf),
+    /// An ApplicationSet, by its name.
+    Set(String),
 }
 
 #[derive(Clone)]
@@ -56,6 +68,8 @@ impl Layer {
         Self {
             written: at.follow(whole, Side::After).cloned().unwrap_or_default(),
             escape: |text| Some(text.to_owned()),
+            cure: "Give the release a values file of its own",
+            template: None,
             home,
             at,
             form,

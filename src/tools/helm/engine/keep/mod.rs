@@ -2,6 +2,7 @@
 //! `writing` puts them into one of the `layers` that the release takes its values from.
 
 mod clues;
+mod commands;
 mod gaps;
 mod guesses;
 mod judge;
@@ -27,7 +28,7 @@ use setting::Setting;
 use trials::State;
 use writing::Writing;
 
-pub(crate) use layers::{Form, Home, Layer, Layers};
+pub(crate) use layers::{Form, Home, Layer, Layers, Template};
 pub(crate) use setting::as_template;
 pub(crate) use sharing::Mentions;
 

@@ -1,5 +1,7 @@
 //! Finds the settings that make a chart render one hotfix, and move nothing else.
 
+use std::path::PathBuf;
+
 use super::clues::Clues;
 use super::guesses::{Guesser, Spelling};
 use super::judge::{Goal, Judge, Render, Spill, Verdict};
@@ -30,12 +32,11 @@ impl Failure {
         let (release, chart) = (bench.name, &bench.chart.name);
         match self {
             Self::NoSetting => {
-                let template = object.map(|it| &*it.template).filter(|it| !it.is_empty());
-                format!(
-                    "No value of the chart {chart} was found to give this. Add one to {} and set it \
-                     for {release}, or patch the render.",
-                    template.unwrap_or("its template")
-                )
+                let cure = match object.and_then(|it| local_template(bench, it)) {
+                    Some(file) => format!("Add one to {} and set it for {release}", input::name_of(&file)),
+                    None => "Add one to a copy of the chart, or change the field with a Helm post-renderer".to_owned(),
+                };
+                format!("No value of the chart {chart} was found to give this. {cure}.")
             }
             Self::Spills(settings, what) => format!(
                 "Setting {} in the values of {release} gives this, but changes {what} too. If that \
@@ -44,6 +45,20 @@ impl Failure {
             ),
         }
     }
+}
+
+/// Helm starts a template's path with the chart's name, which its folder need not have.
+fn local_template(bench: &Bench<'_>, object: &ChartObject) -> Option<PathBuf> {
+    let (_, inside) = object.template.split_once('/')?;
+    let file = bench
+        .chart
+        .folder
+        .as_ref()?
+        .join(inside)
+        .canonicalize()
+        .ok()?;
+    let here = std::env::current_dir().unwrap_or_default();
+    Some(file.strip_prefix(here).unwrap_or(&file).to_owned())
 }
 
 /// The values with which the chart renders one more hotfix.

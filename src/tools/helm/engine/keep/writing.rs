@@ -39,7 +39,9 @@ impl<'a, 'b> Writing<'a, 'b> {
             context: keeping.context,
             secrets: keeping.secrets,
         };
-        let vetted = |layer: &Layer| {
+        let context = sample.cluster.context.as_deref().unwrap_or_default();
+        let (mentions, release) = (&keeping.mentions, [bench.name, bench.namespace, context]);
+        let vetted = |mut layer: Layer| {
             let objection = match &layer.home {
                 Home::File { path, .. }
                     if path.ends_with("values.yaml")
@@ -48,25 +50,30 @@ impl<'a, 'b> Writing<'a, 'b> {
                     "which is the chart's"
                 }
                 Home::File { path, own_mentions }
-                    if keeping.mentions.is_shared(
+                    if mentions.is_shared(
                         path,
-                        [bench.namespace, bench.name],
+                        release,
                         *own_mentions,
+                        layer.template.as_ref(),
                     ) =>
                 {
                     "which another release shares"
                 }
-                Home::Object(id) if editor.holder(id).is_none() => {
-                    "which no file of this run declares"
-                }
-                _ => return layer.clone(),
+                Home::Object(id) => match editor.holder(id) {
+                    None => "which no file of this run declares",
+                    Some(it) if mentions.is_deployed_twice(&it.declared.origin.places) => {
+                        layer.cure = "Give this cluster an overlay of its own";
+                        "which more than one Flux Kustomization deploys"
+                    }
+                    Some(_) => return layer,
+                },
+                _ => return layer,
             };
-            layer
-                .clone()
-                .closed(format!("{}, {objection}", layer.name()))
+            let name = format!("{}, {objection}", layer.name());
+            layer.closed(name)
         };
         Self {
-            layers: bench.layers.iter().map(vetted).collect(),
+            layers: bench.layers.iter().cloned().map(vetted).collect(),
             written: bench.layers.iter().map(Layer::values).collect(),
             bench,
             editor,
@@ -131,8 +138,9 @@ impl<'a, 'b> Writing<'a, 'b> {
             );
             return Err(match closed {
                 Some(at) => format!(
-                    "the place for that is {}. Give the release a values file of its own",
-                    self.layers[at].name()
+                    "the place for that is {}. {}",
+                    self.layers[at].name(),
+                    self.layers[at].cure
                 ),
                 None => "it takes none from a file that can be edited. Set that where it gets them"
                     .to_owned(),
@@ -226,10 +234,11 @@ impl<'a, 'b> Writing<'a, 'b> {
         Proposal {
             hotfixes,
             ways: plans.iter().flat_map(ways_of).collect(),
+            // This is read only once the edit has failed its proof, so it must not recommend that.
             advice: format!(
-                "For what has drifted in {}, set {}.",
-                self.bench.name,
-                places.join(", ")
+                "That edit was to {}. Set this in values that only {} takes, and that nothing overrides.",
+                places.join(", "),
+                self.bench.name
             ),
         }
     }
