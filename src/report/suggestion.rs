@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::keep::elision::has_several_values;
 use super::markdown::escape::fence;
 use super::{Redactor, Suggestion};
 
@@ -18,7 +19,9 @@ impl Suggestion {
             let lines = text.lines().skip(new.start).take(new.len());
             Vec::from_iter(lines.map(str::to_owned))
         });
-        (lines == masked).then(|| Self {
+        // A secret beside the edit may be too short to be known by its text.
+        let is_plain = lines == masked && !lines.iter().any(|line| has_several_values(line));
+        is_plain.then(|| Self {
             file: redactor.name(file),
             first_line: old.start + 1,
             last_line: old.end,

@@ -41,6 +41,11 @@ pub(super) fn changes_only(sides: [Vec<&str>; 2]) -> [Vec<String>; 2] {
     })
 }
 
+pub(in crate::report) fn has_several_values(line: &str) -> bool {
+    let is_value = |piece: &&str| has_value(piece) && !piece.trim_start().starts_with('#');
+    pieces(line).into_iter().filter(is_value).count() > 1
+}
+
 /// Splits a line into brackets, commas, a comment, and what stands between those.
 fn pieces(line: &str) -> Vec<&str> {
     let (mut cuts, mut quote, mut next) = (vec![0], None, 0);

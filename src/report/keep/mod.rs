@@ -1,6 +1,6 @@
 //! What `driftsift keep` prints: each selected finding, the edits as a diff, and what was written.
 
-mod elision;
+pub(super) mod elision;
 
 use std::path::Path;
 

@@ -1,6 +1,6 @@
 about: >-
   On a branch, the JSON report has the lines that keep a hotfix, for the review to suggest. The checkout is left alone,
-  and a value that is not shown is not suggested.
+  and neither a value that is not shown nor a line that holds others too is suggested.
 files:
   deploy/web.yaml: |
     apiVersion: v1
@@ -9,16 +9,20 @@ files:
     data:
       level: 'info' # quiet
       mode: live
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: door}, data: {open: late, seat: z9q}}
 setup: |
   git init -q -b main
   commit deployed
   kubectl apply -f deploy
   kubectl patch configmap web -p 'data: {level: debug, password: maple-lantern-47}'
+  kubectl patch configmap door -p 'data: {open: early}'
   git switch -qc edit
   sed -i s/live/test/ deploy/web.yaml
   commit edit
 check: --manifests deploy --base-ref main
 real:
+  - {kind: ConfigMap, name: door, path: open}
   - {kind: ConfigMap, name: web, path: level}
   - {kind: ConfigMap, name: web, path: password}
   - {kind: ConfigMap, name: web, path: mode, comparison: change}
