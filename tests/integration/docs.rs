@@ -87,22 +87,19 @@ fn the_readme_shows_what_its_first_command_prints() {
 fn explained_rules() -> Vec<(String, String)> {
     let entry = |rule: &str| {
         let (name, verdict) = rule.lines().next().unwrap().split_once(' ').unwrap();
-        let entry = match verdict {
-            "(spurious)" => format!("- `{name}`"),
-            _ => format!("- `{name}` {verdict}"),
-        };
-        (name.to_owned(), entry)
+        let verdict = verdict.trim_matches(['(', ')']);
+        (name.to_owned(), format!("| `{name}` | {verdict} |"))
     };
     driftsift("explain").split("\n\n").map(entry).collect()
 }
 
-/// The page says which list a rule is in, and gives its example. The program supplies the verdict,
-/// and the order within each list.
+/// The page says which table a rule is in, and gives its example. The program supplies the verdict,
+/// and the order within each table.
 #[test]
 fn every_rule_is_listed_in_its_order_with_an_example() {
-    const PAGE: &str = "docs/reference/rules.md";
+    const PAGE: &str = "docs/rules.md";
     let (rules, written) = (explained_rules(), read(PAGE));
-    let is_entry = |line: &str| line.starts_with("- `");
+    let is_entry = |line: &str| line.starts_with("| `");
     let lines = Vec::from_iter(written.lines());
     let (mut page, mut listed) = (String::new(), Vec::new());
     for block in lines.chunk_by(|one, next| is_entry(one) == is_entry(next)) {
@@ -113,14 +110,14 @@ fn every_rule_is_listed_in_its_order_with_an_example() {
         let mut entries = Vec::from_iter(block.iter().map(|entry| {
             let name = entry.split('`').nth(1).unwrap();
             let position = rules.iter().position(|(known, _)| known == name);
-            let (_, example) = entry.split_once(": ").unwrap_or_default();
+            let example = entry.split('|').nth(3).unwrap_or_default().trim();
             assert!(example.ends_with('.'), "{name} needs an example");
             let position = position.unwrap_or_else(|| panic!("{name} is no rule"));
             (position, example)
         }));
         entries.sort_unstable();
         for (position, example) in entries {
-            page += &format!("{}: {example}\n", rules[position].1);
+            page += &format!("{} {example} |\n", rules[position].1);
             listed.push(position);
         }
     }
@@ -128,7 +125,7 @@ fn every_rule_is_listed_in_its_order_with_an_example() {
         assert_eq!(
             listed.iter().filter(|&&it| it == position).count(),
             1,
-            "{PAGE} needs one line like this: - `{name}`: An example."
+            "{PAGE} needs one line like this: | `{name}` | | An example. |"
         );
     }
     assert_generated(PAGE, &page);

@@ -1,4 +1,4 @@
-about: The examples that docs/reference/rules.md gives for the same value and for drift by content. None is drift.
+about: The examples that docs/rules.md gives for the same value and for drift by content. None is drift.
 files:
   crd.yaml: |
     apiVersion: apiextensions.k8s.io/v1

@@ -1,5 +1,5 @@
 about: >-
-  The examples that docs/reference/rules.md gives for a mirrored image and for writers that are in doubt. The policy
+  The examples that docs/rules.md gives for a mirrored image and for writers that are in doubt. The policy
   matches `deployments/*`, which stands for the Deployments themselves too.
 files:
   policy.yaml: |
