@@ -16,6 +16,7 @@ use super::{FOUND, UNCHECKED, output, protect, repair_command};
 use crate::check::{self, Checked, Survey};
 use crate::input::is_stdin;
 use crate::keep::{self, Keep};
+use crate::model::{Comparison, Finding};
 use crate::repair;
 use crate::report::{self, Redactor, Report, Showing, Suggestion, Tally, Verdict};
 use crate::secrets::Secrets;
@@ -189,6 +190,12 @@ fn suggest(
     Checked { outcome, files }: &Checked,
     survey: &Survey<'_>,
 ) -> Option<HashMap<usize, Vec<Suggestion>>> {
+    // Most pull requests meet no drift, and need not have their report built twice.
+    let is_real_drift =
+        |it: &Finding| (it.comparison, it.ruling.verdict) == (Comparison::Drift, Verdict::Real);
+    if !outcome.findings.iter().any(is_real_drift) {
+        return None;
+    }
     let can_be_read_again = !files.iter().any(|file| is_stdin(file));
     if !settings.selection.has_base() || settings.trust.is_untrusted || !can_be_read_again {
         return None;
