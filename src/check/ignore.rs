@@ -1,14 +1,13 @@
 //! Applies what the user asked to ignore, in the configuration or in a source.
 
 use jiff::Timestamp;
-use jiff::tz::Offset;
 
-use crate::config::{Config, IgnoreRules};
+use crate::config::{Config, IgnoreRules, day_of};
 use crate::model::{Finding, Outcome, Verdict};
 use crate::sift::{About, IGNORE_CHANGES, IGNORE_RULE};
 
 pub(super) fn apply(config: &Config, now: Timestamp, mut outcome: Outcome) -> Outcome {
-    let today = Offset::UTC.to_datetime(now).date();
+    let today = day_of(now);
     let rules = IgnoreRules::new(&config.ignore, Some(config.target()), today);
     for finding in outcome
         .findings

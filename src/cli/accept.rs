@@ -4,14 +4,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use jiff::civil::Date;
-use jiff::tz::Offset;
 use jiff::{Span, Timestamp};
 
-use super::secrecy::{SecrecyArgs, redacting};
-use super::settings::SourceArgs;
-use super::{FOUND, output};
+use super::answer::{CheckLine, exit_code};
+use super::output;
+use super::secrecy::redacting;
 use crate::accept::Accept;
 use crate::check;
+use crate::config::day_of;
 use crate::edit::Draft;
 use crate::repair::{self, Choice};
 use crate::report::{self, Redactor};
@@ -43,33 +43,31 @@ pub(super) struct AcceptArgs {
     /// The check's name, to which the rule is then limited
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
-    /// Taken so that a check's command line can be reused.
-    #[arg(long, hide = true)]
-    show_spurious: bool,
     #[command(flatten)]
-    sources: SourceArgs,
-    #[command(flatten)]
-    secrecy: SecrecyArgs,
+    check: CheckLine,
 }
 
 pub(super) fn run(mut args: AcceptArgs) -> Result<ExitCode> {
     ensure!(
-        !args.sources.is_untrusted(),
+        !args.check.sources.is_untrusted(),
         "accept refuses --untrusted, since it would hand that code the cluster's values\n\
          Run it on a trusted branch."
     );
-    let file = args.sources.config_to_write();
+    let file = args.check.sources.config_to_write();
     output::check_folder_of(&file)?;
-    let (secrets, shown) = (args.secrecy.secrets(), args.secrecy.shown(false));
+    let (secrets, shown) = (
+        args.check.secrecy.secrets(),
+        args.check.secrecy.shown(false),
+    );
     let accept = Accept {
         file: &file,
         choices: &args.findings,
         reason: &args.reason,
-        today: today(),
+        today: day_of(Timestamp::now()),
         last_day: args.last_day,
     };
     let run = || {
-        let mut settings = args.sources.into_settings()?;
+        let mut settings = args.check.sources.into_settings()?;
         settings.config.target = args.target.or(settings.config.target);
         settings.config.inherit_hidden(&settings.trust)?;
         let checked = check::check_and(&settings, &secrets, |mut checked, survey| {
@@ -96,15 +94,7 @@ pub(super) fn run(mut args: AcceptArgs) -> Result<ExitCode> {
         output::emit(&report::accept::render(&steps, &name, args.last_day))?;
         Ok(steps.iter().all(|step| step.result.is_ok()))
     };
-    Ok(if redacting(&secrets, shown.in_errors(), run())? {
-        ExitCode::SUCCESS
-    } else {
-        FOUND.into()
-    })
-}
-
-fn today() -> Date {
-    Offset::UTC.to_datetime(Timestamp::now()).date()
+    redacting(&secrets, shown.in_errors(), run()).map(exit_code)
 }
 
 fn reason(text: &str) -> Result<String> {
@@ -113,7 +103,7 @@ fn reason(text: &str) -> Result<String> {
 }
 
 fn last_day(period: &str) -> Result<Date> {
-    let today = today();
+    let today = day_of(Timestamp::now());
     let end = (period.parse::<Span>()).and_then(|span| today.checked_add(span));
     (end.ok().filter(|end| *end > today)).context("write a day or more, such as 14d, 6w or 3mo")
 }

@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 use clap::Parser;
 
-use super::secrecy::{SecrecyArgs, redacting};
+use super::answer::{CheckLine, exit_code};
+use super::secrecy::redacting;
 use super::settings::SourceArgs;
-use super::{Cli, Command, FOUND, output};
+use super::{Cli, Command, output};
 use crate::check::{self, Settings};
 use crate::keep::{self, Keep};
 use crate::repair::Choice;
@@ -35,19 +36,14 @@ pub(super) struct KeepArgs {
     /// The check's name, for the ignore rules that name one
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
-    /// Taken so that a check's command line can be reused.
-    #[arg(long, hide = true)]
-    show_spurious: bool,
     #[command(flatten)]
-    sources: SourceArgs,
-    #[command(flatten)]
-    secrecy: SecrecyArgs,
+    check: CheckLine,
 }
 
 pub(super) fn run(args: KeepArgs) -> Result<ExitCode> {
-    args.sources.require_cluster()?;
-    let secrets = args.secrecy.secrets();
-    let shown = args.secrecy.shown(args.sources.is_untrusted());
+    args.check.sources.require_cluster()?;
+    let secrets = args.check.secrecy.secrets();
+    let shown = args.check.secrecy.shown(args.check.sources.is_untrusted());
     let attempt = |settings: &Settings| {
         check::check_and(settings, &secrets, |checked, survey| {
             if keep::needs_base(&checked.outcome, &survey) && may_add_base(settings) {
@@ -65,7 +61,7 @@ pub(super) fn run(args: KeepArgs) -> Result<ExitCode> {
         })
     };
     let run = || {
-        let mut settings = settings(args.sources, args.target)?;
+        let mut settings = settings(args.check.sources, args.target)?;
         let needs_base = settings.selection.starts_from_apps() && may_add_base(&settings);
         if !needs_base && let Some(is_complete) = attempt(&settings)? {
             return Ok(is_complete);
@@ -73,11 +69,7 @@ pub(super) fn run(args: KeepArgs) -> Result<ExitCode> {
         settings.selection.base_ref = Some("HEAD".to_owned());
         Ok(attempt(&settings)? == Some(true))
     };
-    Ok(if redacting(&secrets, shown.in_errors(), run())? {
-        ExitCode::SUCCESS
-    } else {
-        FOUND.into()
-    })
+    redacting(&secrets, shown.in_errors(), run()).map(exit_code)
 }
 
 /// Whether the checked-out commit can stand in for a base that the user has not named.
@@ -106,7 +98,7 @@ pub(super) fn settings_in_copy(root: &Path, copy: &Path) -> Result<Settings> {
         None => word,
     });
     match Cli::try_parse_from(["driftsift".into()].into_iter().chain(words))?.command {
-        Command::Keep(args) => settings(args.sources, args.target),
+        Command::Keep(args) => settings(args.check.sources, args.target),
         Command::Check(args) => args.into_settings(),
         _ => bail!("this command tries no edits"),
     }

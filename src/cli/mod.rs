@@ -3,6 +3,7 @@
 mod accept;
 mod action;
 mod adopt;
+mod answer;
 mod check;
 mod explain;
 mod keep;

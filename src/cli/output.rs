@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::edit::staged_for;
 use crate::report::printable;
 
 /// Writes to standard output, without colour unless that is a terminal.
@@ -100,14 +101,6 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
             .write_all(text.as_bytes());
     }
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let create = |path: &Path| File::create_new(path);
-    let mut file = tempfile::Builder::new()
-        .prefix(".driftsift")
-        .make_in(folder_of(&path), create)?;
-    if let Some(metadata) = existing {
-        file.as_file().set_permissions(metadata.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    file.persist(&path)?;
+    staged_for(&path, text.as_bytes())?.persist(&path)?;
     Ok(())
 }

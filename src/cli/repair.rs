@@ -4,9 +4,10 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use super::secrecy::{SecrecyArgs, redacting};
+use super::answer::{CheckLine, exit_code};
+use super::output;
+use super::secrecy::redacting;
 use super::settings::SourceArgs;
-use super::{FOUND, output};
 use crate::check::{self, Settings};
 use crate::repair::{Accepted, Choice, Repair};
 
@@ -31,21 +32,16 @@ pub(super) struct RepairArgs {
     /// The check's name, for the ignore rules that name one [default: every rule holds]
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
-    /// Taken so that a check's command line can be reused.
-    #[arg(long, hide = true)]
-    show_spurious: bool,
     #[command(flatten)]
-    sources: SourceArgs,
-    #[command(flatten)]
-    secrecy: SecrecyArgs,
+    check: CheckLine,
 }
 
 pub(super) fn run(args: RepairArgs) -> Result<ExitCode> {
-    args.sources.require_cluster()?;
-    let secrets = args.secrecy.secrets();
-    let shown = args.secrecy.shown(args.sources.is_untrusted());
+    args.check.sources.require_cluster()?;
+    let secrets = args.check.secrecy.secrets();
+    let shown = args.check.secrecy.shown(args.check.sources.is_untrusted());
     let run = || {
-        let (settings, accepted) = settings(args.sources, args.target)?;
+        let (settings, accepted) = settings(args.check.sources, args.target)?;
         check::check_and(&settings, &secrets, |checked, survey| {
             let repair = Repair {
                 target: settings.config.target(),
@@ -58,11 +54,7 @@ pub(super) fn run(args: RepairArgs) -> Result<ExitCode> {
             repair.run(checked.outcome, survey, output::emit)
         })
     };
-    Ok(if redacting(&secrets, shown.in_errors(), run())? {
-        ExitCode::SUCCESS
-    } else {
-        FOUND.into()
-    })
+    redacting(&secrets, shown.in_errors(), run()).map(exit_code)
 }
 
 fn settings(sources: SourceArgs, target: Option<String>) -> Result<(Settings, Accepted)> {

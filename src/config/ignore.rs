@@ -3,12 +3,19 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
+use jiff::Timestamp;
 use jiff::civil::Date;
+use jiff::tz::Offset;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::rule::Rule;
 use crate::model::Finding;
+
+/// Rules expire by the day in UTC, so that every machine agrees.
+pub(crate) fn day_of(time: Timestamp) -> Date {
+    Offset::UTC.to_datetime(time).date()
+}
 
 /// Makes the findings that it selects `ignored`.
 #[derive(Deserialize, JsonSchema)]

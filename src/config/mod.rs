@@ -18,7 +18,7 @@ use crate::tools::Selection;
 use crate::value::{self, Step, Value};
 
 use ignore::IgnoreRule;
-pub(crate) use ignore::IgnoreRules;
+pub(crate) use ignore::{IgnoreRules, day_of};
 use secrets::SecretRules;
 
 const FILE_NAMES: [&str; 2] = [Config::FILE_NAME, "driftsift.yml"];

@@ -17,6 +17,8 @@ use crate::input::{documents, in_file};
 use crate::value::Value;
 use store::Stored;
 
+pub(crate) use store::staged_for;
+
 /// Changes that are not written yet. A copy is cheap, so a change can be tried and dropped.
 #[derive(Clone)]
 pub(crate) struct Draft {

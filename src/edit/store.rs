@@ -73,7 +73,8 @@ pub(super) fn real_path_inside(root: &Path, file: &Path) -> Result<PathBuf> {
 pub(super) fn write_all<'a>(changes: impl Iterator<Item = (&'a Path, &'a Change)>) -> Result<()> {
     let failure = |path: &Path| format!("cannot write {}, so no file is changed", path.display());
     let stage = |(path, change): (&'a Path, &'a Change)| {
-        let staged = ensure_writable(path, change).and_then(|()| beside(path, &change.bytes()));
+        let staged =
+            ensure_writable(path, change).and_then(|()| Ok(staged_for(path, &change.bytes())?));
         Ok((path, change, staged.with_context(|| failure(path))?))
     };
     let staged: Vec<_> = changes.map(stage).collect::<Result<_>>()?;
@@ -104,7 +105,7 @@ fn ensure_writable(path: &Path, change: &Change) -> Result<()> {
 }
 
 /// A file that can take the place of `path` in one step.
-fn beside(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
+pub(crate) fn staged_for(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut file = tempfile::Builder::new()
         .prefix(".driftsift")
         .make_in(path.parent().unwrap_or(path), |it| File::create_new(it))?;
@@ -117,7 +118,7 @@ fn beside(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
 
 fn put_back(path: &Path, stored: &Stored) -> Result<()> {
     match &stored.bytes {
-        Some(bytes) => drop(beside(path, bytes)?.persist(path)?),
+        Some(bytes) => drop(staged_for(path, bytes)?.persist(path)?),
         None => fs::remove_file(path)?,
     }
     Ok(())

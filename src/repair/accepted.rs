@@ -6,10 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use jiff::Timestamp;
-use jiff::tz::Offset;
 
 use crate::check::Settings;
-use crate::config::{Config, IgnoreRules};
+use crate::config::{Config, IgnoreRules, day_of};
 use crate::input::{is_stdin, name_of};
 use crate::model::Finding;
 use crate::source::Trust;
@@ -47,7 +46,7 @@ impl Accepted {
 
     /// Gives the reason to leave a finding alone, if a rule accepts it.
     pub(super) fn objection(&self) -> impl Fn(&Finding) -> Option<String> {
-        let today = Offset::UTC.to_datetime(Timestamp::now()).date();
+        let today = day_of(Timestamp::now());
         let rules = self.configs.iter().map(|(file, config)| {
             let rules = IgnoreRules::new(&config.ignore, self.target.as_deref(), today);
             (file, rules)

@@ -11,6 +11,7 @@ use super::commands::{COMMAND, Command, words};
 use super::layers::Template;
 use crate::input::{self, MIB};
 use crate::model::Place;
+use crate::source::Checkout;
 use crate::tools::manifests::kustomization_in;
 use crate::value::Value;
 
@@ -23,10 +24,10 @@ const FLUX_GROUP: &str = "kustomize.toolkit.fluxcd.io/";
 
 /// What in the checkout may name a file of values. It is read on first use.
 #[derive(Default)]
-pub(crate) struct Mentions(OnceLock<Checkout>);
+pub(crate) struct Mentions(OnceLock<Found>);
 
 #[derive(Default)]
-struct Checkout {
+struct Found {
     mentioners: Vec<Mentioner>,
     /// Each symbolic link, and the real path of its file.
     links: Vec<(PathBuf, PathBuf)>,
@@ -59,12 +60,12 @@ impl Mentions {
         let Ok(real) = file.canonicalize() else {
             return true;
         };
-        let checkout = self.0.get_or_init(Checkout::read);
-        let links = checkout.links.iter().filter(|(_, to)| *to == real);
+        let found = self.0.get_or_init(Found::read);
+        let links = found.links.iter().filter(|(_, to)| *to == real);
         let paths = Vec::from_iter([&*real].into_iter().chain(links.map(|(it, _)| &**it)));
         let (mut count, mut has_met_own_set) = (0, false);
         let mut targets: [HashSet<&String>; 3] = Default::default();
-        for mentioner in &checkout.mentioners {
+        for mentioner in &found.mentioners {
             let is_own = match template {
                 Some(Template::File(it)) => it.canonicalize().is_ok_and(|it| it == mentioner.file),
                 // A second set of that name is another cluster's.
@@ -98,7 +99,7 @@ impl Mentions {
         if files.iter().any(|it| is_kustomization(it)) {
             files.retain(|it| is_kustomization(it));
         }
-        let deployers = &self.0.get_or_init(Checkout::read).deployers;
+        let deployers = &self.0.get_or_init(Found::read).deployers;
         let mut seen = HashSet::new();
         while !files.is_empty() {
             let mut found = deployers.iter().filter(|(_, folder)| {
@@ -137,13 +138,11 @@ fn reaches(start: &Path, file: &Path, seen: &mut HashSet<PathBuf>) -> bool {
     kustomization == file || parts.any(|it| reaches(&start.join(it), file, seen))
 }
 
-impl Checkout {
+impl Found {
     fn read() -> Self {
         let here = Path::new(".").canonicalize().unwrap_or_default();
-        let root = here
-            .ancestors()
-            .find(|it| it.join(".git").exists())
-            .unwrap_or(&here);
+        let checkout = Checkout::around_here();
+        let root = checkout.as_ref().map_or(&*here, Checkout::root);
         let mut walk = ignore::WalkBuilder::new(root);
         walk.hidden(false)
             .max_filesize(Some(MIB as u64))
