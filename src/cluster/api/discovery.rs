@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::{Api, Request};
 use crate::cluster::{Failure, Served};
-use crate::kubernetes::{Kind, ObjectId};
+use crate::kubernetes::Kind;
 use crate::memo::Memo;
 use crate::model::Problem;
 use crate::value::Text;
@@ -85,61 +85,6 @@ impl Api {
         Ok(others)
     }
 
-    /// Fails unless a custom kind that discovery lacks is truly gone, and its objects with it.
-    /// Discovery can be stale, or filtered by a gateway, so the kind's registrations are asked too.
-    pub(in crate::cluster) fn confirm_unserved(&self, kind: &Kind) -> Result<(), Failure> {
-        let versions = self.api_versions()?;
-        let has_group = |group: &str| {
-            versions
-                .iter()
-                .any(|version| Kind::new(version, "").group() == group)
-        };
-        let is_registered = |api_version, registration, plural: &str, name: String| {
-            let served = Served {
-                kind: Kind::new(api_version, registration),
-                plural: plural.into(),
-                is_namespaced: false,
-            };
-            let id = ObjectId {
-                kind: served.kind.clone(),
-                namespace: None,
-                name: name.into(),
-            };
-            match self.get(&served, &id) {
-                // A role that may not ask has only discovery to go by.
-                Err(failure) if failure.is_forbidden() => Ok(false),
-                found => found.map(|found| found.is_some_and(|found| !found.is_terminating)),
-            }
-        };
-        let group = kind.group();
-        let version = kind.api_version.rsplit('/').next().unwrap_or_default();
-        // Every server that can have custom kinds has the first of these groups.
-        let is_omitted = !has_group("apiextensions.k8s.io")
-            || is_registered(
-                "apiextensions.k8s.io/v1",
-                "CustomResourceDefinition",
-                "customresourcedefinitions",
-                format!("{}.{group}", kind.guess_plural()),
-            )?
-            || !has_group(group)
-                && is_registered(
-                    "apiregistration.k8s.io/v1",
-                    "APIService",
-                    "apiservices",
-                    format!("{version}.{group}"),
-                )?;
-        if is_omitted {
-            let cause = format!(
-                "the cluster's discovery omits {} in {}, which may still exist",
-                kind.name, kind.api_version
-            );
-            let cure = "Check that its definition is established and serves a version, and any \
-                        proxy in front of the API server.";
-            return Err(Problem::new(cause, cure).into());
-        }
-        Ok(())
-    }
-
     /// Every `group/version` and `group/version/Kind`, for a chart's `.Capabilities`.
     pub(crate) fn served_apis(&self) -> Result<Vec<String>, Failure> {
         let mut apis = Vec::new();
@@ -176,7 +121,9 @@ impl Api {
         let (mut kinds, mut problems, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for (version, answer) in versions.iter().zip(answers) {
             let resources = answer.unwrap_or_else(|failure| {
-                problems.push(failure.problem);
+                if !self.was_withdrawn(&failure, &Kind::new(version, ""), None) {
+                    problems.push(failure.problem);
+                }
                 Arc::default()
             });
             for resource in resources.iter() {
@@ -215,7 +162,7 @@ impl Api {
     }
 
     /// Within a group, the preferred version comes first.
-    fn api_versions(&self) -> Result<&[Text], Failure> {
+    pub(super) fn api_versions(&self) -> Result<&[Text], Failure> {
         #[derive(Deserialize)]
         struct List {
             groups: Vec<Group>,

@@ -14,6 +14,7 @@ mod proxy;
 mod read;
 mod read_ahead;
 mod read_only;
+mod registration;
 mod tls;
 mod transport;
 mod version;

@@ -115,11 +115,17 @@ impl Api {
             None => format!("limit={PAGE}"),
         };
         let mut objects = HashMap::new();
-        self.pages(served, listing, &query, None, |page| {
+        let listed = self.pages(served, listing, &query, None, |page| {
             objects.extend(page.into_iter().map(|object| (object.id.clone(), object)));
             true
-        })?;
-        Ok(objects.into_values().collect())
+        });
+        match listed {
+            Ok(_) => Ok(objects.into_values().collect()),
+            Err(failure) if self.was_withdrawn(&failure, &served.kind, Some(&served.plural)) => {
+                Ok(Vec::new())
+            }
+            Err(failure) => Err(failure),
+        }
     }
 
     /// Delivers each wanted object once. They are sorted, distinct and of one kind.

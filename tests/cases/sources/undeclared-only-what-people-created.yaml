@@ -25,6 +25,7 @@ setup: |
   kubectl create secret generic stash --from-literal word=alder-bank-54
   kubectl create serviceaccount robot
   until_true kubectl wait pod --selector app=scratch --for create --timeout 0
+alone: true
 check: --manifests app.yaml --undeclared
 real:
 - {kind: ConfigMap, name: copy, edit: added, by: kubectl-create}
