@@ -115,11 +115,12 @@ fn lines_before(text: &str, suffix: &str) -> usize {
 }
 
 pub(crate) fn explain(error: &serde_json::Error, lines_skipped: usize) -> anyhow::Error {
-    let place = format!(
-        "line {}, column {}",
-        error.line() + lines_skipped,
-        error.column()
-    );
+    let line = error.line() + lines_skipped;
+    // Compact JSON is one line. The others may have been read with less indentation than they have.
+    let place = match error.line() {
+        1 => format!("line {line}, column {}", error.column()),
+        _ => format!("line {line}"),
+    };
     let message = error.to_string();
     let message = without_values(
         message

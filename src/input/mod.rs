@@ -10,7 +10,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-pub(crate) use printed::{is_error, read_printed, without_messages};
+pub(crate) use printed::{is_error, read_printed, read_printed_json, without_messages};
 pub(crate) use text::{
     MIB, NotUtf8, STREAM_LIMIT, decode, numbered_lines, read_limited, read_text,
 };

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use super::text::read_less_indented;
 use super::{in_file, read_text};
 
 /// How kubectl, Helm and Pulumi start a message. No Kubernetes object has such a key at its top.
@@ -29,6 +30,11 @@ const ERRORS: [&str; 6] = [
 
 pub(crate) fn read_printed(path: &Path) -> Result<String> {
     in_file(path, without_messages(read_text(path)?))
+}
+
+/// The same for what can only be JSON, and may be very large.
+pub(crate) fn read_printed_json(path: &Path) -> Result<String> {
+    in_file(path, without_messages(read_less_indented(path)?))
 }
 
 /// Blanks the warnings, so that the other lines keep their numbers.

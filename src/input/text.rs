@@ -48,16 +48,46 @@ impl fmt::Debug for NotUtf8 {
 
 /// Reads a file, or standard input for `-`.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
+    read(path, whole)
+}
+
+/// The same for JSON that a program has indented, which makes two thirds of a large state blanks.
+/// Lines keep their numbers, and one that was indented still is.
+pub(super) fn read_less_indented(path: &Path) -> Result<String> {
+    read(path, less_indented)
+}
+
+/// Moves what is wanted of a stream into a vector.
+type Transfer = fn(&mut dyn Read, &mut Vec<u8>) -> io::Result<()>;
+
+fn whole(reader: &mut dyn Read, bytes: &mut Vec<u8>) -> io::Result<()> {
+    reader.read_to_end(bytes).map(drop)
+}
+
+fn less_indented(reader: &mut dyn Read, bytes: &mut Vec<u8>) -> io::Result<()> {
+    const LEVEL: [u8; 4] = *b"    ";
+    let mut reader = BufReader::with_capacity(MIB / 16, reader);
+    loop {
+        let (chunks, _) = reader.fill_buf()?.as_chunks();
+        let levels = chunks.iter().take_while(|&&chunk| chunk == LEVEL).count();
+        reader.consume((levels * LEVEL.len()).saturating_sub(1));
+        if reader.read_until(b'\n', bytes)? == 0 {
+            return Ok(());
+        }
+    }
+}
+
+fn read(path: &Path, transfer: Transfer) -> Result<String> {
     let text = if is_stdin(path) {
-        text_of(io::stdin().lock(), None)
+        text_of(io::stdin().lock(), None, transfer)
     } else {
-        read_file(path)
+        read_file(path, transfer)
     };
     text.with_context(|| format!("cannot read {}", name_of(path)))
 }
 
 pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
-    text_of(&*bytes, Some(bytes.len()))
+    text_of(&*bytes, Some(bytes.len()), whole)
 }
 
 /// Each line with its number. A carriage return ends a line only in a text with no line feed.
@@ -66,7 +96,7 @@ pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> 
     (1..).zip(text.split(end).map(|line| line.trim_end_matches('\r')))
 }
 
-fn read_file(path: &Path) -> Result<String> {
+fn read_file(path: &Path, transfer: Transfer) -> Result<String> {
     let file = File::open(path).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => anyhow!("there is no such file; check the path"),
         _ => error.into(),
@@ -77,11 +107,12 @@ fn read_file(path: &Path) -> Result<String> {
     text_of(
         BufReader::new(file),
         metadata.is_file().then_some(metadata.len() as usize),
+        transfer,
     )
 }
 
 /// `size` is none for a stream.
-fn text_of(mut input: impl BufRead, size: Option<usize>) -> Result<String> {
+fn text_of(mut input: impl BufRead, size: Option<usize>, transfer: Transfer) -> Result<String> {
     // Self-managed state backends compress their checkpoints.
     let (input, size): (Box<dyn Read>, _) = match input.fill_buf()? {
         [0x1f, 0x8b, ..] => (Box::new(MultiGzDecoder::new(input)), None),
@@ -94,18 +125,25 @@ fn text_of(mut input: impl BufRead, size: Option<usize>) -> Result<String> {
         .build(input);
     let limit = size.map_or(STREAM_LIMIT, |_| FILE_LIMIT);
     // A vector that doubles as it grows would take twice the limit. Unused room costs no memory.
-    let mut bytes = read_into(Vec::with_capacity(size.unwrap_or(limit) + 1), utf_8, limit)?;
+    let room = Vec::with_capacity(size.unwrap_or(limit) + 1);
+    let mut bytes = read_into(room, utf_8, limit, transfer)?;
     bytes.shrink_to_fit();
     String::from_utf8(bytes).map_err(|error| anyhow!(NotUtf8(error)))
 }
 
 pub(crate) fn read_limited(reader: impl Read, limit: usize) -> Result<Vec<u8>> {
-    read_into(Vec::new(), reader, limit)
+    read_into(Vec::new(), reader, limit, whole)
 }
 
-fn read_into(mut bytes: Vec<u8>, reader: impl Read, limit: usize) -> Result<Vec<u8>> {
-    reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= limit, too_large(limit));
+fn read_into(
+    mut bytes: Vec<u8>,
+    reader: impl Read,
+    limit: usize,
+    transfer: Transfer,
+) -> Result<Vec<u8>> {
+    let mut reader = reader.take(limit as u64 + 1);
+    transfer(&mut reader, &mut bytes)?;
+    ensure!(reader.limit() > 0, too_large(limit));
     Ok(bytes)
 }
 
@@ -114,4 +152,16 @@ fn too_large(limit: usize) -> String {
         "it is larger than the limit of {} MiB; split it up",
         limit / MIB
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn less_indentation_keeps_each_line_and_all_that_is_inside_it() {
+        let text = "{\r\n        \"a\":     \"    b\",\n\n  \"c\": 1\n    }";
+        let read = text_of(text.as_bytes(), None, less_indented).unwrap();
+        assert_eq!(read, "{\r\n \"a\":     \"    b\",\n\n  \"c\": 1\n }");
+    }
 }

@@ -54,7 +54,7 @@ fn read(path: &Path) -> Result<StateFile> {
         "{name} is an archive, as a saved Terraform plan is; pass what `terraform show -json \
          {name}` prints"
     );
-    let text = input::read_printed(path)?;
+    let text = input::read_printed_json(path)?;
     Ok(StateFile { name, text })
 }
 
