@@ -27,6 +27,8 @@ pub(crate) struct Manager {
     unparsed: Option<Box<RawValue>>,
     #[serde(skip)]
     fields: OnceLock<Value>,
+    #[serde(skip)]
+    metadata_fields: OnceLock<Value>,
 }
 
 #[derive(Clone, Copy)]
@@ -76,7 +78,7 @@ impl Manager {
             api_version: text("apiVersion"),
             // As text it takes a tenth of the memory.
             unparsed: serde_json::value::to_raw_value(&entry.get("fieldsV1")?.expose()).ok(),
-            fields: OnceLock::new(),
+            ..Self::default()
         })
     }
 
@@ -85,7 +87,7 @@ impl Manager {
         // A server-side apply refreshes that annotation under one name only, and does not own it.
         self.applies_server_side() && self.name == "kubectl"
             || self
-                .fields()
+                .metadata_fields()
                 .at(&["f:metadata", "f:annotations", &format!("f:{LAST_APPLIED}")])
                 .is_some()
     }
@@ -100,7 +102,7 @@ impl Manager {
     }
 
     fn holds_finalizer(&self) -> bool {
-        self.fields()
+        self.metadata_fields()
             .entries_at(&["f:metadata", "f:finalizers"])
             .any(|(key, _)| key.starts_with("v:"))
     }
@@ -131,6 +133,22 @@ impl Manager {
         self.fields.get_or_init(|| parse().unwrap_or_default())
     }
 
+    /// The same with only the metadata, which is all that is asked about most objects.
+    fn metadata_fields(&self) -> &Value {
+        #[derive(Deserialize)]
+        struct Fields {
+            #[serde(rename = "f:metadata")]
+            metadata: Value,
+        }
+        let parse = || {
+            let Fields { metadata } = serde_json::from_str(self.unparsed.as_ref()?.get()).ok()?;
+            Some(Value::Map(
+                [("f:metadata".into(), metadata)].into_iter().collect(),
+            ))
+        };
+        (self.metadata_fields).get_or_init(|| parse().unwrap_or_default())
+    }
+
     /// How this entry owns the place at `path` in `body`, if at all.
     pub(crate) fn owner(&self, path: &FieldPath, body: &Value) -> Option<Owner<'_>> {
         let owner = |extent, depth| Owner {
@@ -138,8 +156,12 @@ impl Manager {
             extent,
             depth,
         };
-        let (mut node, mut value) = (self.fields(), Some(body));
-        let mut previous: Option<&Step> = None;
+        let mut node = if path.starts_with(&["metadata"]) {
+            self.metadata_fields()
+        } else {
+            self.fields()
+        };
+        let (mut value, mut previous): (_, Option<&Step>) = (Some(body), None);
         for (depth, step) in path.steps().iter().enumerate() {
             if node.is_blank() {
                 // A childless item is one of several with the same key, and proves nothing.

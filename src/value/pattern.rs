@@ -98,30 +98,18 @@ impl Pattern {
                 .get(used)
                 .is_some_and(|step| segment.matches(step, item))
         };
-        // Each difference meets hundreds of patterns, and nearly all fail before their first `**`.
-        // The last of those segments is the likeliest to differ.
-        let any_depth = self
-            .0
-            .iter()
-            .position(|segment| matches!(segment, Segment::AnyDepth));
-        let (fixed, rest) = self.0.split_at(any_depth.unwrap_or(self.0.len()));
-        if !(0..fixed.len()).rev().all(|at| matches(&fixed[at], at)) {
-            return false;
-        }
-        // The numbers of steps that the segments so far can have used up.
-        let mut reached = vec![fixed.len()];
-        for segment in rest {
-            reached = match (segment, reached.first()) {
-                (_, None) => return false,
-                (Segment::AnyDepth, Some(&least)) => (least..=steps.len()).collect(),
-                _ => reached
-                    .into_iter()
-                    .filter(|&used| matches(segment, used))
-                    .map(|used| used + 1)
-                    .collect(),
-            };
-        }
-        !reached.is_empty()
+        // Each difference meets hundreds of patterns, whose last segment is the likeliest to differ.
+        let fits = |run: &[Segment], start: usize| {
+            (0..run.len()).rev().all(|at| matches(&run[at], start + at))
+        };
+        // After a `**`, the first place that fits leaves the most steps for the rest.
+        let end_of = |used: usize, run: &[Segment]| {
+            let start = (used..=steps.len()).find(|&start| fits(run, start))?;
+            Some(start + run.len())
+        };
+        let mut runs = self.0.split(|it| matches!(it, Segment::AnyDepth));
+        let first = runs.next().unwrap_or_default();
+        fits(first, 0) && runs.try_fold(first.len(), end_of).is_some()
     }
 
     /// The values at the places that this matches.
