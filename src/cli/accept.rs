@@ -14,7 +14,7 @@ use crate::check;
 use crate::config::day_of;
 use crate::edit::Draft;
 use crate::repair::{self, Choice};
-use crate::report::{self, Redactor};
+use crate::report::{self, ExactRule, Redactor};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -99,6 +99,10 @@ pub(super) fn run(mut args: AcceptArgs) -> Result<ExitCode> {
 
 fn reason(text: &str) -> Result<String> {
     ensure!(!text.trim().is_empty(), "say why the finding is acceptable");
+    ensure!(
+        text != ExactRule::REASON,
+        "put your own reason in the place of these words"
+    );
     Ok(text.trim().to_owned())
 }
 

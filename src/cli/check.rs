@@ -20,6 +20,7 @@ use crate::model::{Comparison, Finding};
 use crate::repair;
 use crate::report::{self, Redactor, Report, Showing, Suggestion, Tally, Verdict};
 use crate::secrets::Secrets;
+use crate::tools::declared_by::is_program;
 
 const NO_SUCH_FINDING: &str = "--why names no finding of this check\nCopy an id from a report on \
                                the same sources; --show-spurious lists the excused differences too.";
@@ -160,7 +161,13 @@ pub(super) fn run(args: CheckArgs, typed: &ArgMatches) -> Result<ExitCode> {
     let target = settings.config.target().to_owned();
     let redactor = Redactor::new(&secrets, showing);
     let mut report = report::build(&outcome, target, checked_at, &redactor);
+    // The objects of a program's Helm release name only Helm.
+    let has_only_programs =
+        settings.selection.has_state() && !settings.selection.is_from_repository();
     for finding in &mut report.findings {
+        let declared_by = finding.declared_by.as_ref();
+        finding.in_program = finding.comparison == Comparison::Drift
+            && declared_by.is_some_and(|it| has_only_programs || is_program(&it.tool));
         finding.suggestions = suggestions.remove(&finding.position).unwrap_or_default();
     }
     if Tally::of([&report]).drift > 0 {

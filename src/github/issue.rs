@@ -12,6 +12,7 @@ use super::voice::{Post, Voice};
 use super::{BODY_LIMIT, Outcome, Refusal, SHORT_BODY_LIMIT, hidden, notice, refusal};
 use crate::report::markdown::{Occasion, Page};
 use crate::report::printable;
+use crate::report::words::given_name;
 
 const KIND: &str = "issue";
 /// The least room in which a page can be rendered.
@@ -110,7 +111,10 @@ pub(super) async fn track(
 impl Draft<'_> {
     async fn open(&self, settings: &IssueSettings) -> Result<Outcome> {
         let voice = self.voice;
-        let title = format!("Kubernetes drift: {}", printable(self.page.name));
+        let title = match given_name(self.page.name) {
+            Some(name) => format!("Kubernetes drift: {}", printable(name)),
+            None => "Kubernetes drift".to_owned(),
+        };
         let request = json!({"title": title, "labels": settings.labels});
         let find = async || Ok(all(voice).await?.pop());
         let create = async |request: &Value| voice.client.create("issues", request, find).await;

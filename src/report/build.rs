@@ -148,6 +148,7 @@ fn redact(finding: &model::Finding, position: usize, redactor: &Redactor) -> Fin
         declared_by: (finding.declared_by != model::DeclaredBy::NOBODY)
             .then(|| declared_by(&finding.declared_by, redactor)),
         by_hand: by_hand(finding, redactor),
+        in_program: false,
         suggestions: Vec::new(),
         position,
     }

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::json::escape_invisible;
 use super::redact::{MASK, has_mask};
+use super::words::given_name;
 use super::yaml::scalar;
 use super::{Edit, Finding, Report};
 
@@ -41,7 +42,7 @@ impl<'a> ExactRule<'a> {
             value: value_of(finding),
             shown_part: (finding.after.clone().map(without_masked)).filter(|it| !it.is_null()),
             comparison: finding.comparison.word(),
-            target: Some(&*report.target).filter(|target| *target != "default"),
+            target: given_name(&report.target),
         };
         // Names are always patterns, and a masked one is not the real one.
         let mut names = rule.resource.iter().map(|it| it.1).chain(rule.target);
@@ -70,7 +71,7 @@ impl<'a> ExactRule<'a> {
     }
 
     /// What stands where the reader gives a reason.
-    pub(super) const REASON: &'static str = "why this is fine";
+    pub(crate) const REASON: &'static str = "why this is fine";
 }
 
 fn value_of(finding: &Finding) -> Option<Value> {

@@ -77,6 +77,11 @@ impl Scope {
         self.comparisons.contains(&Comparison::Change)
     }
 
+    /// Whether a dump stood in for the cluster.
+    pub(crate) fn is_of_dump(&self) -> bool {
+        self.live.iter().any(|it| it.starts_with("dump "))
+    }
+
     /// Whether the code was compared with its base alone.
     pub(crate) fn is_offline(&self) -> bool {
         self.comparisons == [Comparison::Change]
@@ -170,6 +175,9 @@ pub(crate) struct Finding {
     pub source: Option<SourceLine>,
     #[serde(default)]
     pub declared_by: Option<DeclaredBy>,
+    /// Whether a program declares it, which `driftsift keep` cannot edit.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_program: bool,
     /// Ties `driftsift repair --finding ID@STAMP` to this drift as it is now. It holds no hidden value.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stamp: Option<String>,

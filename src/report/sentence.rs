@@ -20,6 +20,11 @@ impl Finding {
         is_wanted && self.overwritten == Some(true) && !self.fails_deploy
     }
 
+    /// Whether `--fail-on overwrite` fails on it, as it may on what a rule ignores.
+    pub(crate) fn stops_a_gate(&self) -> bool {
+        self.is_lost() || self.fails_deploy
+    }
+
     /// What the deploy does to this, each as the end of "deploying …".
     pub(crate) fn effects(&self) -> impl Iterator<Item = &'static str> + use<> {
         let is_overwritten = self.overwritten == Some(true) && !self.fails_deploy;

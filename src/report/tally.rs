@@ -24,7 +24,7 @@ impl Tally {
             tally.unchecked += report.unchecked.len();
             tally.spurious += report.spurious.iter().map(|rule| rule.count).sum::<usize>();
             for finding in &report.findings {
-                tally.overwrite += usize::from(finding.is_lost() || finding.fails_deploy);
+                tally.overwrite += usize::from(finding.stops_a_gate());
                 match (finding.verdict, finding.comparison) {
                     (Verdict::Real, Comparison::Drift) => tally.drift += 1,
                     (Verdict::Real, Comparison::Change) => tally.change += 1,

@@ -5,7 +5,7 @@ use anstyle::Style;
 use super::causes::{self, Cause, Counts, Difference, Reported, Topic, consequences};
 use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 use super::phrase::{self, first_of};
-use super::words::{counted, thousands};
+use super::words::{counted, given_name, thousands};
 use super::{Comparison, Finding, Report, Resource, Standing, Tally, Unchecked, Verdict};
 
 const MOST_NAMED: usize = 5;
@@ -316,7 +316,7 @@ impl Page {
     fn verdict(&mut self, report: &Report, counts: &Counts) {
         let tally = Tally::of([report]);
         let parts = [
-            Counts::part(counts.drifted, "drifted"),
+            counts.drifted(),
             Counts::part(counts.hit, "of them hit by the deploy"),
             counts.changes().map(|changes| match tally.offline {
                 0 => changes + " not deployed yet",
@@ -325,7 +325,7 @@ impl Page {
             Counts::part(counts.in_base, "waiting in the base"),
             Counts::part(counts.unknown, "unknown"),
             Counts::part(tally.unchecked, "unchecked"),
-            Counts::part(tally.ignored, "ignored"),
+            (tally.ignored > 0).then(|| counted(tally.ignored, "ignored difference")),
             counts.fails.then(|| "and the deploy fails".to_owned()),
         ];
         let mut parts = Vec::from_iter(parts.into_iter().flatten());
@@ -347,11 +347,8 @@ impl Page {
         } else {
             ""
         };
-        let target = if report.target == "default" {
-            String::new()
-        } else {
-            format!(" in {}", report.target)
-        };
+        let target = given_name(&report.target).map(|name| format!(" in {name}"));
+        let target = target.unwrap_or_default();
         self.line(&[
             (style.bold(), &tally.standing().word().to_uppercase()),
             (BOLD, &format!("{target}: {}{caveat}", parts.join(", "))),

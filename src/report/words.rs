@@ -95,6 +95,11 @@ impl Finding {
     }
 }
 
+/// The name of a check, unless its user gave it none.
+pub(crate) fn given_name(target: &str) -> Option<&str> {
+    (target != "default").then_some(target)
+}
+
 /// At most `longest` bytes of the text, and an ellipsis if that is not all.
 pub(crate) fn shortened(text: &str, longest: usize) -> String {
     if text.len() <= longest {

@@ -2,6 +2,11 @@
 
 use serde_json::{Value, json};
 
+/// Whether the tool runs a program, in which no edit could be proven.
+pub(crate) fn is_program(tool: &str) -> bool {
+    matches!(tool, "pulumi" | "terraform")
+}
+
 /// Each key with its JSON Schema.
 pub(crate) fn keys() -> [(&'static str, Value); 10] {
     let text = |description: &str| json!({"description": description, "type": "string"});

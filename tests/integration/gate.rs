@@ -426,7 +426,7 @@ fn an_ignored_finding_that_fails_the_deploy_keeps_its_cause_and_is_not_clean() {
     let text = &outcome.assert_exit(1).stdout;
     assert!(text.contains("does not allow it to grow"), "{text}");
     assert!(
-        text.ends_with("OVERWRITE: 1 ignored, and the deploy fails\n"),
+        text.ends_with("OVERWRITE: 1 ignored difference, and the deploy fails\n"),
         "{text}"
     );
 }

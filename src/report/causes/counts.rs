@@ -6,7 +6,7 @@ use crate::report::{Comparison, Finding, Report, Verdict};
 
 pub(crate) struct Counts {
     /// The objects and releases that have drifted.
-    pub drifted: usize,
+    drifted: usize,
     /// Those of them whose drift the deploy overwrites or fails on.
     pub hit: usize,
     changes: usize,
@@ -43,6 +43,11 @@ impl Counts {
         }
     }
 
+    /// `3 drifted objects`, if there are any.
+    pub(crate) fn drifted(&self) -> Option<String> {
+        (self.drifted > 0).then(|| counted(self.drifted, "drifted object"))
+    }
+
     /// `14 changes to 98 objects`, if there are any.
     pub(crate) fn changes(&self) -> Option<String> {
         let changes = counted(self.changes, "change");
@@ -53,7 +58,7 @@ impl Counts {
         }
     }
 
-    /// `3 drifted`, unless there are none.
+    /// `3 unknown`, unless there are none.
     pub(crate) fn part(count: usize, what: &str) -> Option<String> {
         (count > 0).then(|| format!("{} {what}", thousands(count)))
     }

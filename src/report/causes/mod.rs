@@ -83,10 +83,12 @@ pub(super) struct Cause<'a> {
     pub differences: Vec<Difference<'a>>,
 }
 
-/// The causes of the real and the unknown findings, the most dangerous first.
+/// The causes of the real and the unknown findings, and of the ignored ones that stop a gate. The
+/// most dangerous come first.
 pub(super) fn of(reports: &[Report]) -> Vec<Cause<'_>> {
     among(Reported::all(reports, |it| {
         it.verdict.is_open() && !it.is_folded()
+            || it.verdict == Verdict::Ignored && it.stops_a_gate()
     }))
 }
 

@@ -10,6 +10,7 @@ const MOST_WAYS: usize = 3;
 const MOST_RULES: usize = 5;
 const NAME_THEM: &str = "To go ahead all the same, name each one as `driftsift repair` tells you.";
 const IN_THE_CODE: &str = "the code has this value already, so the next deploy ends the drift.";
+const IN_A_PROGRAM: &str = "make the same edit in your program, by hand.";
 const UNSETTLED: &str = "by hand, if it is drift. A repair writes only what is known to be.";
 
 /// A change is simply deployed, so only drift comes with advice, and with these words only once.
@@ -34,10 +35,15 @@ pub(super) fn of(reported: &[Reported<'_>]) -> String {
     let those = |test: &dyn Fn(&Finding) -> bool| {
         Vec::from_iter(findings.iter().copied().filter(|it| test(it)))
     };
-    let keepable = those(&|it| it.path.is_some() && !it.is_secret());
+    let keepable = those(&|it| it.path.is_some() && !it.is_secret() && !it.resource.is_release());
+    let keep = keep(&keepable, report);
+    // What is accepted has a row only while a deploy would lose it.
+    if findings[0].verdict == Verdict::Ignored {
+        return String::from_iter(keep.map(|how| format!("**Keep it:** {how}\n\n")));
+    }
     let acceptable = those(&|it| ExactRule::of(report, it).is_some());
     let answers = [
-        ("Keep", keep(&keepable, report)),
+        ("Keep", keep),
         ("Undo", Some(undo(&findings, report))),
         ("Accept", command(Answer::Accept, &acceptable, report)),
     ];
@@ -58,7 +64,9 @@ fn keep(findings: &[&Finding], report: &Report) -> Option<String> {
     if !findings.is_empty() && findings.iter().all(is_in_the_code) {
         return Some(IN_THE_CODE.to_owned());
     }
-    command(Answer::Keep, findings, report)
+    let editable = Vec::from_iter(findings.iter().copied().filter(|it| !it.in_program));
+    command(Answer::Keep, &editable, report)
+        .or_else(|| (!findings.is_empty()).then(|| IN_A_PROGRAM.to_owned()))
 }
 
 fn undo(findings: &[&Finding], report: &Report) -> String {
@@ -114,9 +122,16 @@ fn command(answer: Answer, findings: &[&Finding], report: &Report) -> Option<Str
         text = format!(
             "run `driftsift keep` on the files or the whole command that you deploy with, and add {text}"
         );
+    } else if answer == Answer::Repair && report.scope.is_of_dump() {
+        text = format!(
+            "a dump cannot be repaired, so run `driftsift repair` on the cluster that it came from, with {text}"
+        );
     } else if report.repair_command.is_empty() {
         let name = answer.name();
         text = format!("run `driftsift {name}` on the same sources and cluster, with {text}");
+    }
+    if answer == Answer::Accept {
+        text += ", in your own words";
     }
     if !others.is_empty() {
         let others = counted(others.len(), "more finding");

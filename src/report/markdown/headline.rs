@@ -4,7 +4,7 @@ use super::escape::{self, code, word};
 use super::{Occasion, Page};
 use crate::report::causes::{Cause, Counts, consequences};
 use crate::report::phrase::Phrase;
-use crate::report::words::{counted, thousands};
+use crate::report::words::{counted, given_name, thousands};
 use crate::report::{Standing, Tally};
 
 const NAMED_TARGETS: usize = 10;
@@ -14,8 +14,9 @@ pub(super) fn render(page: &Page, counts: &Counts, charts: &[Cause]) -> String {
     let tally = page.tally();
     let told = consequences::of(page.reports);
     let (symbol, outcome) = (symbol(&tally, counts), outcome(page, &tally, counts));
+    let name = word(given_name(page.name).unwrap_or("driftsift"));
     let blocks = [
-        Some(format!("### {symbol} {}: {outcome}", word(page.name))),
+        Some(format!("### {symbol} {name}: {outcome}")),
         alert("CAUTION", &told.failures),
         alert("WARNING", &told.losses),
         missing(page),
@@ -45,7 +46,7 @@ pub(super) fn outcome(page: &Page, tally: &Tally, counts: &Counts) -> String {
         _ => changes + " not deployed yet",
     });
     let parts = [
-        Counts::part(counts.drifted, "drifted"),
+        counts.drifted(),
         changes,
         Counts::part(counts.in_base, "waiting in the base"),
         Counts::part(counts.unknown, "unknown"),
@@ -56,7 +57,7 @@ pub(super) fn outcome(page: &Page, tally: &Tally, counts: &Counts) -> String {
         .flatten()
         .reduce(|all, part| format!("{all}, {part}"));
     let outcome = outcome.unwrap_or_else(|| match tally.standing() {
-        Standing::Overwrite => format!("{} ignored", thousands(tally.ignored)),
+        Standing::Overwrite => counted(tally.ignored, "ignored difference"),
         Standing::Unchanged => "no change".to_owned(),
         _ => "no drift".to_owned(),
     });

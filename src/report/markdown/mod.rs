@@ -136,7 +136,7 @@ impl<'a> Page<'a> {
         let object = |it: Reported<'a>| (&it.report.target, &it.finding.resource);
         let touches = |it: &Finding| {
             let is_own_change = it.comparison == Comparison::Change && !it.is_folded();
-            it.verdict.is_open() && (is_own_change || it.is_in_the_way())
+            it.verdict.is_open() && is_own_change || it.stops_a_gate()
         };
         let touched: HashSet<_> = Reported::all(self.reports, touches).map(object).collect();
         let may_be_touched = |it: Reported<'a>| {

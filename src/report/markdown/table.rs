@@ -18,7 +18,7 @@ pub(super) fn section(page: &Page, causes: &[Cause], limit: usize) -> Section {
     let with_author = authors.iter().filter(|author| !author.is_empty()).count();
     let has_column_of_authors = 2 * with_author >= causes.len();
     // A column that is the same in every row, or mostly empty, only takes room from the values.
-    let is_change = |cause: &Cause| cause.first().label() == Comparison::Change.word();
+    let is_change = |cause: &Cause| standing(cause) == Comparison::Change.word();
     let columns = [
         ("", !causes.iter().all(is_change)),
         ("target", page.is_fleet()),
@@ -47,7 +47,7 @@ pub(super) fn section(page: &Page, causes: &[Cause], limit: usize) -> Section {
             value = format!("{value} by {author}").trim_start().to_owned();
         }
         table_row(&shown([
-            cause.first().label().to_owned(),
+            standing(cause),
             targets(cause),
             subject(cause),
             escape::phrase(&gist.field),
@@ -58,6 +58,22 @@ pub(super) fn section(page: &Page, causes: &[Cause], limit: usize) -> Section {
     });
     let titles = shown(columns.map(|(title, _)| title.to_owned()));
     Section::up_to(limit, Rank::Rows, "row", rows).under(&table_head(&titles))
+}
+
+/// What kind of finding it is, and what the deploy does to it if that stops a gate.
+fn standing(cause: &Cause) -> String {
+    let findings = cause.findings().map(|it| it.finding);
+    let worst = findings.filter(|it| it.stops_a_gate());
+    let worst = worst.max_by_key(|it| (it.fails_deploy, it.is_certain()));
+    let label = cause.first().label();
+    let fate = match worst.map(|it| (it.fails_deploy, it.is_certain())) {
+        None => return label.to_owned(),
+        Some((true, true)) => "fails",
+        Some((true, false)) => "may fail",
+        Some((false, true)) => "overwritten",
+        Some((false, false)) => "may be overwritten",
+    };
+    format!("{label}, **{fate}**")
 }
 
 pub(super) fn targets(cause: &Cause) -> String {

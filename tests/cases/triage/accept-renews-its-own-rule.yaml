@@ -14,7 +14,7 @@ check: --config driftsift.yaml
 real:
   - {kind: ConfigMap, name: web, path: level}
 then: |
-  offered() { { driftsift check -o markdown || true; } | grep -o 'driftsift accept -[^`]*'; }
+  offered() { { driftsift check -o markdown || true; } | grep -o 'driftsift accept -[^`]*' | sed 's/why this is fine/The sale/'; }
   reviewed=$(offered)
   kubectl patch configmap web -p 'data: {level: trace}'
   exits 1 eval "$reviewed"
@@ -31,6 +31,7 @@ then: |
   grep -q '# none so far' driftsift.yaml
   exits 2 driftsift accept --finding 0123456789abcdef --reason x --for 5m
   exits 2 driftsift accept --finding 0123456789abcdef --reason ' '
+  exits 2 driftsift accept --finding 0123456789abcdef --reason 'why this is fine'
   exits 1 driftsift accept --finding 0123456789abcdef --reason x
 
   kubectl delete configmap old

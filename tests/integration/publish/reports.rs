@@ -18,7 +18,7 @@ fn a_fleet_is_one_comment_that_names_the_silent_targets() {
         panic!("{:?}", job.comments())
     };
     for expected in [
-        "fleet: 1 drifted, 1 unchecked",
+        "fleet: 1 drifted object, 1 unchecked",
         "No report came from `asia`",
         "| drift | eu | Deployment `shop/web` |",
         "| us | ✅ no drift |",
@@ -55,7 +55,7 @@ fn outside_a_workflow_it_prints_the_markdown() {
         outcome
             .assert_exit(0)
             .stdout
-            .starts_with("### ⚠️ production: 1 drifted\n")
+            .starts_with("### ⚠️ production: 1 drifted object\n")
     );
 }
 

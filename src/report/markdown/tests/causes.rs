@@ -128,11 +128,7 @@ fn drift_shares_a_row_only_with_that_of_the_same_writer_and_fate() {
     let page = render(&report(
         [by("ann", false), by("ann", true), by("bob", false)].concat(),
     ));
-    assert_eq!(
-        page.matches("| drift | 3 Deployments |").count(),
-        3,
-        "{page}"
-    );
+    assert_eq!(page.matches(" | 3 Deployments |").count(), 3, "{page}");
     assert_open(&page, &["9 drifted"]);
 }
 

@@ -30,7 +30,7 @@ fn consequences_come_first_and_then_the_chart() {
         ),
     ]);
     let expected = [
-        "### ⛔ production: 1 drifted, 7 changes to 6 objects, and the deploy fails",
+        "### ⛔ production: 1 drifted object, 7 changes to 6 objects, and the deploy fails",
         "> [!CAUTION]",
         "> Deploying fails on Deployment `shop/db`, `spec.selector.app`. Delete it first.",
         "> [!WARNING]",

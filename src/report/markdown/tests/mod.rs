@@ -117,6 +117,44 @@ fn keep_is_offered_whole_only_where_it_can_see_the_code() {
 }
 
 #[test]
+fn no_command_is_offered_that_always_declines() {
+    let release = json!({"resource": object("helm.sh/v3", "Release", "api"), "path": "version"});
+    assert!(!comment(vec![finding("api", release)]).contains("Keep it"));
+
+    let mut report = report(vec![finding("web", json!({"inProgram": true}))]);
+    report.scope.live = vec!["dump live.yaml".to_owned()];
+    let page = render(&report);
+    for expected in [
+        "**Keep it:** make the same edit in your program",
+        "**Undo it:** a dump cannot be repaired",
+    ] {
+        assert!(page.contains(expected), "{page}");
+    }
+}
+
+#[test]
+fn what_stops_a_gate_has_a_marked_row_even_if_it_is_accepted() {
+    let ignored =
+        |accepted| json!({"verdict": "ignored", "overwritten": true, "accepted": accepted});
+    let page = comment(vec![
+        finding("wanted", ignored(true)),
+        finding("nobodys", ignored(false)),
+    ]);
+    assert_open(
+        &page,
+        &["| ignored, **overwritten** | Deployment `shop/wanted` |"],
+    );
+    assert!(!open_lines(&page).concat().contains("nobodys"), "{page}");
+    assert!(
+        page.contains("Keep it") && !page.contains("Accept it"),
+        "{page}"
+    );
+
+    let page = comment(vec![change("db", json!({"failsDeploy": true}))]);
+    assert_open(&page, &["| change, **fails** | Deployment `shop/db` |"]);
+}
+
+#[test]
 fn no_repair_is_offered_for_what_is_unknown() {
     let page = render(&report(vec![finding("web", json!({"verdict": "unknown"}))]));
     assert!(
