@@ -5,6 +5,7 @@ mod controller;
 pub(crate) mod envsubst;
 mod generated;
 mod ignore;
+mod inserted;
 pub(super) mod kustomization;
 mod release;
 pub(crate) mod selector;

@@ -60,15 +60,14 @@ fn render(
     occasion: &Occasion<'_>,
 ) -> Result<Declarations, Unread> {
     let objects = overlay.build_with(occasion.context, |object| {
-        variables.substitute(object)?;
+        variables.substitute(object, occasion.secrets)?;
         super::add_common_metadata(object, &app.body);
         Ok(())
-    });
-    variables.note_secrets(occasion.secrets);
+    })?;
     let ignored = Arc::from(rules::ignored_by(&app.body));
     let facts = Arc::new(deployer::facts(&app.id));
     let mut found = Declarations::from_files(Vec::new());
-    for (id, mut body, places) in objects? {
+    for (id, mut body, places) in objects {
         seal_generated(&id, &mut body, occasion)?;
         declare_rendered(
             id,

@@ -10,11 +10,11 @@ use anyhow::{Result, anyhow};
 use crate::input;
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::Problem;
-use crate::secrets::{SHORTEST_IN_WORD, Secrets};
+use crate::secrets::Secrets;
 use crate::source::apps::{App, View};
 use crate::source::sops;
 use crate::tools::flux::envsubst::{self, Use};
-use crate::tools::flux::source;
+use crate::tools::flux::{inserted, source};
 use crate::tools::manifests::requests::asks_flux;
 use crate::value::{Text, Value};
 
@@ -23,8 +23,6 @@ pub(super) struct Variables {
     values: BTreeMap<Text, String>,
     /// Those that come from a Secret, as that has them.
     secrets: BTreeMap<Text, Text>,
-    /// The texts that have such a value in another form.
-    derived: Vec<Value>,
     /// Whether a source of them could not be read, so that any other may be set too.
     has_gap: bool,
     /// Whether a variable that has a default may be among those.
@@ -62,22 +60,24 @@ impl Variables {
             self.values.insert(name.clone(), text.replace('\n', ""));
             if is_secret && !sops::has_stand_in(&text) {
                 self.secrets.insert(name.clone(), text);
+            } else {
+                self.secrets.remove(name);
             }
         }
     }
 
-    pub(super) fn substitute(&mut self, object: &mut Value) -> Result<()> {
+    pub(super) fn substitute(&mut self, object: &mut Value, secrets: &Secrets) -> Result<()> {
         let is_on = !self.values.is_empty() || self.has_gap;
         if is_on && !asks_flux(object, "substitute", "disabled") {
-            self.fill(object)?;
+            self.fill(object, secrets)?;
         }
         Ok(())
     }
 
-    fn fill(&mut self, value: &mut Value) -> Result<()> {
+    fn fill(&mut self, value: &mut Value, secrets: &Secrets) -> Result<()> {
         match value {
             Value::String(text) if text.contains('$') => {
-                let filled = self.expand(text)?;
+                let filled = self.expand(text, secrets)?;
                 let has_secret = self.secrets.keys().any(|name| text.contains(name.as_str()));
                 *value = if is_printed_bare(text) {
                     read_again(&filled)?
@@ -86,15 +86,17 @@ impl Variables {
                 };
                 // Reading it again may take off quotes, a comment or a leading zero.
                 if has_secret && value.scalar_text().as_deref() != Some(filled.as_str()) {
-                    self.derived.push(value.clone());
+                    secrets.add_confidential(value);
                 }
             }
-            Value::List(items) => items.iter_mut().try_for_each(|item| self.fill(item))?,
+            Value::List(items) => items
+                .iter_mut()
+                .try_for_each(|item| self.fill(item, secrets))?,
             Value::Map(map) => {
                 let entries = std::mem::take(map).into_iter().map(|(key, mut value)| {
-                    self.fill(&mut value)?;
+                    self.fill(&mut value, secrets)?;
                     let key = if key.contains('$') {
-                        self.expand(&key)?.into()
+                        self.expand(&key, secrets)?.into()
                     } else {
                         key
                     };
@@ -107,10 +109,10 @@ impl Variables {
         Ok(())
     }
 
-    fn expand(&mut self, text: &str) -> Result<String> {
-        let mut secrets = Vec::new();
+    fn expand(&mut self, text: &str, secrets: &Secrets) -> Result<String> {
+        let mut used = BTreeSet::new();
         let filled = envsubst::expand(text, &mut |Use { name, has_default }| {
-            secrets.extend(self.secrets.get(name));
+            used.extend(self.secrets.get_key_value(name));
             match self.values.get(name) {
                 Some(value) => Some(value.clone()),
                 None if has_default && !self.doubts_defaults => None,
@@ -121,24 +123,10 @@ impl Variables {
                 }
             }
         })?;
-        // A mere word is not looked for in other text, but this one is known to be there.
-        let inside = secrets
-            .iter()
-            .filter(|it| it.len() >= SHORTEST_IN_WORD && it.as_str() != filled);
-        self.derived
-            .extend(inside.map(|it| Value::from(it.as_str())));
-        // The redactor knows a secret by its text, and would miss a part of one, or its capitals.
-        if !secrets
-            .iter()
-            .all(|secret| filled.contains(secret.as_str()))
-        {
-            self.derived.push(filled.as_str().into());
+        for (name, value) in used {
+            inserted::note_variable(name, value, &filled, secrets);
         }
         Ok(filled)
-    }
-
-    pub(super) fn note_secrets(&self, secrets: &Secrets) {
-        (self.derived.iter()).for_each(|text| secrets.add_confidential(text));
     }
 
     /// What becomes of a variable with no value depends on Flux's version.

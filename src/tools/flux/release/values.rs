@@ -10,7 +10,7 @@ use crate::model::Problem;
 use crate::secrets::{Doubt, Secrets};
 use crate::source::apps::{App, Unread, View};
 use crate::source::sops;
-use crate::tools::flux::source;
+use crate::tools::flux::{inserted, source};
 use crate::tools::helm::engine::keep::{Form, Home, Layer};
 use crate::tools::helm::engine::set;
 use crate::tools::helm::engine::values::merge;
@@ -68,7 +68,7 @@ impl Values {
                     let values = parse(&text).map_err(|error| invalid(entry, error))?;
                     merge(&mut all.merged, &values);
                     if is_secret {
-                        view.secrets.add_confidential(&values);
+                        inserted::note_values(&values, view.secrets);
                     } else {
                         merge(&mut all.public, &values);
                         let home = Home::Closed(format!("the {}", name_of(entry)));
@@ -84,11 +84,10 @@ impl Values {
                     let known = all.integers.len();
                     (all.assign(path, &text, entry, &mut inline))
                         .map_err(|error| invalid(entry, error))?;
-                    // Helm's syntax takes off quotes and escapes, and the redactor knows only the whole text.
+                    // Helm's syntax takes off quotes and escapes, so the text itself will not do.
                     (all.integers[known..].iter().filter(|_| is_secret))
                         .filter_map(|place| place.follow(&all.merged, Side::After))
-                        .filter(|it| it.scalar_text().as_deref() != Some(text.as_str()))
-                        .for_each(|it| view.secrets.add_confidential(it));
+                        .for_each(|it| inserted::note_values(it, view.secrets));
                 }
                 (Content::Unknown, Some(path)) => {
                     let text = sops::stand_in(entry.str_at(&["name"]).unwrap_or_default(), path);
