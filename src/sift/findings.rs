@@ -67,7 +67,7 @@ impl FindingContext<'_> {
             failing_field,
             default,
         } = judged;
-        let edit = self.edit(&difference);
+        let edit = self.edit(comparison, &difference);
         let Difference {
             path,
             before,
@@ -163,12 +163,14 @@ impl FindingContext<'_> {
         }
     }
 
-    fn edit(&self, difference: &Difference<'_>) -> Edit {
+    fn edit(&self, comparison: Comparison, difference: &Difference<'_>) -> Edit {
         let action = self.action.filter(|_| difference.path.is_empty());
+        let is_left = comparison == Comparison::Change
+            && matches!(action, Some(Action::Orphan | Action::Keep));
         match (difference.before, difference.after) {
             _ if difference.is_reorder => Edit::Reordered,
             (None, _) => Edit::Added,
-            (_, None) if action == Some(Action::Orphan) => Edit::Orphaned,
+            (_, None) if is_left => Edit::Orphaned,
             (_, None) => Edit::Removed,
             _ if action == Some(Action::Replace) => Edit::Replaced,
             _ => Edit::Changed,

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::index::Index;
 use super::node::Reading;
 use super::revisions::{Reference, Revision};
-use super::view::Scene;
+use super::view::{Scene, View};
 use super::{App, LiveApp, LiveRecord, Occasion};
 use crate::model::{Problem, Provenance};
 use crate::source::Declarations;
@@ -47,18 +47,20 @@ fn record_of(scene: &Scene<'_>, live: &LiveApp) -> Option<Declarations> {
         return None;
     }
     let app = Arc::new(App::from(&*live.object));
-    let read = |revision| Reading::new(scene, &app, [&nothing; 2], revision);
+    let view = |revision| View::new(scene, [&nothing; 2], revision);
     let is_same = |reading: &Reading, other: &Revision| {
         let differing = revisions
             .zip(commit.as_ref())
             .map(|(all, it)| all.differing(it, other));
         let differing = differing.and_then(Result::ok);
-        reading.state.is_ok() && differing.is_some_and(|it| !reading.inputs.has_path_in(&it))
+        reading.state.is_ok()
+            && reading.inputs.pinned.is_empty()
+            && differing.is_some_and(|it| !reading.inputs.has_path_in(&it))
     };
     // Where the checkout has the same files, findings can point into them.
-    let mut reading = read(Revision::Checkout)?;
+    let mut reading = Reading::new(scene, &app, view(Revision::Checkout))?;
     if commit.is_some() && !is_same(&reading, &Revision::Checkout) {
-        reading = read(revision)?;
+        reading = Reading::new(scene, &app, view(revision).for_every_reference())?;
     }
     if scene.has_base && is_same(&reading, &base) {
         return None;
@@ -70,7 +72,8 @@ fn record_of(scene: &Scene<'_>, live: &LiveApp) -> Option<Declarations> {
     };
     // The checkout may be ahead of the cluster, and its edits would then pass for drift.
     if let (None, LiveRecord::Commit(name)) = (&commit, &live.record)
-        && !reading.inputs.paths.is_empty()
+        && reading.state.is_ok()
+        && !(reading.inputs.paths.is_empty() && reading.inputs.pinned.is_empty())
     {
         if live.has_other_record {
             return pass_over(found);

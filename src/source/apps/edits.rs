@@ -11,7 +11,6 @@ use super::revisions::Revision;
 use super::view::Scene;
 use crate::input;
 use crate::model::{EditedLines, Place, Route};
-use crate::source::git::real_path;
 
 const MOST_FILES: usize = 16;
 const MOST_LINES: usize = 2000;
@@ -24,7 +23,6 @@ pub(super) fn of(scene: &Scene<'_>, head: &Reading, base: Option<&Reading>) -> V
 fn find(scene: &Scene<'_>, head: &Reading, base: Option<&Reading>) -> Option<Vec<Place>> {
     let (edited, revisions) = (scene.edited.as_ref()?, scene.revisions.as_ref().ok()?);
     let checkout = revisions.tree(&Revision::Checkout).ok()?;
-    let root = real_path(&checkout.0)?;
     let mut earlier = Vec::from_iter(base.map(|it| &it.app));
     earlier.extend(
         base.iter()
@@ -40,13 +38,12 @@ fn find(scene: &Scene<'_>, head: &Reading, base: Option<&Reading>) -> Option<Vec
     let mut places = Vec::from_iter(changed.flat_map(|object| &object.places));
     // What made those objects change comes after where they stand.
     places.sort_by_key(|place| place.edited_lines().is_some());
-    let inside = |file: &Path| Some(real_path(file)?.strip_prefix(&root).ok()?.to_owned());
-    let paths = places.iter().filter_map(|place| inside(&place.file));
+    let paths = places.iter().filter_map(|it| revisions.inside(&it.file));
     let paths = Vec::from_iter(head.inputs.paths.iter().cloned().chain(paths));
 
     let mut files: Vec<&PathBuf> = Vec::new();
     for file in paths.iter().flat_map(|path| edited.at(path)) {
-        if files.len() < MOST_FILES && !files.contains(&file) && root.join(file).is_file() {
+        if files.len() < MOST_FILES && !files.contains(&file) && checkout.0.join(file).is_file() {
             files.push(file);
         }
     }

@@ -49,9 +49,7 @@ pub(super) fn set_apart(scene: &Scene<'_>, found: &mut Declarations, clusters: &
             .entry(provider)
             .or_insert(Arc::new(handle));
     }
-    for app in declared
-        .filter(|it| is_elsewhere(it) && scene.following.controller_of(&it.id.kind).is_some())
-    {
+    for app in declared.filter(|it| is_elsewhere(it) && scene.following.is_app(&it.id.kind)) {
         let problem = Problem::new(
             "an app in another cluster is not followed",
             "Check that cluster's own folder with --manifests.",

@@ -17,17 +17,31 @@ use crate::source::Key;
 /// The kind and the name of an object, in lower case.
 type Sought = BTreeSet<(String, String)>;
 
-/// The text of each app and its files, in lower case; none if that does not tell what it holds.
-#[derive(Default)]
-pub(super) struct Idle(HashMap<Key, (Arc<App>, Option<String>)>);
+pub(super) struct Idle {
+    /// The text of each app and its files, in lower case; none if that does not tell what it holds.
+    texts: HashMap<Key, (Arc<App>, Option<String>)>,
+    /// The words of the apps that may read what the branch edits, in lower case too.
+    leads: Vec<String>,
+}
 
 impl Idle {
-    /// Whether it may declare an app that reads files, which the branch may have edited.
-    pub(super) fn may_lead_on(&mut self, scene: &Scene<'_>, key: &Key, node: &Node) -> bool {
+    pub(super) fn new(scene: &Scene<'_>) -> Self {
+        let edited = scene.edited.iter().zip(&scene.revisions);
+        let edited =
+            edited.flat_map(|(all, revisions)| all.all().map(|it| revisions.in_checkout(it)));
+        let edited = Vec::from_iter(edited);
         let controllers = scene.following.controllers.iter();
-        let mut words = controllers.flat_map(|it| it.words_of_apps_with_files());
-        (self.text(scene, key, node))
-            .is_none_or(|text| words.any(|word| text.contains(&word.to_lowercase())))
+        let words = controllers.flat_map(|it| it.words_of_apps_reading(&edited));
+        Self {
+            texts: HashMap::new(),
+            leads: words.map(str::to_lowercase).collect(),
+        }
+    }
+
+    /// Whether it may declare an app that reads a file which the branch edits.
+    pub(super) fn may_lead_on(&mut self, scene: &Scene<'_>, key: &Key, node: &Node) -> bool {
+        let leads = self.leads.clone();
+        (self.text(scene, key, node)).is_none_or(|text| leads.iter().any(|it| text.contains(it)))
     }
 
     /// Whether it may declare one of these objects, or an app that refers to one.
@@ -62,10 +76,10 @@ impl Idle {
 
     fn text(&mut self, scene: &Scene<'_>, key: &Key, node: &Node) -> Option<&str> {
         let reading = node.head.as_ref()?;
-        if (self.0.get(key)).is_none_or(|(app, _)| app.body != reading.app.body) {
-            (self.0).insert(key.clone(), (reading.app.clone(), text_of(scene, reading)));
+        if (self.texts.get(key)).is_none_or(|(app, _)| app.body != reading.app.body) {
+            (self.texts).insert(key.clone(), (reading.app.clone(), text_of(scene, reading)));
         }
-        self.0.get(key)?.1.as_deref()
+        self.texts.get(key)?.1.as_deref()
     }
 }
 
@@ -85,7 +99,7 @@ fn words_of(reading: &Reading) -> Vec<String> {
 }
 
 fn text_of(scene: &Scene<'_>, reading: &Reading) -> Option<String> {
-    match reading.state.as_ref().ok()?.contents {
+    match reading.contents {
         Contents::Leaves => return Some(String::new()),
         Contents::AsWritten if reading.inputs.pinned.is_empty() => {}
         _ => return None,

@@ -4,6 +4,7 @@
 //! in the cluster, follows them to any depth in the branch and in its base, and pairs what they
 //! deploy. It runs once the cluster is at hand, since an app may take settings from there.
 
+mod absent;
 mod applied;
 mod edits;
 mod elsewhere;
@@ -17,6 +18,7 @@ mod revisions;
 mod view;
 mod walk;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -29,6 +31,7 @@ use crate::model::{KeepMark, Place, Problem};
 use crate::secrets::{Secrets, WithSecrets};
 use crate::value::Value;
 
+pub(crate) use absent::{is_unserved, not_installed};
 pub(crate) use elsewhere::other_cluster;
 pub(crate) use inputs::Files;
 pub(crate) use revisions::Reference;
@@ -38,14 +41,17 @@ use walk::Walk;
 
 /// How the apps of one tool are rendered.
 pub(crate) trait Controller: Sync {
+    /// What its users call the tool.
+    fn name(&self) -> &'static str;
+
     fn is_app(&self, kind: &Kind) -> bool;
 
     /// Works out all that rendering the app takes, and does nothing slow. Whatever it learns
     /// through `view` is an input of the app. Where the branch changes none, it is rendered once.
     fn read(&self, app: &App, view: &View<'_>) -> Result<Recipe, Unread>;
 
-    /// Words of which a file has one if it declares an app that reads files, such as `repoURL`.
-    fn words_of_apps_with_files(&self) -> &'static [&'static str];
+    /// Words of which a file has one if it declares an app that may read these files.
+    fn words_of_apps_reading(&self, files: &[PathBuf]) -> Vec<&'static str>;
 
     /// Whether its apps look up objects of this kind.
     fn is_input(&self, _kind: &Kind) -> bool {
@@ -210,8 +216,12 @@ impl Following {
         self.controllers.iter().copied().find(|it| it.is_app(kind))
     }
 
+    pub(super) fn is_app(&self, kind: &Kind) -> bool {
+        self.controller_of(kind).is_some()
+    }
+
     fn is_app_or_input(&self, kind: &Kind) -> bool {
-        self.controller_of(kind).is_some() || self.is_input(kind)
+        self.is_app(kind) || self.is_input(kind)
     }
 
     fn is_input(&self, kind: &Kind) -> bool {
@@ -235,7 +245,7 @@ pub(super) fn take(
     base: &Base,
     found: &mut Declarations,
 ) {
-    let is_app = |it: &ManagedObject| following.controller_of(&it.declared.id.kind).is_some();
+    let is_app = |it: &ManagedObject| following.is_app(&it.declared.id.kind);
     if following.from_cluster.is_empty() && !roots.iter().any(is_app) {
         sops::seal_all(&mut roots, &mut found.outcome);
         return found.objects.extend(roots);
@@ -260,13 +270,14 @@ pub(crate) fn follow(
     context: &SourceContext<'_>,
 ) -> WithSecrets<Result<Declarations>> {
     WithSecrets::gather(|secrets| {
-        let Some(apps) = declared.apps.take() else {
+        let Some(mut apps) = declared.apps.take() else {
             return Ok(declared);
         };
         context.progress.begin("following apps", 0);
         let mut found = Declarations::from_files(Vec::new());
         let main = clusters.main.clone();
         let scene = Scene::new(&apps, &main, context, secrets, &mut found.outcome);
+        absent::set_aside(&scene, &mut apps.roots, &mut found.outcome);
         let live = applied::find(&scene, &mut found);
         let nodes = Walk::all(&scene, &apps.roots, &live, &mut found.outcome);
         pair::all(&scene, nodes, apps.roots, &mut found);

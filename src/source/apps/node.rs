@@ -14,12 +14,13 @@ use crate::source::{Declarations, Key};
 pub(super) struct Reading {
     pub app: Arc<App>,
     pub inputs: Inputs,
+    /// Of an app that cannot be read, only the files that it got to can tell.
+    pub contents: Contents,
     pub state: Result<Progress, Unread>,
 }
 
 pub(super) struct Progress {
     pub policy: Policy,
-    pub contents: Contents,
     /// None once it is rendered.
     render: Option<Render>,
     pub found: Declarations,
@@ -28,18 +29,12 @@ pub(super) struct Progress {
 }
 
 impl Reading {
-    /// `indexes` are this side's and the deployed one's.
-    pub(super) fn new(
-        scene: &Scene<'_>,
-        app: &Arc<App>,
-        indexes: [&Index; 2],
-        revision: Revision,
-    ) -> Option<Self> {
+    pub(super) fn new(scene: &Scene<'_>, app: &Arc<App>, view: View<'_>) -> Option<Self> {
         let controller = scene.following.controller_of(&app.id.kind)?;
-        let view = View::new(scene, indexes, revision);
-        let state = controller.read(app, &view).map(|recipe| Progress {
+        let recipe = controller.read(app, &view);
+        let contents = (recipe.as_ref()).map_or(Contents::AsWritten, |it| it.contents);
+        let state = recipe.map(|recipe| Progress {
             policy: recipe.policy,
-            contents: recipe.contents,
             render: Some(recipe.render),
             found: Declarations::from_files(Vec::new()),
             offered: Vec::new(),
@@ -47,6 +42,7 @@ impl Reading {
         Some(Self {
             app: app.clone(),
             inputs: view.into_inputs(),
+            contents,
             state,
         })
     }
@@ -123,12 +119,17 @@ pub(super) struct Node {
     /// None if it is untouched, too: the head then stands for both.
     pub base: Option<Reading>,
     pub is_touched: bool,
+    /// Whether it cannot be rendered, and may lead to an app that the branch touches.
+    pub may_hide_edits: bool,
 }
 
 impl Node {
     pub(super) fn read(scene: &Scene<'_>, key: &Key, base: &Index, head: &Index) -> Self {
         let (old, new) = (base.get(key), head.get(key));
-        let reading = new.and_then(|it| Reading::new(scene, it, [head, base], Revision::Checkout));
+        let read = |app, index, revision| {
+            Reading::new(scene, app, View::new(scene, [index, base], revision))
+        };
+        let reading = new.and_then(|it| read(it, head, Revision::Checkout));
         let has_edits = |reading: &Reading| {
             let edited = scene.edited.as_ref();
             edited.is_some_and(|edited| reading.inputs.has_path_in(edited))
@@ -139,12 +140,13 @@ impl Node {
         let is_broken =
             (reading.as_ref()).is_some_and(|it| matches!(it.state, Err(Unread::Broken(_))));
         let earlier = (old.filter(|_| is_touched || is_broken && scene.has_base))
-            .and_then(|it| Reading::new(scene, it, [base, base], scene.base_revision()));
+            .and_then(|it| read(it, base, scene.base_revision()));
         is_touched |= (earlier.as_ref()).is_some_and(|it| it.state.is_ok() || has_edits(it));
         Self {
             head: reading,
             base: earlier.filter(|_| is_touched),
             is_touched,
+            may_hide_edits: false,
         }
     }
 
@@ -155,6 +157,11 @@ impl Node {
             &self.head
         }
         .as_ref()
+    }
+
+    /// Why the merge deploys nothing of it.
+    pub(super) fn held(&self) -> Option<&'static str> {
+        self.head.as_ref()?.state.as_ref().ok()?.policy.held
     }
 
     pub(super) fn readings(&self) -> impl Iterator<Item = &Reading> {

@@ -73,15 +73,15 @@ fn remark(scene: &Scene<'_>, node: &Node, found: &mut Declarations) {
     let outcome = &mut found.outcome;
     if let Some(reading) = node.readings().find(|it| it.state.is_err()) {
         let is_base = node.head.as_ref().is_none_or(|it| it.state.is_ok());
-        return reading.report(scene, node.is_touched, is_base, outcome);
+        let matters = node.is_touched || node.may_hide_edits;
+        return reading.report(scene, matters, is_base, outcome);
     }
     let Some(head) = &node.head else {
         return;
     };
     let name = name_of(&head.app.id);
     outcome.warnings.extend(head.inputs.remarks.clone());
-    let held = head.state.as_ref().ok().and_then(|it| it.policy.held);
-    if let Some(reason) = held.filter(|_| node.is_touched) {
+    if let Some(reason) = node.held().filter(|_| node.is_touched) {
         outcome.warn(format!(
             "The {name} {reason}, so the merge deploys nothing of it."
         ));
@@ -95,18 +95,18 @@ fn remark(scene: &Scene<'_>, node: &Node, found: &mut Declarations) {
 }
 
 impl Reading {
-    /// Reports why it could not be rendered.
+    /// Reports why it could not be rendered. `matters` says whether the branch may change it.
     pub(super) fn report(
         &self,
         scene: &Scene<'_>,
-        is_touched: bool,
+        matters: bool,
         is_base: bool,
         outcome: &mut Outcome,
     ) {
         let problem = match &self.state {
             Ok(_) => return,
-            Err(Unread::Beyond(what, _)) if !is_touched => return outcome.pass_over(what, 1),
-            Err(Unread::Broken(_)) if !is_touched && scene.is_offline() => {
+            Err(Unread::Beyond(what, _)) if !matters => return outcome.pass_over(what, 1),
+            Err(Unread::Broken(_)) if !matters && scene.is_offline() => {
                 return outcome.pass_over("unchanged apps that cannot be rendered", 1);
             }
             Err(Unread::Beyond(_, problem) | Unread::Broken(problem)) => self.tidy(problem),
@@ -132,7 +132,7 @@ impl Reading {
 
 impl Pairing {
     fn add(&mut self, scene: &Scene<'_>, node: Node, found: &mut Declarations) {
-        let (removal, is_touched) = (node.removal(), node.is_touched);
+        let (removal, held, is_touched) = (node.removal(), node.held(), node.is_touched);
         let [is_head_known, is_base_known] =
             [&node.head, &node.base].map(|side| side.as_ref().is_none_or(|it| it.state.is_ok()));
         // Without the base's render, there is nothing to hold the branch's against.
@@ -159,14 +159,12 @@ impl Pairing {
                 (found.deferred).extend(deferred.filter_map(|it| it.into_base(&base.1)));
             }
         }
-        let mut held = None;
         if let Some((members, mut rest)) = node.head.and_then(members) {
             // What the base has too is not this branch's to mend.
             (rest.outcome.unforeseen)
                 .retain(|(problem, _)| !known.iter().any(|(it, _)| it == problem));
             found.add(rest);
             for mut member in members {
-                held = member.policy.held;
                 let key = slot(scene, &member.object.declared);
                 match old.remove(&key) {
                     Some(earlier) => member.plan(Some(earlier.object.declared)),
@@ -209,7 +207,14 @@ impl Pairing {
             let earlier = match self.removed.remove(&key) {
                 Some((from, removal)) => {
                     let body = from.object.declared.recorded.as_ref();
-                    if body.is_some_and(|body| !removal.spares(body)) {
+                    let is_pruned =
+                        from.policy.held.is_none() && body.is_some_and(|it| !removal.spares(it));
+                    if is_pruned && member.policy.held.is_some() {
+                        // Nothing takes it over.
+                        self.removed.insert(key, (from, removal));
+                        continue;
+                    }
+                    if is_pruned {
                         outcome.warn(format!(
                             "Objects move from the {} to the {}. The first may delete them before \
                              the second takes them over, unless it stops pruning first.",

@@ -23,6 +23,15 @@ pub(crate) enum Reference<'a> {
     Any(&'a str),
 }
 
+impl<'a> Reference<'a> {
+    pub(super) fn name(self) -> &'a str {
+        match self {
+            Self::Default => "HEAD",
+            Self::Branch(name) | Self::Tag(name) | Self::Commit(name) | Self::Any(name) => name,
+        }
+    }
+}
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Revision {
     Checkout,
@@ -33,6 +42,10 @@ pub(super) enum Revision {
 pub(super) struct Differing(BTreeSet<PathBuf>);
 
 impl Differing {
+    pub(super) fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.iter()
+    }
+
     /// Those at this path or below it, and a link or a submodule above it.
     pub(super) fn at<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
         let below = self.0.range(path.to_owned()..);
@@ -92,6 +105,16 @@ impl<'a> Revisions<'a> {
             copies: Memo::default(),
             differing: Memo::default(),
         })
+    }
+
+    /// A file of the checkout, from its root.
+    pub(super) fn inside(&self, file: &Path) -> Option<PathBuf> {
+        self.repository.locate(file)
+    }
+
+    /// The other way round.
+    pub(super) fn in_checkout(&self, inside: &Path) -> PathBuf {
+        self.repository.root.join(inside)
     }
 
     pub(super) fn is_remote(&self, url: &str) -> bool {

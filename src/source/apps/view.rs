@@ -132,10 +132,13 @@ pub(crate) struct View<'a> {
     deployed: &'a Index,
     /// What the followed branch stands for.
     revision: Revision,
+    /// Whether any other reference stands for that too.
+    is_for_every_reference: bool,
     inputs: SharedInputs,
 }
 
 impl<'a> View<'a> {
+    /// The indexes are this side's and the deployed one's.
     pub(super) fn new(
         scene: &'a Scene<'a>,
         [index, deployed]: [&'a Index; 2],
@@ -148,7 +151,16 @@ impl<'a> View<'a> {
             index,
             deployed,
             revision,
+            is_for_every_reference: false,
             inputs: SharedInputs::default(),
+        }
+    }
+
+    /// For the commit that an app has applied, wherever its tag or branch has moved since.
+    pub(super) fn for_every_reference(self) -> Self {
+        Self {
+            is_for_every_reference: true,
+            ..self
         }
     }
 
@@ -192,26 +204,22 @@ impl<'a> View<'a> {
     /// The files of the repository that is checked out.
     pub(crate) fn own_files(&self, reference: Reference<'_>) -> Result<Files, Unread> {
         let revisions = self.revisions()?;
-        let (revision, pin) = if revisions.is_followed(reference) {
-            (self.revision.clone(), None)
+        if revisions.is_followed(reference) {
+            return self.files_at(self.revision.clone(), None);
+        }
+        let name = reference.name();
+        let revision = if self.is_for_every_reference {
+            self.revision.clone()
         } else {
-            let name = match reference {
-                Reference::Default => "HEAD",
-                Reference::Branch(name)
-                | Reference::Tag(name)
-                | Reference::Commit(name)
-                | Reference::Any(name) => name,
-            };
-            let commit = revisions.commit_of(reference).ok_or_else(|| {
+            Revision::Commit(revisions.commit_of(reference).ok_or_else(|| {
                 let problem = Problem::new(
                     format!("it is deployed from {name}, which this clone lacks"),
                     "Fetch it. In a workflow, add `fetch-depth: 0` to the checkout step.",
                 );
                 Unread::Beyond(ELSEWHERE, problem)
-            })?;
-            (Revision::Commit(commit), Some(name.to_owned()))
+            })?)
         };
-        self.files_at(revision, pin)
+        self.files_at(revision, Some(name.to_owned()))
     }
 
     /// The files of the base, for a controller that does not notice every edit.

@@ -4,6 +4,7 @@
 //! anew what the cluster would hold, and reads again whichever app was told otherwise.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -43,7 +44,7 @@ impl<'a> Walk<'a> {
             reached: BTreeSet::new(),
         };
         let live = if scene.has_base { live } else { &[] };
-        let mut idle = Idle::default();
+        let mut idle = Idle::new(scene);
         if (0..MOST_ROUNDS).all(|_| walk.advance(&mut idle) || walk.start_from(live)) {
             let problem = Problem::new(
                 "the apps keep changing each other, or lead ever deeper",
@@ -52,7 +53,41 @@ impl<'a> Walk<'a> {
             outcome.could_not_check(problem, None);
         }
         walk.nodes.retain(|key, _| walk.reached.contains(key));
+        walk.doubt_the_unrendered(&mut idle, manifests);
         walk.nodes
+    }
+
+    /// An edit that nothing accounts for may be to the files of an app which we never got to see.
+    fn doubt_the_unrendered(&mut self, idle: &mut Idle, manifests: &[ManagedObject]) {
+        let is_unrendered =
+            |node: &Node| !node.is_touched && node.readings().any(|it| it.state.is_err());
+        if self.nodes.values().any(is_unrendered) && self.has_stray_edit(manifests) {
+            for (key, node) in &mut self.nodes {
+                node.may_hide_edits =
+                    is_unrendered(node) && idle.may_lead_on(self.scene, key, node);
+            }
+        }
+    }
+
+    fn has_stray_edit(&self, manifests: &[ManagedObject]) -> bool {
+        let (Some(edited), Ok(revisions)) = (&self.scene.edited, &self.scene.revisions) else {
+            return false;
+        };
+        let inputs = self
+            .nodes
+            .values()
+            .flat_map(Node::readings)
+            .map(|it| &it.inputs);
+        let of_apps = inputs.flat_map(|it| it.paths.iter().chain(it.pinned.iter().map(|it| &it.1)));
+        let places = manifests.iter().flat_map(|it| &it.declared.origin.places);
+        let files = BTreeSet::from_iter(places.map(|it| &it.file));
+        let of_manifests = Vec::from_iter(files.iter().filter_map(|it| revisions.inside(it)));
+        let known = BTreeSet::from_iter(of_apps.chain(&of_manifests).flat_map(|it| edited.at(it)));
+        // No app deploys a README, or the repository's own settings such as `.github`.
+        let may_be_deployed = |file: &&PathBuf| {
+            !file.to_string_lossy().starts_with('.') && file.extension().is_none_or(|it| it != "md")
+        };
+        (edited.all().filter(may_be_deployed)).any(|file| !known.contains(file))
     }
 
     /// Returns whether there was anything to do.
@@ -60,7 +95,7 @@ impl<'a> Walk<'a> {
         let scene = self.scene;
         let [base, head] = &Index::both(scene, &self.roots, &self.nodes);
         let apps = (base.objects().chain(head.objects()))
-            .filter(|(_, it)| scene.following.controller_of(&it.id.kind).is_some());
+            .filter(|(_, it)| scene.following.is_app(&it.id.kind));
         self.reached = apps.map(|(key, _)| key.clone()).collect();
         let is_due = |key: &&Key| {
             (self.nodes.get(*key)).is_none_or(|node| node.is_stale(scene, key, base, head))

@@ -1,5 +1,6 @@
 //! What an Application or an ApplicationSet deploys, rendered from the repository.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::destination::Destination;
@@ -21,6 +22,10 @@ use crate::value::Value;
 pub(super) struct Controllers;
 
 impl Controller for Controllers {
+    fn name(&self) -> &'static str {
+        "Argo CD"
+    }
+
     fn is_app(&self, kind: &Kind) -> bool {
         kind.group() == GROUP && matches!(&*kind.name, "Application" | "ApplicationSet")
     }
@@ -29,8 +34,8 @@ impl Controller for Controllers {
         kind.is("Secret")
     }
 
-    fn words_of_apps_with_files(&self) -> &'static [&'static str] {
-        &["repoURL"]
+    fn words_of_apps_reading(&self, _: &[PathBuf]) -> Vec<&'static str> {
+        vec!["repoURL"]
     }
 
     fn read(&self, app: &App, view: &View<'_>) -> Result<Recipe, Unread> {

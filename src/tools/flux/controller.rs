@@ -1,15 +1,21 @@
 //! Flux's objects as apps, among the manifests or in the cluster.
 
+use std::path::{Path, PathBuf};
+
 use super::{Flux, HELM_RELEASE, generated, kustomization, release, source};
 use super::{KUSTOMIZATION, KUSTOMIZATION_LABEL, KUSTOMIZATION_NAMESPACE_LABEL};
 use crate::cluster::{ClusterHandle, Listing};
 use crate::kubernetes::{Kind, LiveObject, ObjectId};
 use crate::model::Problem;
-use crate::source::apps::{App, Controller, LiveApp, LiveRecord, Recipe, Unread, View};
+use crate::source::apps::{self, App, Controller, LiveApp, LiveRecord, Recipe, Unread, View};
 use crate::source::{Namespaces, Rights};
 use crate::value::Text;
 
 impl Controller for Flux {
+    fn name(&self) -> &'static str {
+        "Flux"
+    }
+
     fn is_app(&self, kind: &Kind) -> bool {
         [KUSTOMIZATION, HELM_RELEASE].iter().any(|it| is(kind, *it))
     }
@@ -24,13 +30,16 @@ impl Controller for Flux {
         }
     }
 
-    fn words_of_apps_with_files(&self) -> &'static [&'static str] {
-        &[
+    /// A HelmRelease reads no more of a repository than a chart, unless it names files of values.
+    fn words_of_apps_reading(&self, files: &[PathBuf]) -> Vec<&'static str> {
+        let mut words = vec![
             "kustomize.toolkit.fluxcd.io/v",
-            "GitRepository",
             "ExternalArtifact",
             "kind: HelmChart",
-        ]
+            "valuesFiles",
+        ];
+        words.extend((files.iter().any(|it| may_be_of_chart(it))).then_some("GitRepository"));
+        words
     }
 
     fn is_input(&self, kind: &Kind) -> bool {
@@ -75,8 +84,34 @@ impl Controller for Flux {
             );
         }
         apps.retain(|it| !(it.object.id.namespace.iter()).any(|it| scope.excludes(it)));
+        if apps.is_empty() {
+            return Err(emptiness(handle, scope));
+        }
         Ok(apps)
     }
+}
+
+/// Finding no app is far more often a wrong turn than a result.
+fn emptiness(handle: &ClusterHandle, scope: &Namespaces) -> Problem {
+    let kind = Kind::new(KUSTOMIZATION.0, KUSTOMIZATION.1);
+    if apps::is_unserved(&handle.cluster, &kind) {
+        return apps::not_installed(&Flux, &kind);
+    }
+    Problem::new(
+        format!(
+            "the cluster has no Flux Kustomization or HelmRelease{}",
+            scope.describe()
+        ),
+        "Check --context and --namespace against `flux get all -A`.",
+    )
+}
+
+/// A folder among edited files is a submodule or a link, and may hold any chart.
+fn may_be_of_chart(file: &Path) -> bool {
+    file.is_dir()
+        || file.ends_with("Chart.yaml")
+        || file.extension().is_some_and(|it| it == "tgz")
+        || file.ancestors().any(|it| it.join("Chart.yaml").exists())
 }
 
 /// In any version.
@@ -100,7 +135,9 @@ fn record_of(live: &LiveObject) -> LiveRecord {
         return LiveRecord::Checkout;
     }
     let status = live.status();
-    let revision = status.str_at(&["lastAppliedRevision"]);
+    // An artifact that is made from a commit has a digest for its own revision.
+    let revision =
+        (status.str_at(&["lastAppliedOriginRevision"])).or(status.str_at(&["lastAppliedRevision"]));
     match revision.and_then(|it| it.rsplit([':', '/']).next()) {
         Some(commit) => LiveRecord::Commit(commit.to_owned()),
         // It has never been applied.

@@ -132,6 +132,40 @@ fn the_objects_of_a_source_that_does_not_load_are_still_checked() {
 }
 
 #[test]
+fn a_field_that_only_the_repository_has_is_drift_once_argo_cd_misses_it() {
+    const URL: &str = "https://git.example.com/acme/fleet";
+    let workspace = Workspace::new();
+    workspace.write(
+        "web/settings.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: shop}, \
+         data: {mode: live, zone: north}}",
+    );
+    let script = format!("git init -q -b main; git remote add origin {URL}; commit base");
+    workspace.bash(&script).run().assert_exit(0);
+    let zone = drift("ConfigMap/settings", "zone");
+    for (state, revision, expected) in [
+        ("Synced", "one", zone.clone().unknown()),
+        ("OutOfSync", "two", zone.clone().unknown()),
+        ("OutOfSync", "one", zone),
+    ] {
+        let mut shop = Shop::new().called(state);
+        shop.status()["sync"]["revision"] = revision.into();
+        shop.application["spec"]["source"] = json!({"repoURL": URL, "path": "web"});
+        workspace.write(
+            "../live.json",
+            format!("{}\n{}", shop.application, shop.settings),
+        );
+        shop.application["status"].take();
+        workspace.write("apps/shop.json", &shop.application);
+        let report = workspace
+            .check("--manifests apps --live ../live.json")
+            .report();
+        let rule = report.find(&expected).rule.as_deref();
+        assert!(rule.is_none_or(|it| it == "not-synced"), "{report}");
+    }
+}
+
+#[test]
 fn a_sync_that_failed_is_unchecked_until_the_application_is_synced() {
     for operation in [
         json!({"phase": "Failed"}),

@@ -43,6 +43,29 @@ kubectl patch configmap api -p 'data: {user: root}'
 "#;
 
 #[test]
+fn a_cluster_without_flux_is_called_that() {
+    let _alone = crate::cases::turn_for_fixed_names();
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "cluster/apps.yaml",
+        SOURCE.to_owned() + &kustomization("web", ""),
+    );
+    sandbox.write("web/map.yaml", config_map("web", "shop", "level: info"));
+    sandbox.sh(&format!("{INIT} && commit base"));
+    for sources in [
+        "--flux",
+        "--manifests cluster",
+        "--manifests cluster --base-ref main",
+    ] {
+        let report = sandbox.check(sources).report();
+        report
+            .assert_findings(&[])
+            .assert_unchecked("the cluster has no Flux")
+            .assert_exit(3);
+    }
+}
+
+#[test]
 fn a_night_a_repair_and_a_pull_request() {
     let _alone = crate::cases::turn_for_fixed_names();
     let mut sandbox = Sandbox::new();

@@ -1,6 +1,6 @@
 //! What holds for any app: how far it is followed, and what becomes of one that cannot be.
 
-use super::{SOURCE, branch, config_map, fleet, kustomization, offline, sh};
+use super::{OFFLINE, SOURCE, branch, config_map, fleet, kustomization, offline, sh};
 use crate::sources::{assert_passes_over, source_of};
 use crate::support::report::{change, drift};
 use crate::support::workspace::Workspace;
@@ -125,6 +125,34 @@ fn a_pinned_app_moves_with_its_tag_and_not_with_the_branch() {
 }
 
 #[test]
+fn the_record_is_the_applied_commit_whatever_the_source_follows() {
+    for reference in ["branch: production", "semver: 1.x"] {
+        let workspace = with_apps(&["web"], "");
+        let applied = sh(&workspace, "commit applied && git rev-parse HEAD");
+        workspace.replace("web/map.yaml", "info", "debug");
+        sh(&workspace, "commit newer && git branch production");
+        let check = |commit: &str| {
+            let status = format!("status: {{lastAppliedRevision: 'x@sha1:{commit}'}}\n");
+            let live = [
+                SOURCE.replace("branch: main", reference),
+                kustomization("web", "") + &status,
+                config_map("web", "shop", "level: trace"),
+            ];
+            workspace.write("../live.yaml", live.concat());
+            workspace.check("--flux --live ../live.yaml").report()
+        };
+        let report = check(applied.trim());
+        assert_eq!(report.find(&drift("ConfigMap/web", "level")).before, "info");
+        assert!(
+            !check(&"1".repeat(40))
+                .assert_findings(&[])
+                .unchecked
+                .is_empty()
+        );
+    }
+}
+
+#[test]
 fn a_suspended_app_deploys_nothing_and_its_children_go_on() {
     let workspace = with_apps(&["teams"], "suspend: true");
     workspace.write("teams/web.yaml", kustomization("web", ""));
@@ -136,6 +164,39 @@ fn a_suspended_app_deploys_nothing_and_its_children_go_on() {
     report.assert_warns("flux-system/teams is suspended");
     let prefix = change("Kustomization/web", "namePrefix");
     report.assert_only(&[change("ConfigMap/web", "level"), prefix]);
+}
+
+#[test]
+fn only_an_app_that_runs_deletes_what_leaves_it() {
+    for (suspended, is_deleted) in [("api", false), ("web", true)] {
+        let workspace = with_apps(&["api", "web"], "");
+        let file = format!("cluster/{suspended}.yaml");
+        workspace.write(&file, kustomization(suspended, "suspend: true"));
+        workspace.write("api/.keep", "");
+        branch(&workspace);
+        for edit in ["git mv api/map.yaml web/api.yaml", "rm web/api.yaml"] {
+            sh(&workspace, edit);
+            let text = workspace.check(OFFLINE).run().stdout;
+            assert_eq!(text.contains("Deploying deletes"), is_deleted, "{text}");
+            assert!(!text.contains("Objects move"), "{text}");
+        }
+    }
+}
+
+#[test]
+fn an_app_that_cannot_be_built_is_unchecked_if_it_may_lead_to_an_edit() {
+    let workspace = with_apps(&["teams", "api"], "");
+    workspace.replace("cluster/teams.yaml", "prune: true", "targetNamespace: a");
+    workspace.write("teams/web.yaml", kustomization("web", ""));
+    workspace.write("web/map.yaml", config_map("web", "shop", "level: info"));
+    sh(&workspace, "rm ../bin/kustomize");
+    workspace.write_script("../bin/kustomize", "exit 1");
+    branch(&workspace);
+    workspace.write("README.md", "The fleet");
+    workspace.replace("api/map.yaml", "info", "trace");
+    offline(&workspace).assert_only(&[change("ConfigMap/api", "level")]);
+    workspace.replace("web/map.yaml", "info", "trace");
+    offline(&workspace).assert_unchecked("cannot be rendered");
 }
 
 #[test]

@@ -16,6 +16,8 @@ metadata: {name: fleet, namespace: flux-system}
 spec: {url: 'ssh://git@git.example.com/acme/fleet', ref: {branch: main}}
 ";
 
+const OFFLINE: &str = "--manifests cluster --base-ref main --offline";
+
 const INIT: &str =
     "git init -q -b main && git remote add origin https://git.example.com/acme/fleet";
 
@@ -38,8 +40,7 @@ fn branch(workspace: &Workspace) {
 }
 
 fn offline(workspace: &Workspace) -> Report {
-    let arguments = "--manifests cluster --base-ref main --offline";
-    workspace.check(arguments).report()
+    workspace.check(OFFLINE).report()
 }
 
 /// One that deploys the folder of its own name. `more` continues its spec.

@@ -1,6 +1,6 @@
 //! HelmReleases with no cluster, rendered by the real Helm.
 
-use super::{branch, config_map, fleet, kustomization, offline, sh};
+use super::{OFFLINE, branch, config_map, fleet, kustomization, offline, sh};
 use crate::sources::source_of;
 use crate::support::report::change;
 use crate::support::workspace::Workspace;
@@ -209,6 +209,55 @@ fn a_secret_stays_hidden_in_the_forms_that_flux_gives_it() {
     for word in ["plum-orchard", "cedar!window", "maplestreetlamp"] {
         report.outcome.assert_hides(word);
     }
+}
+
+#[test]
+fn a_short_secret_stays_hidden_inside_other_text() {
+    let taken = "valuesFrom:
+    - {kind: Secret, name: words}
+    - {kind: Secret, name: words, valuesKey: D, targetPath: level}";
+    let workspace = with_release("reconcileStrategy: Revision", taken);
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: words, namespace: flux-system}, \
+                  stringData: {A: walnut, B: q9z, C: otter, D: cedar, COUNT: '3', \
+                  values.yaml: 'code: maple'}}";
+    workspace.write("cluster/secret.yaml", secret);
+    let filling = "postBuild: {substituteFrom: [{kind: Secret, name: words}]}";
+    workspace.write("cluster/apps.yaml", kustomization("apps", filling));
+    branch(&workspace);
+    let texts = "  told: say {{ .Values.code }} and {{ .Values.level }} aloud";
+    workspace.write("chart/templates/map.yaml", TEMPLATE.to_owned() + texts);
+    let data = "a: see ${A} now\n  b: see ${B} now\n  c: x${C}\n  d: ${COUNT} in all";
+    workspace.write("apps/map.yaml", config_map("texts", "shop", data));
+    let outcome = workspace.check(OFFLINE).run();
+    for word in ["walnut", "q9z", "otter", "cedar", "maple"] {
+        assert!(!outcome.stdout.contains(word), "{outcome}");
+    }
+    for text in [
+        "see [secret] now",
+        "3 in all",
+        "say [secret] and [secret] aloud",
+    ] {
+        assert!(outcome.stdout.contains(text), "{outcome}");
+    }
+}
+
+#[test]
+fn an_app_with_charts_in_git_is_built_only_if_the_branch_edits_a_chart() {
+    let mut workspace = with_release("reconcileStrategy: Revision", "");
+    workspace.write(
+        "cluster/apps.yaml",
+        kustomization("apps", "targetNamespace: flux-system"),
+    );
+    workspace.write("cluster/web.yaml", kustomization("web", ""));
+    workspace.write("web/map.yaml", config_map("web", "shop", "level: info"));
+    branch(&workspace);
+    workspace.count_runs("kustomize");
+    workspace.replace("web/map.yaml", "info", "trace");
+    let web = change("ConfigMap/web", "level");
+    offline(&workspace).assert_only(std::slice::from_ref(&web));
+    assert_eq!(workspace.runs_of("build"), 0);
+    workspace.replace("chart/values.yaml", "info", "trace");
+    offline(&workspace).assert_only(&[web, change("ConfigMap/api", "level")]);
 }
 
 #[test]
