@@ -175,9 +175,11 @@ impl Walk<'_> {
     fn typed(&self, node: &Value, value: &Value, sorts: bool) -> CelValue {
         let node = self.schema.resolve(node);
         let converted = match (value, node.str_at(&["format"])) {
-            (Value::Map(map), _) => Some(cel::map(map.iter().map(|(name, it)| {
+            (Value::Map(map), _) => Some(cel::map(map.iter().filter_map(|(name, it)| {
+                // To a rule, a field that is null is not set.
+                let is_unset = *it == Value::Null && node.at(&["properties", name]).is_some();
                 let field = field_of(node, name).unwrap_or(&Value::Null);
-                (name.as_str(), self.typed(field, it, sorts))
+                (!is_unset).then(|| (name.as_str(), self.typed(field, it, sorts)))
             }))),
             (Value::List(items), _) => {
                 let mut items = Vec::from_iter(items);

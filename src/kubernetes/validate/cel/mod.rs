@@ -3,6 +3,8 @@
 //! kube-cel supplies the interpreter and Kubernetes' functions. Its own validators pair old and new
 //! list items by position, and lack ratcheting, variables and optional fields, so they are not used.
 
+mod macros;
+
 use std::collections::{BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock};
@@ -47,6 +49,7 @@ static FUNCTIONS: LazyLock<Context<'static>> = LazyLock::new(|| {
         CelValue::Null => "type null_type".to_owned(),
         other => format!("type {}", other.type_of()),
     });
+    macros::add_functions(&mut context);
     for name in TYPES {
         context.add_variable_from_value(name, format!("type {name}"));
     }
@@ -86,22 +89,18 @@ pub(super) struct Expression {
     tree: IdedExpr,
     /// Each variable, field and literal text in it.
     names: BTreeSet<String>,
-    /// Whether it searches a list. The server then overlooks an error in one item, and we cannot.
+    /// Whether it searches a list, with `exists` or `!all`. The server then overlooks an error in one item, and we cannot.
     searches: bool,
+    loops: usize,
 }
 
 impl Expression {
-    /// None if it uses syntax that the interpreter lacks.
+    /// None if it uses what the interpreter lacks or gets wrong.
     pub(super) fn of(text: &str) -> Option<Arc<Self>> {
         PARSED.get(text.to_owned(), || {
-            let parser = || {
-                Parser::new()
-                    .max_recursion_depth(DEEPEST)
-                    .enable_optional_syntax(true)
-            };
-            let mut tree = catch_unwind(|| parser().parse(text).ok()).ok()??;
+            let mut tree = parse(text)?;
             let mut expression = Self::default();
-            expression.adapt(&mut tree)?;
+            expression.adapt(&mut tree, &[])?;
             Some(Arc::new(Self { tree, ..expression }))
         })
     }
@@ -124,7 +123,8 @@ impl Expression {
 
     /// Rewrites what the interpreter gets wrong into what it gets right. It takes a field of
     /// anything but a map for `false`, and fails on `a.?b` without `b`. Indexing has neither fault.
-    fn adapt(&mut self, tree: &mut IdedExpr) -> Option<()> {
+    /// In the expansion of a macro, the `parts` take the place of their names.
+    fn adapt(&mut self, tree: &mut IdedExpr, parts: &[(&str, IdedExpr)]) -> Option<()> {
         match &mut tree.expr {
             Expr::Select(select) => {
                 let field = unescape(&select.field);
@@ -140,12 +140,22 @@ impl Expression {
                     Some(index) => call("hasValue", Some(call(index, None, arguments)), Vec::new()),
                     None => call(operators::INDEX, None, arguments),
                 };
-                return self.adapt(tree);
+                return self.adapt(tree, parts);
             }
             Expr::Call(it) => {
-                let parts = it.target.as_deref_mut().into_iter().chain(&mut it.args);
-                parts.into_iter().try_for_each(|part| self.adapt(part))?;
+                let loops = self.loops;
+                let mut operands = it.target.as_deref_mut().into_iter().chain(&mut it.args);
+                operands.try_for_each(|it| self.adapt(it, parts))?;
+                if let Some(expansion) = macros::expand(it) {
+                    *tree = parse(expansion.text)?;
+                    return self.adapt(tree, &expansion.parts);
+                }
+                self.searches |= it.func_name == operators::LOGICAL_NOT && self.loops > loops;
+                let is_empty = |it: &IdedExpr| matches!(&it.expr, Expr::Literal(LiteralValue::String(it)) if it.inner().is_empty());
                 match it.func_name.as_str() {
+                    // The interpreter tidies a URL first, and finds an empty text at each end too.
+                    "getEscapedPath" | "getHost" | "getPort" => return None,
+                    "split" if it.args.iter().any(is_empty) => return None,
                     operators::OPT_SELECT => it.func_name = operators::OPT_INDEX.into(),
                     operators::EQUALS => it.func_name = "@equals".into(),
                     operators::NOT_EQUALS => {
@@ -157,28 +167,40 @@ impl Expression {
             }
             Expr::Comprehension(it) => {
                 let step = &it.loop_step.expr;
+                self.loops += 1;
                 self.searches |=
                     matches!(step, Expr::Call(it) if it.func_name == operators::LOGICAL_OR);
-                self.adapt(&mut it.iter_range)?;
-                self.adapt(&mut it.loop_step)?;
+                self.adapt(&mut it.iter_range, parts)?;
+                self.adapt(&mut it.loop_step, parts)?;
             }
-            Expr::List(list) => list.elements.iter_mut().try_for_each(|it| self.adapt(it))?,
+            Expr::List(list) => list
+                .elements
+                .iter_mut()
+                .try_for_each(|it| self.adapt(it, parts))?,
             Expr::Map(map) => {
                 for entry in &mut map.entries {
                     let EntryExpr::MapEntry(entry) = &mut entry.expr else {
                         return None;
                     };
-                    self.adapt(&mut entry.key)?;
-                    self.adapt(&mut entry.value)?;
+                    self.adapt(&mut entry.key, parts)?;
+                    self.adapt(&mut entry.value, parts)?;
                 }
             }
-            Expr::Ident(name) => self.names.extend([name.clone()]),
+            Expr::Ident(name) => match parts.iter().find(|(hole, _)| hole == name) {
+                Some((_, part)) => *tree = part.clone(),
+                None => self.names.extend([name.clone()]),
+            },
             Expr::Literal(LiteralValue::String(text)) => self.names.extend([text.inner().into()]),
             Expr::Literal(_) => {}
             Expr::Struct(_) | Expr::Unspecified => return None,
         }
         Some(())
     }
+}
+
+fn parse(text: &str) -> Option<IdedExpr> {
+    let parser = || Parser::new().max_recursion_depth(DEEPEST);
+    catch_unwind(|| parser().enable_optional_syntax(true).parse(text).ok()).ok()?
 }
 
 fn call(name: &str, target: Option<IdedExpr>, args: Vec<IdedExpr>) -> IdedExpr {
@@ -266,9 +288,27 @@ mod tests {
     }
 
     #[test]
+    fn loops_over_two_variables() {
+        for text in [
+            "{'a': 1, 'b': 2}.all(k, v, k == 'a' ? v == 1 : v == 2) && ![1].all(i, v, i == v)",
+            "self.ports.exists(i, it, i == 1 && it.name == 'http')",
+            "[5, 1].existsOne(i, v, i == v) && ![0, 1].exists_one(i, v, i == v)",
+            "[3, 4].transformList(i, v, i + v) == [3, 5]",
+            "[3, 4].transformList(i, v, i > 0, v * 2) == [8]",
+            "{'a': 1, 'b': 2}.transformMap(k, v, v > 1, v + 1) == {'b': 3}",
+            "[[1], [2]].all(i, row, row.all(j, v, v == i + j + 1))",
+        ] {
+            assert!(ask(text) == Answer::Yes, "{text}");
+        }
+    }
+
+    #[test]
     fn what_it_cannot_evaluate_is_not_false() {
         for text in [
             "self.ports.exists(it, it.name == 'http')",
+            "!self.ports.all(it, it.name == 'https')",
+            "url('https://example.com:443').getPort() == '443'",
+            "self.name.split('').size() == 2",
             "self.name.length == 2",
             "authorizer.allowed()",
             "Object{a: 1}.a == 1",
