@@ -40,14 +40,7 @@ pub(super) fn note(
     for body in bodies.into_iter().flatten() {
         if is_secret {
             body::note_secrets(&id.kind, body, secrets);
-            // What cannot be a key is mostly a part of a value that has slipped.
-            let is_odd = |it: char| !it.is_ascii_alphanumeric() && !"-_.".contains(it);
-            for (key, _) in body
-                .entries_at(&["data"])
-                .filter(|(key, _)| key.contains(is_odd))
-            {
-                secrets.add(key, Secrecy::Credential);
-            }
+            secrets.add_slipped_keys(body);
         } else {
             secrets.add_named_beyond(body, previous.replace(body));
         }

@@ -6,6 +6,7 @@ mod marks;
 mod names;
 mod needles;
 pub(crate) mod ordinary;
+mod slipped;
 pub(crate) mod text;
 mod vocabulary;
 
