@@ -119,6 +119,7 @@ fn differing_fields(old: &Finding, new: &Finding) -> Vec<Finding> {
     };
     let origin = Origin {
         places: new.location.places.clone(),
+        doubt: (old.difference.concealment.doubt).or(new.difference.concealment.doubt),
         ..Origin::default()
     };
     let context = FindingContext {
@@ -147,6 +148,7 @@ fn differing_fields(old: &Finding, new: &Finding) -> Vec<Finding> {
             .iter()
             .chain(&new.difference.concealment.marks);
         finding.difference.concealment.marks = marks.cloned().collect();
+        finding.in_base = old.in_base && new.in_base;
     }
     findings
 }
