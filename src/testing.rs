@@ -166,6 +166,7 @@ impl Scene {
             last_write: None,
             is_being_deployed,
             forces_conflicts: false,
+            added_record: None,
         };
         self.declared.facts = Arc::new(revision.facts());
         self.in_release = Some(ReleaseObject::of(&Arc::new(revision)));

@@ -1,5 +1,7 @@
 //! Reads what becomes of each finding from the object that a write leaves.
 
+use std::cell::OnceCell;
+
 use super::alteration::Alterations;
 use super::effects::{Failure, Forecast, NO_EFFECT, failing};
 use super::excuse::Excuse;
@@ -21,6 +23,8 @@ struct Reading<'a, 'w> {
     refusals: Places<(usize, &'w Refusal)>,
     /// For each of those, the path of a finding that reports it.
     reported_at: Vec<Option<FieldPath>>,
+    /// What the write would leave if there were no live object.
+    created: OnceCell<Value>,
     forecast: Forecast<'a>,
 }
 
@@ -44,6 +48,7 @@ pub(super) fn read<'a>(
         alterations: Alterations::between(bodies, pair.evidence),
         refusals: Places::new(write.refusals.iter().enumerate(), |(_, it)| &it.path),
         reported_at: vec![None; write.refusals.len()],
+        created: OnceCell::new(),
         forecast: Forecast::default(),
     };
     let dropped = reading.dropped_assignment();
@@ -152,7 +157,15 @@ impl<'a> Reading<'a, '_> {
         }
         let making = self.alterations.making(change);
         if making.is_empty() {
-            return self.kept_account(change).map_or(NO_EFFECT, failing);
+            return match self.kept_account(change) {
+                Some(reason) => failing(reason),
+                None => Effects {
+                    note: self
+                        .outlasts(change)
+                        .then(|| refusal::OF_REMOVAL.to_owned()),
+                    ..NO_EFFECT
+                },
+            };
         }
         let (restarts, frozen) = (self.restarts(&making), self.frozen(change, &making));
         let conflict = self.conflict(&change.path, Comparison::Change);
@@ -163,6 +176,23 @@ impl<'a> Reading<'a, '_> {
                 ..NO_EFFECT
             },
         }
+    }
+
+    /// Whether what the code drops stays in the cluster, and not as a default.
+    fn outlasts(&self, change: &Difference<'_>) -> bool {
+        let (pair, path) = (self.pair, &change.path);
+        let created = || {
+            let sent = self.write.sent.clone().into_owned();
+            apply::stored(&pair.declared.id, sent, write::schema(pair).as_deref())
+        };
+        let has_it = |body: &Value| {
+            path.follow(body, Side::After)
+                .is_some_and(|it| !it.is_zero())
+        };
+        change.after.is_none()
+            && path.up_to_item(|item| item.key.is_empty()).len() == path.len()
+            && has_it(&self.write.result)
+            && !has_it(self.created.get_or_init(created))
     }
 
     /// A pod's spec has two fields for its service account, and each is the other's default.

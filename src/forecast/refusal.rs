@@ -17,6 +17,9 @@ pub(super) const OF_CLEARING: &str = "The deploy clears this field, which the cl
                                       or has dropped the map that holds it. Leave the blank out, \
                                       or keep the map as `{}`.";
 
+pub(super) const OF_REMOVAL: &str =
+    "The deploy leaves this in the cluster. Remove it from the live object too.";
+
 pub(super) const UNDONE_PATCH: &str =
     "The deploy undoes a patch of this object, and does not apply the patch again.";
 
@@ -161,6 +164,12 @@ fn conflict(pair: Pair<'_>, name: &str) -> String {
         );
     }
     let way_round = match other.map(|manager| pair.role(manager)) {
+        Some(Role::Deployer) => {
+            return format!(
+                "The deploy applies server-side, and `{name}` still owns this field from an \
+                 earlier deploy. Force conflicts once."
+            );
+        }
         Some(Role::Controller) => "Leave the field out of the code",
         // A repair needs a record, and another deployer would take the field again.
         Some(role) if role != Role::OtherDeployer && pair.declared.recorded.is_some() => {

@@ -25,8 +25,10 @@ impl Write<'_> {
         let method = Method::ServerSide {
             record: pair.declared.recorded.as_ref(),
             standing: &standing,
+            name: None,
         };
-        let applied = apply::apply(method, &self.sent, pair.live, schema(pair).as_deref());
+        let (plain_keys, schema) = (&pair.declared.plain_keys, schema(pair));
+        let applied = apply::apply(method, &self.sent, plain_keys, pair.live, schema.as_deref());
         (applied.body != *self.result).then(|| Write {
             sent: Cow::Borrowed(&self.sent),
             result: Cow::Owned(applied.body),

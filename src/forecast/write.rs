@@ -75,6 +75,13 @@ impl<'a> Write<'a> {
             WriteStrategy::ServerSide(apply) => standing(pair, apply, manager),
             _ => Standing::default(),
         };
+        let mut plain_keys = pair.declared.plain_keys.clone();
+        if matches!(strategy, WriteStrategy::ThreeWayFromLastApplied)
+            && pair.declared.id.kind.is("Secret")
+            && let Some(keys) = pair.live.last_applied_plain_keys()
+        {
+            plain_keys.recorded = keys;
+        }
         let method = match strategy {
             WriteStrategy::TwoWay => Method::TwoWay { record },
             WriteStrategy::ThreeWay => Method::ThreeWay { record },
@@ -84,10 +91,17 @@ impl<'a> Write<'a> {
             WriteStrategy::ServerSide(_) => Method::ServerSide {
                 record,
                 standing: &standing,
+                name: pair.deployer.applies_as(pair),
             },
             WriteStrategy::Whole => Method::Replacement,
         };
-        let applied = apply::apply(method, &sent, pair.live, schema(pair).as_deref());
+        let applied = apply::apply(
+            method,
+            &sent,
+            &plain_keys,
+            pair.live,
+            schema(pair).as_deref(),
+        );
         (write.sent, write.result) = (Cow::Owned(sent), Cow::Owned(applied.body));
         write.refusals = applied.refusals;
         Some(write)
@@ -124,9 +138,12 @@ fn is_idle(pair: Pair<'_>, strategy: WriteStrategy, sifted: &Sifted<'_>) -> bool
         }
 }
 
-/// Deployers that move to server-side apply take over what they wrote before. A patch of someone
+/// Most deployers that move to server-side apply take over what they wrote before. A patch of someone
 /// else's object has written nothing before, whatever shares its name, and nor has a new resource.
 fn standing(pair: Pair<'_>, apply: ServerSide, manager: &Manager) -> Standing {
+    if let Some(name) = pair.deployer.applies_as(pair) {
+        return Standing::to_kubectl(name, apply.forces.reaches(manager), manager);
+    }
     let is_deployer = pair.role(manager) == Role::Deployer;
     let has_a_past = !pair.declared.is_partial && pair.declared.recorded.is_some();
     Standing {

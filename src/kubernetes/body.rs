@@ -5,7 +5,7 @@ use base64::alphabet::STANDARD;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{Kind, ObjectId};
+use super::{Kind, ObjectId, string_data};
 use crate::secrets::{Secrecy, Secrets};
 use crate::value::{Map, Value};
 
@@ -64,19 +64,7 @@ fn decode_secret(fields: &mut Map) {
     if let Some(Value::Map(data)) = fields.get_mut("data") {
         data.iter_mut().for_each(|(_, value)| decode(value));
     }
-    let Some(strings) = fields
-        .remove("stringData")
-        .filter(|strings| !strings.is_blank())
-    else {
-        return;
-    };
-    match (fields.entry("data"), strings) {
-        (Value::Map(data), Value::Map(strings)) => strings
-            .into_iter()
-            .for_each(|(key, value)| data.insert(&key, value)),
-        (Value::Sealed | Value::Unknown, _) => {}
-        (data, strings) => *data = strings,
-    }
+    string_data::merge(fields);
 }
 
 fn decode(value: &mut Value) {

@@ -7,7 +7,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::body::{self, LAST_APPLIED};
-use super::{Kind, Manager, ObjectId};
+use super::{Kind, Manager, ObjectId, string_data};
 use crate::value::{Map, Text, Value};
 
 #[derive(Clone, Default)]
@@ -70,10 +70,18 @@ impl LiveObject {
 
     /// The body that client-side apply last sent.
     pub(crate) fn last_applied(&self) -> Option<&Value> {
-        let parse = || serde_json::from_str(self.last_applied_text.as_deref()?).ok();
         self.last_applied
-            .get_or_init(|| Some(body::of(&self.id.kind, parse()?)))
+            .get_or_init(|| Some(body::of(&self.id.kind, self.parse_last_applied()?)))
             .as_ref()
+    }
+
+    /// The keys that it sent as `stringData`.
+    pub(crate) fn last_applied_plain_keys(&self) -> Option<Vec<Text>> {
+        Some(string_data::keys_of(&self.parse_last_applied()?))
+    }
+
+    fn parse_last_applied(&self) -> Option<Value> {
+        serde_json::from_str(self.last_applied_text.as_deref()?).ok()
     }
 
     /// What controllers report about it. This is evidence, and is never compared.

@@ -18,6 +18,7 @@ mod quantity;
 pub(crate) mod quota;
 mod schema;
 mod shape;
+pub(crate) mod string_data;
 pub(crate) mod validate;
 
 pub(crate) use identity::{Kind, ObjectId, is_name};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Action, DeployerFacts, Desired, Origin, Plan, Provenance};
+use crate::kubernetes::string_data::PlainKeys;
 use crate::kubernetes::{LiveObject, ObjectId};
 use crate::value::Value;
 
@@ -11,6 +12,7 @@ pub(crate) struct Declared {
     pub id: ObjectId,
     /// What was last deployed; none for an object that is new.
     pub recorded: Option<Value>,
+    pub plain_keys: PlainKeys,
     pub provenance: Provenance,
     /// What the next deploy does; none if no source says.
     pub plan: Option<Box<Plan>>,
@@ -37,6 +39,7 @@ impl Declared {
         Self {
             id,
             recorded,
+            plain_keys: PlainKeys::default(),
             provenance: Provenance::default(),
             plan: None,
             is_partial: false,

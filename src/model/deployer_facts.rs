@@ -1,6 +1,7 @@
 //! What is known of the tool that deploys an object, as far as no live object has a say in it.
 
 use super::{DeclaredBy, Writer};
+use crate::kubernetes::ObjectId;
 use crate::value::{Text, Value};
 
 #[derive(Clone)]
@@ -20,6 +21,8 @@ pub(crate) struct DeployerFacts {
     pub forces_conflicts: bool,
     /// Whether the tool may delete what has left the code before it writes the rest.
     pub may_delete_first: bool,
+    /// The object that the next deploy creates for its record, unless it may delete one for it.
+    pub added_record: Option<ObjectId>,
     /// Whether the tool leaves out nulls, and gives each scalar the type that the schema has.
     pub fits_to_schema: bool,
     /// What to do in place of a repair where the recorded value is sealed, if no state would open
@@ -38,6 +41,7 @@ impl DeployerFacts {
             is_deploying: false,
             forces_conflicts: false,
             may_delete_first: false,
+            added_record: None,
             fits_to_schema: false,
             advice_for_sealed: None,
         }

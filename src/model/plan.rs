@@ -87,7 +87,7 @@ pub(crate) enum WhenNoNamespace {
     /// It fails, unless the deploy declares the namespace too.
     #[default]
     Fail,
-    /// It fails even then, since the deployer keeps its own record there.
+    /// It fails even then, since the deployer comes to the namespace later, or keeps its record there.
     FailAtOnce,
     Create,
 }

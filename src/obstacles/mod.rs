@@ -103,6 +103,12 @@ impl<'a> Step<'a> {
         self.result().is_some() && self.live().is_none()
     }
 
+    /// That of its deployer, if it is in the same namespace.
+    fn added_record(self) -> Option<&'a ObjectId> {
+        let record = self.declared.facts.added_record.as_ref();
+        record.filter(|record| record.namespace == self.id().namespace)
+    }
+
     fn is_early(self) -> bool {
         self.declared
             .plan

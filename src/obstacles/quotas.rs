@@ -1,7 +1,7 @@
 //! New objects and pods have to fit the quotas and the LimitRanges of their namespace.
 
 use super::deploy::Left;
-use super::usage::{Growth, Pod, Usage};
+use super::usage::{self, Growth, Pod, Usage};
 use super::{Deploy, Obstacle, Step};
 use crate::kubernetes::pods::{self, Amounts, LimitRanges, Resources, amounts_at};
 use crate::kubernetes::{Kind, quota};
@@ -43,7 +43,8 @@ pub(super) fn obstacles(deploy: &Deploy<'_>) -> Vec<Obstacle> {
         }
         let ranges = LimitRanges::of(ranges.iter().map(|(name, left)| (name, left.body())));
         let quotas = Vec::from_iter(quotas.iter().filter_map(Quota::of));
-        let usages = Vec::from_iter(steps.iter().map(|step| Usage::of(deploy, *step, &ranges)));
+        let mut usages = Vec::from_iter(steps.iter().map(|step| Usage::of(deploy, *step, &ranges)));
+        usage::add_records(&mut usages);
 
         let mut found = Vec::from_iter(steps.iter().filter_map(|step| of_claim(*step, &ranges)));
         for usage in usages.iter().filter(|it| it.starts_pods && knows_ranges) {
@@ -72,12 +73,13 @@ pub(super) fn obstacles(deploy: &Deploy<'_>) -> Vec<Obstacle> {
 
 fn may_use_more(step: Step<'_>) -> bool {
     let kind = &step.id().kind;
-    step.result().is_some_and(|result| {
-        step.creates()
-            || pods::spec_of(kind, result).is_some()
-            || kind.is("Service")
-            || kind.is("PersistentVolumeClaim")
-    })
+    step.added_record().is_some()
+        || step.result().is_some_and(|result| {
+            step.creates()
+                || pods::spec_of(kind, result).is_some()
+                || kind.is("Service")
+                || kind.is("PersistentVolumeClaim")
+        })
 }
 
 fn of_claim(step: Step<'_>, ranges: &LimitRanges) -> Option<Obstacle> {
@@ -143,7 +145,11 @@ fn excess(quota: &Quota<'_>, resource: &Text, usages: &[Usage<'_>]) -> Vec<Obsta
     let obstacle = |(step, growth): &(Step<'_>, Growth)| {
         let by_then = if step.is_early() { 0 } else { in_the_end };
         let outcome = if growth.own > 0 && !quota.is_new && at_once > room {
-            "so the server refuses this. Raise the quota, or make room first."
+            if growth.has_record {
+                "counting the record that each deploy adds. Raise the quota, or delete old records."
+            } else {
+                "so the server refuses this. Raise the quota, or make room first."
+            }
         } else if growth.lasting > 0 && in_the_end > room {
             "so some of the new pods never start. Raise the quota, or ask for less."
         } else if growth.passing > 0 && by_then.saturating_add(growth.passing) > room {

@@ -1,5 +1,7 @@
 //! What one step of a deploy adds to, and takes from, what a quota counts.
 
+use std::collections::HashSet;
+
 use super::{Deploy, Step};
 use crate::kubernetes::pods::{self, Amounts, LimitRanges, Resources};
 use crate::kubernetes::{Kind, ObjectId, quota};
@@ -31,6 +33,8 @@ impl<'a> Pod<'a> {
 
 pub(super) struct Usage<'a> {
     pub step: Step<'a>,
+    /// The deployer's own record, if that is counted with this step.
+    pub record: Option<&'a ObjectId>,
     /// The pods that it has now, and how many.
     pub old: Option<(Pod<'a>, i64)>,
     pub new: Option<(Pod<'a>, i64)>,
@@ -46,6 +50,8 @@ pub(super) struct Usage<'a> {
 pub(super) struct Growth {
     /// For the object itself, which the server refuses at once.
     pub own: i128,
+    /// Whether some of that is for the deployer's record.
+    pub has_record: bool,
     /// For its pods and their claims, once all have started.
     pub lasting: i128,
     /// On top of that, for a pod that has to start before another stops, or that runs only once.
@@ -79,6 +85,7 @@ impl<'a> Usage<'a> {
             is_rollout: is_rollout && !is_replaced,
             makes_claims: live.is_none() && !has_claims_already(deploy, step),
             step,
+            record: None,
             old,
             new,
         }
@@ -101,8 +108,10 @@ impl<'a> Usage<'a> {
         let result = self.step.result();
         // Some of a hook may be left from its last run, and so be counted already.
         let own = of_object(kind, result) - of_object(kind, live.map(|it| &it.body));
+        let record = (self.record).map_or(0, |id| of_object(&id.kind, Some(&Value::Null)));
         let mut growth = Growth {
-            own: if self.step.declared.is_hook { 0 } else { own },
+            own: if self.step.declared.is_hook { 0 } else { own } + record,
+            has_record: record > 0,
             lasting: new.saturating_mul(wanted) - old.saturating_mul(running),
             passing: 0,
         };
@@ -126,6 +135,17 @@ impl<'a> Usage<'a> {
             growth.passing = old.max(at_first - new.saturating_mul(wanted));
         }
         growth
+    }
+}
+
+/// Counts each record with one step of its deployer, and with one that the code changes if it can.
+pub(super) fn add_records(usages: &mut [Usage<'_>]) {
+    let is_unchanged = |step: Step<'_>| step.declared.desired() == step.declared.recorded.as_ref();
+    let mut order = Vec::from_iter(usages);
+    order.sort_by_cached_key(|it| (it.step.declared.is_hook, is_unchanged(it.step)));
+    let mut counted = HashSet::new();
+    for usage in order {
+        usage.record = usage.step.added_record().filter(|id| counted.insert(*id));
     }
 }
 

@@ -24,6 +24,12 @@ pub(crate) trait Deployer: std::any::Any + Send + Sync {
     /// How the next deploy writes the object.
     fn strategy(&self, pair: Pair<'_>) -> WriteStrategy;
 
+    /// The field manager of that deploy, if it is known to be `kubectl apply --server-side`. The
+    /// tool's other entries can then be in its way.
+    fn applies_as(&self, _pair: Pair<'_>) -> Option<&str> {
+        None
+    }
+
     /// Whether nothing shows that strategy, so that it is only the usual one.
     fn guesses_strategy(&self, _pair: Pair<'_>) -> bool {
         false

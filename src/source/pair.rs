@@ -123,6 +123,7 @@ pub(super) fn plan(
     if let Some(earlier) = earlier.filter(|it| declared.is_hook || !it.is_hook) {
         declared.is_hook = earlier.is_hook;
         (declared.id, declared.recorded) = (earlier.id, earlier.recorded);
+        declared.plain_keys.recorded = earlier.plain_keys.recorded;
     }
     let replaces_if_refused = replaces_if_refused(&body);
     let (action, desired) = match &declared.recorded {
@@ -130,11 +131,14 @@ pub(super) fn plan(
         Some(recorded) if *recorded == body => (Action::Update, Desired::Unchanged),
         Some(_) => (Action::Update, Desired::Body(body)),
     };
+    let own = declared.plan.take().unwrap_or_default();
     declared.plan = Some(Box::new(Plan {
         action,
         desired,
         replaces_if_refused,
         api_version: Some(version).filter(|version| *version != declared.id.kind.api_version),
+        when_no_namespace: own.when_no_namespace,
+        resolves_kinds_first: own.resolves_kinds_first,
         ..Plan::default()
     }));
 }

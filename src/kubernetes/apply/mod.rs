@@ -17,6 +17,8 @@ mod stored;
 #[cfg(test)]
 mod tests;
 
+use super::body::SERVER_SIDE_APPLY;
+use super::string_data::{self, PlainKeys};
 use super::{LiveObject, Manager, Schema};
 use crate::value::{FieldPath, Text, Value};
 use shape::Shape;
@@ -38,6 +40,8 @@ pub(crate) enum Method<'a> {
     ServerSide {
         record: Option<&'a Value>,
         standing: &'a dyn Fn(&Manager) -> Standing,
+        /// The applier's field manager, where that is known.
+        name: Option<&'a str>,
     },
     Replacement,
 }
@@ -49,6 +53,18 @@ pub(crate) struct Standing {
     pub is_own: bool,
     /// Whether to send another value for one of its fields is a conflict.
     pub is_rival: bool,
+}
+
+impl Standing {
+    /// To an apply by kubectl under this name. It takes over the entry of a client-side apply, but
+    /// only once it has got past that, and never the entry of a creation.
+    pub(crate) fn to_kubectl(name: &str, forces: bool, entry: &Manager) -> Self {
+        let is_applier = entry.name == name && entry.applies_server_side();
+        Self {
+            is_own: is_applier || !entry.applies_server_side() && entry.keeps_last_applied(),
+            is_rival: !is_applier && !forces,
+        }
+    }
 }
 
 pub(crate) struct Applied {
@@ -80,15 +96,39 @@ pub(crate) enum Cause {
 pub(crate) fn apply(
     method: Method<'_>,
     sent: &Value,
+    plain_keys: &PlainKeys,
     live: &LiveObject,
     schema: Option<&Schema>,
 ) -> Applied {
     let shape = Shape { live, schema };
     let Applied { body, refusals } = match method {
         Method::TwoWay { record } => patch::apply(shape, record, sent, record),
+        Method::ThreeWay { record } if live.id.kind.is("Secret") => {
+            let record = record.map(|it| string_data::split(it, &plain_keys.recorded));
+            let sent = string_data::split(sent, &plain_keys.sent);
+            let mut applied = patch::apply(shape, record.as_deref(), &sent, Some(&live.body));
+            applied
+                .body
+                .as_map_mut()
+                .into_iter()
+                .for_each(string_data::merge);
+            applied
+        }
         Method::ThreeWay { record } => patch::apply(shape, record, sent, Some(&live.body)),
-        Method::ServerSide { record, standing } => {
-            server_side::apply(shape, record, sent, standing)
+        Method::ServerSide {
+            record,
+            standing,
+            name,
+        } => {
+            let forgiven = name
+                .filter(|name| *name == SERVER_SIDE_APPLY)
+                .and_then(|_| live.last_applied());
+            let applier = server_side::Applier {
+                record,
+                forgiven,
+                plain_keys: &plain_keys.sent,
+            };
+            server_side::apply(shape, applier, sent, standing)
         }
         Method::Replacement => Applied {
             body: sent.clone(),

@@ -7,28 +7,40 @@ use std::collections::{HashMap, HashSet};
 use super::shape::{Keys, Shape};
 use super::{Applied, Cause, Refusal, Standing};
 use crate::kubernetes::{Extent, Manager};
-use crate::value::{FieldPath, Map, Side, Step, Value};
+use crate::value::{FieldPath, Map, Side, Step, Text, Value};
+
+pub(super) struct Applier<'a> {
+    /// What it is taken to own, if no entry says.
+    pub record: Option<&'a Value>,
+    /// The server waives a conflict over each field that is still as this body has it.
+    /// <https://kubernetes.io/docs/reference/using-api/server-side-apply/#upgrading-from-client-side-apply-to-server-side-apply>
+    pub forgiven: Option<&'a Value>,
+    /// The keys that it is known to send as `stringData`.
+    pub plain_keys: &'a [Text],
+}
 
 struct Merger<'a> {
     shape: Shape<'a>,
     managers: Vec<(&'a Manager, Standing)>,
-    /// What the applier is taken to own, if no entry says.
-    record: Option<&'a Value>,
+    applier: Applier<'a>,
     path: FieldPath,
     refusals: Vec<Refusal>,
 }
 
 pub(super) fn apply(
     shape: Shape<'_>,
-    record: Option<&Value>,
+    mut applier: Applier<'_>,
     sent: &Value,
     standing: &dyn Fn(&Manager) -> Standing,
 ) -> Applied {
     let managers = shape.live.managers.iter();
     let managers = Vec::from_iter(managers.map(|manager| (manager, standing(manager))));
+    applier
+        .record
+        .take_if(|_| managers.iter().any(|(_, it)| it.is_own));
     let mut merger = Merger {
         shape,
-        record: record.filter(|_| managers.iter().all(|(_, it)| !it.is_own)),
+        applier,
         managers,
         path: FieldPath::default(),
         refusals: Vec::new(),
@@ -115,7 +127,7 @@ impl Merger<'_> {
     }
 
     fn was_own(&self) -> bool {
-        match self.record {
+        match self.applier.record {
             Some(record) => self.path.follow(record, Side::Before).is_some(),
             None => (self.managers.iter())
                 .any(|(manager, standing)| standing.is_own && self.has(manager)),
@@ -140,12 +152,15 @@ impl Merger<'_> {
             path: path.clone(),
             cause: Cause::Conflict(rival.name.clone()),
         };
+        let forgiven = || path.follow(self.applier.forgiven?, Side::After);
         let mut found = Vec::new();
         if let Some(plain) = self.as_plain_text() {
             found.extend(self.rival_of_unstored(&plain).map(conflict));
         } else if sent.as_map().is_some() && held.is_none() {
             found.extend(self.rival_of_unstored(path).map(conflict));
-        } else if Some(sent) == held || sent.as_map().is_some() && held.is_some_and(Value::is_blank)
+        } else if Some(sent) == held
+            || sent.as_map().is_some() && held.is_some_and(Value::is_blank)
+            || held.is_some() && held == forgiven()
         {
             return;
         } else if sent.is_partly_opaque() && has_parts && !self.is_atomic(held) {
@@ -208,7 +223,10 @@ impl Merger<'_> {
         let mut own = self.managers.iter().filter(|(_, it)| it.is_own);
         // A rival that has forced its own `stringData` leaves the applier neither of the two.
         let is_taken = || own.clone().next().is_some() && self.rivals().any(owns_it);
-        let is_plain = is_taken() && !self.was_own() || own.any(|(own, _)| owns_it(own));
+        let is_declared_so = |key: &Text| plain.is(&["stringData", key]);
+        let is_plain = self.applier.plain_keys.iter().any(is_declared_so)
+            || is_taken() && !self.was_own()
+            || own.any(|(own, _)| owns_it(own));
         is_plain.then_some(plain)
     }
 }

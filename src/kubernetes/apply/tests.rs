@@ -18,8 +18,9 @@ fn server_side(record: &str, sent: &str, live: &LiveObject) -> Applied {
     let method = Method::ServerSide {
         record: Some(&yaml(record)),
         standing: &standing,
+        name: None,
     };
-    apply(method, &yaml(sent), live, None)
+    apply(method, &yaml(sent), &PlainKeys::default(), live, None)
 }
 
 fn refusals(applied: Applied) -> Vec<(String, Cause)> {
@@ -32,7 +33,14 @@ fn a_sealed_value_is_sent_although_the_record_has_one_too() {
     let live = widget("", "{token: old, size: 5}");
     let body = yaml("spec: {token: SEALED, size: 2}");
     let record = Some(&body);
-    let result = apply(Method::TwoWay { record }, &body, &live, None).body;
+    let result = apply(
+        Method::TwoWay { record },
+        &body,
+        &PlainKeys::default(),
+        &live,
+        None,
+    )
+    .body;
     assert!(matches!(result.at(&["spec", "token"]), Some(Value::Sealed)));
     assert_eq!(result.at(&["spec", "size"]), Some(&Value::Int(5)));
 }

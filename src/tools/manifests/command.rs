@@ -3,6 +3,7 @@
 //!
 //! <https://kubernetes.io/docs/reference/kubectl/generated/kubectl_apply/>
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,7 +17,9 @@ use crate::diff::Difference;
 use crate::input::{is_stdin, name_of};
 use crate::kubernetes::body::CLIENT_SIDE_APPLY;
 use crate::kubernetes::{LiveObject, Manager, Owner, is_name};
-use crate::model::{Action, Declared, Force, Plan, ServerSide, WriteStrategy, Writer};
+use crate::model::{
+    Action, Declared, Force, Plan, ServerSide, WhenNoNamespace, WriteStrategy, Writer,
+};
 use crate::secrets::Secrets;
 use crate::sift::{Deployer, Drift, Judged, LastWrite, Pair};
 use crate::source::{Conventions, Declarations, FileSource, Source, SourceContext, Tree};
@@ -29,9 +32,9 @@ pub(super) const GRAMMAR: Grammar = Grammar {
     verbs: &["apply"],
     obeyed: "-f/--filename= -k/--kustomize= -R/--recursive -l/--selector= -n/--namespace=
         --context= --kubeconfig= --server-side --force-conflicts --field-manager= --force --prune
-        --overwrite --validate",
+        --all --overwrite --validate",
     // Waiting and output; the deploy's own credentials, and its manner of asking.
-    harmless: "--all --cascade --grace-period= --timeout= --wait --openapi-patch
+    harmless: "--cascade --grace-period= --timeout= --wait --openapi-patch
         --allow-missing-template-keys -o/--output= --show-managed-fields --template=
         --log-flush-frequency= --profile= --profile-output= -v/--v= --vmodule= --warnings-as-errors
         --as= --as-group= --as-uid= --as-user-extra= --certificate-authority= --client-certificate=
@@ -81,6 +84,14 @@ pub(super) fn aim_of(call: &Invocation) -> Result<Aim> {
         "--force-conflicts needs --server-side"
     );
     ensure!(
+        !call.is_on("--force") || !call.is_on("--server-side") && !call.is_on("--prune"),
+        "kubectl refuses --force beside --server-side or --prune"
+    );
+    ensure!(
+        !call.is_on("--prune") || call.is_on("--all") != call.last("--selector").is_some(),
+        "--prune needs either --selector or --all"
+    );
+    ensure!(
         call.last("--namespace").is_none_or(is_name),
         "a namespace takes lower-case letters, digits and dashes"
     );
@@ -101,13 +112,16 @@ fn selector_of(call: &Invocation) -> Result<Selector> {
 pub(super) struct Applied {
     call: Invocation,
     path: PathBuf,
+    /// Whether no other source has manifests, which might be applied before these.
+    is_alone: bool,
 }
 
 impl Applied {
-    pub(super) fn all(call: &Invocation) -> Vec<Self> {
+    pub(super) fn all(call: &Invocation, is_alone: bool) -> Vec<Self> {
         let files = call.all("--filename").flat_map(|list| list.split(','));
         let applied = |name: &str| Self {
             call: call.clone(),
+            is_alone,
             path: match name {
                 "-" => name.into(),
                 _ => call.folder.join(name),
@@ -186,8 +200,7 @@ impl FileSource for Applied {
 
     fn conventions(&self) -> &'static Conventions {
         match (self.call.is_on("--force"), self.call.is_on("--prune")) {
-            (true, true) => &const { conventions::<true>(true) },
-            (true, false) => &const { conventions::<true>(false) },
+            (true, _) => &const { conventions::<true>(false) },
             (false, true) => &const { conventions::<false>(true) },
             (false, false) => &const { conventions::<false>(false) },
         }
@@ -221,7 +234,9 @@ impl Source for Applied {
         });
         (found.outcome).pass_over("objects that the selector leaves out", unselected.count());
 
-        for object in &mut found.objects {
+        // kubectl looks up every kind first, and then writes the objects in the order of its files.
+        let mut awaited = HashSet::new();
+        for object in found.objects.iter_mut().rev() {
             let (declared, deployer) = (&mut object.declared, self.deployer());
             let namespace = self.call.last("--namespace");
             if let Some(given) = namespace.filter(|_| declared.id.kind.seems_namespaced()) {
@@ -237,10 +252,22 @@ impl Source for Applied {
             let facts = Arc::make_mut(&mut declared.facts);
             facts.creator = deployer.writer.clone();
             facts.forces_conflicts = deployer.forces_conflicts;
+            let id = &declared.id;
+            if id.kind.is("Namespace") && self.is_alone {
+                awaited.insert(id.name.clone());
+            }
+            let is_too_early =
+                awaited.contains(id.namespace.as_ref().unwrap_or(&context.namespace));
             // Where there is no base, the files are applied as they are.
             declared.plan = Some(Box::new(Plan {
                 action: Action::Update,
                 replaces_if_refused: self.call.is_on("--force"),
+                resolves_kinds_first: self.is_alone && id.kind.is("CustomResourceDefinition"),
+                when_no_namespace: if is_too_early {
+                    WhenNoNamespace::FailAtOnce
+                } else {
+                    WhenNoNamespace::Fail
+                },
                 ..Plan::default()
             }));
             object.deployer = Box::new(deployer);
@@ -285,6 +312,10 @@ impl Deployer for Kubectl {
             },
             ..ServerSide::default()
         })
+    }
+
+    fn applies_as(&self, _: Pair<'_>) -> Option<&str> {
+        Some(&self.writer.name)
     }
 
     fn is_strict(&self, _: Pair<'_>) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{encrypted, requests};
 use crate::diff::Difference;
-use crate::kubernetes::body::CLIENT_SIDE_APPLY;
+use crate::kubernetes::body::{CLIENT_SIDE_APPLY, SERVER_SIDE_APPLY};
 use crate::kubernetes::{LiveObject, Manager, Owner};
 use crate::model::{Declared, DeclaredBy, DeployerFacts, Force, ServerSide, WriteStrategy, Writer};
 use crate::sift::{Deployer, Drift, Judged, LastWrite, Pair, Role, Trial};
@@ -14,12 +14,14 @@ use crate::tools::flux::kustomization::rules as kustomization;
 use crate::value::{FieldPath, Side, Value};
 
 const FLUX: &str = "kustomize-controller";
+/// It holds the last-applied annotation, and nothing else, once kubectl applies server-side.
+const ANNOTATION_KEEPER: &str = "kubectl-last-applied";
 
 /// The starts of their managers' names.
 const APPLIERS: &[&str] = &[
     CLIENT_SIDE_APPLY,
     "kubectl-create",
-    "kubectl-last-applied",
+    ANNOTATION_KEEPER,
     "argocd-controller",
     "argocd-application-controller",
     FLUX,
@@ -80,7 +82,9 @@ impl Deployer for Applier {
     /// The next apply is taken to be of the same kind as the last.
     fn strategy(&self, pair: Pair<'_>) -> WriteStrategy {
         let is_applier = |manager: &&Manager| {
-            manager.applies_server_side() && pair.role(manager) == Role::Deployer
+            manager.applies_server_side()
+                && manager.name != ANNOTATION_KEEPER
+                && pair.role(manager) == Role::Deployer
         };
         let Some(applier) = pair.live.managers.iter().find(is_applier) else {
             return WriteStrategy::ThreeWayFromLastApplied;
@@ -97,6 +101,16 @@ impl Deployer for Applier {
             Force::Nobody
         };
         WriteStrategy::ServerSide(ServerSide { forces, absorbs })
+    }
+
+    /// A server-side apply leaves no entry of a client-side one, so with both, either may be a
+    /// person's. The same goes for another tool's.
+    fn applies_as(&self, pair: Pair<'_>) -> Option<&str> {
+        let mut appliers = pair.live.managers.iter().filter(|it| self.is_named(it));
+        let is_plain =
+            |it: &Manager| it.name.starts_with(SERVER_SIDE_APPLY) && it.name != CLIENT_SIDE_APPLY;
+        let is_kubectl = appliers.clone().any(|it| it.name == SERVER_SIDE_APPLY);
+        (is_kubectl && appliers.all(is_plain)).then_some(SERVER_SIDE_APPLY)
     }
 
     fn guesses_strategy(&self, pair: Pair<'_>) -> bool {

@@ -93,7 +93,9 @@ impl Tool for Manifests {
 }
 
 fn applied(selection: &Selection) -> impl Iterator<Item = Applied> {
-    (selection.invocations_of(&command::GRAMMAR)).flat_map(Applied::all)
+    let calls = || selection.invocations_of(&command::GRAMMAR);
+    let is_alone = selection.manifests.is_empty() && calls().count() == 1;
+    calls().flat_map(move |call| Applied::all(call, is_alone))
 }
 
 fn sources_at(paths: &[PathBuf]) -> Vec<Box<dyn FileSource>> {

@@ -15,6 +15,7 @@ use super::parse::{Manifest, Parsed};
 use super::{not_objects, requests};
 use crate::input::name_of;
 use crate::kubernetes::ObjectId;
+use crate::kubernetes::string_data::PlainKeys;
 use crate::model::{Declared, DeployerFacts, Origin, Place, Problem, Provenance, Subject};
 use crate::secrets::Secrets;
 use crate::sift::Deployer;
@@ -127,7 +128,7 @@ fn declare(
     outcome.warnings.extend(parsed.warning);
     found.documents += parsed.manifests.len();
     for manifest in parsed.manifests {
-        let places = places_of(&manifest);
+        let (places, position) = (places_of(&manifest), found.objects.len());
         declare_rendered(
             manifest.id,
             manifest.body,
@@ -136,6 +137,12 @@ fn declare(
             Box::new(Applier),
             found,
         );
+        if let Some(object) = found.objects.get_mut(position) {
+            object.declared.plain_keys = PlainKeys {
+                recorded: manifest.plain_keys.clone(),
+                sent: manifest.plain_keys,
+            };
+        }
     }
 }
 

@@ -184,7 +184,8 @@ objects:
     kind: Secret
     # With no field left to the deployer, nothing would show that it applies server-side.
     metadata: {labels: {app: web}}
-    stringData: {user: {one: [reader, writer]}, key: {one: [cedar-19, birch-64]}}
+    stringData: {user: {one: [reader, writer]}, key: {one: [_, cedar-19, birch-64]}}
+    data: {one: [_, {host: {one: [ZGI=, ZGIy]}, port: {one: [_, NTQzMg==]}}]}
   - apiVersion: batch/v1
     kind: Job
     metadata: *metadata

@@ -106,6 +106,7 @@ impl HelmRelease {
                 repeated_key: own.and_then(|own| own.repeated_key.clone()),
                 id: it.id,
                 body: it.body,
+                plain_keys: own.map(|own| own.plain_keys.clone()).unwrap_or_default(),
             }
         };
         Ok(patched.into_iter().map(object).collect())

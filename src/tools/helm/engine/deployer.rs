@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::{Release, definition_rules};
-use crate::kubernetes::{LiveObject, Manager, Owner};
+use crate::kubernetes::{LiveObject, Manager, ObjectId, Owner};
 use crate::model::{
     Declared, DeclaredBy, DeployerFacts, Force, Mark, ServerSide, WriteStrategy, Writer,
 };
@@ -31,6 +31,7 @@ pub(crate) struct Revision {
     pub last_write: Option<Timestamp>,
     pub is_being_deployed: bool,
     pub forces_conflicts: bool,
+    pub added_record: Option<ObjectId>,
 }
 
 impl Revision {
@@ -57,6 +58,7 @@ impl Revision {
             },
             is_deploying: self.is_being_deployed,
             forces_conflicts: self.forces_conflicts,
+            added_record: self.added_record.clone(),
             ..DeployerFacts::new(self.declared_by(), creator)
         }
     }

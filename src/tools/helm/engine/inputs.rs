@@ -169,6 +169,10 @@ impl ReleaseInputs {
         self.flag("createNamespace")
     }
 
+    pub(super) fn max_history(&self) -> Option<u32> {
+        self.options.get("maxHistory")?.as_int()?.try_into().ok()
+    }
+
     pub(super) fn takes_ownership(&self) -> bool {
         self.flag("takeOwnership")
     }

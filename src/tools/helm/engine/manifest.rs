@@ -10,6 +10,7 @@ use crate::value::{Text, Value};
 pub(crate) struct ChartObject {
     pub id: ObjectId,
     pub body: Value,
+    pub plain_keys: Vec<Text>,
     /// The template that it came from, starting with the chart's name.
     pub template: Text,
     pub repeated_key: Option<Text>,
@@ -94,6 +95,7 @@ pub(crate) fn parse_manifest(text: &str) -> Result<Vec<ChartObject>> {
             ChartObject {
                 id: manifest.id,
                 body: manifest.body,
+                plain_keys: manifest.plain_keys,
                 template,
                 repeated_key: manifest.repeated_key,
             }

@@ -30,11 +30,11 @@ pub(super) const GRAMMAR: Grammar = Grammar {
         --cert-file= --key-file= --verify --keyring= --dependency-update
         --post-renderer= --post-renderer-args= --skip-schema-validation --skip-crds --no-hooks
         --force --force-replace --force-conflicts --server-side= --take-ownership
-        --disable-openapi-validation",
+        --disable-openapi-validation --history-max=",
     // Waiting and what follows a failure; output and bookkeeping; the deploy's own credentials and
     // its manner of asking. A chart that cannot be fetched without the last two is unchecked.
     harmless: "--atomic --rollback-on-failure --cleanup-on-fail --wait --wait-for-jobs --timeout=
-        --color= --colour= --debug --description= --hide-notes --hide-secret --history-max=
+        --color= --colour= --debug --description= --hide-notes --hide-secret
         -l/--labels= -o/--output= --render-subchart-notes --content-cache= --repository-cache=
         --kube-as-group= --kube-as-user= --kube-ca-file= --kube-token= --kube-tls-server-name=
         --kube-insecure-skip-tls-verify --burst-limit= --qps=
@@ -58,6 +58,8 @@ pub(super) const GRAMMAR: Grammar = Grammar {
         ),
     ],
 };
+
+const DEFAULT_MAX_HISTORY: u32 = 10;
 
 /// Each switch, and its name among a release's inputs.
 const SWITCHES: [(&str, &str); 15] = [
@@ -194,6 +196,8 @@ impl Source for Upgrade {
             driver: call.variable("HELM_DRIVER").map(Driver::named),
             intent: Some(Intent::Chart(Box::new(intent))),
             forces_conflicts: call.is_on("--force-conflicts"),
+            max_history: setting(call, "--history-max", "HELM_MAX_HISTORY")
+                .map_or(Some(DEFAULT_MAX_HISTORY), |most| most.parse().ok()),
             layers: Some(Box::new(move || layers(&files))),
             origin: Origin {
                 places,

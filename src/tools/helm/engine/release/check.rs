@@ -4,13 +4,14 @@ use super::stored::Stored;
 use super::{Release, base, drift, fate, objects, occasion, plan, refusals, reinstall, secrecy};
 use crate::cluster::ClusterHandle;
 use crate::diff::Difference;
+use crate::kubernetes::ObjectId;
 use crate::model::{Comparison, Edit, Fate, Outcome, Problem, Subject};
 use crate::secrets::Secrets;
 use crate::sift::{FindingContext, Judged, Judgement};
 use crate::source::{Expansion, SourceContext};
 use crate::tools::helm::engine::deployer::Revision;
 use crate::tools::helm::engine::render::Renderer;
-use crate::tools::helm::engine::{ChartObject, Driver, Record};
+use crate::tools::helm::engine::{ChartObject, Driver, Record, storage};
 use crate::value::{FieldPath, Text, Value};
 
 /// One release, with what Helm has stored for it.
@@ -137,9 +138,22 @@ impl ReleaseCheck<'_> {
                 && self.release.applies_server_side().unwrap_or(is_server_side),
             last_write: record.and_then(Record::last_write),
             forces_conflicts: self.release.forces_conflicts,
+            added_record: self.added_record(last.map_or(0, |last| last.revision)),
             is_being_deployed: last
                 .is_some_and(|last| fate::is_in_progress(last, self.context.began)),
         }
+    }
+
+    /// With a full history, Helm deletes a record for the one that it adds, but never the only one.
+    fn added_record(&self, last: u32) -> Option<ObjectId> {
+        let has_room = |most| most == 0 || last < most;
+        let is_added = last <= 1 || self.release.max_history().is_some_and(has_room);
+        let (start, name) = (storage::RECORD_SECRET.name_start, &self.release.name);
+        Some(ObjectId {
+            kind: storage::kind_of(self.driver).ok().filter(|_| is_added)?,
+            namespace: Some(self.namespace.clone()),
+            name: format!("{start}v1.{name}.v{}", last.saturating_add(1)).into(),
+        })
     }
 
     /// The findings for differences in the release's own inputs, which `inputs` has on both sides.

@@ -31,6 +31,8 @@ pub(crate) struct Release {
     pub options: Option<ReleaseInputs>,
     /// Whether whatever runs Helm has it force server-side conflicts.
     pub forces_conflicts: bool,
+    /// How many records Helm keeps, if that is known and is none of the inputs. Zero is no limit.
+    pub max_history: Option<u32>,
     pub origin: Origin,
     /// What may be secret among its values, if its source fetches some and does not mark them.
     pub doubt: Option<Arc<Doubt>>,
@@ -101,6 +103,10 @@ impl Release {
     /// A render alone does not say, and Helm is then taken to be told to.
     pub(super) fn creates_namespace(&self) -> bool {
         self.inputs().is_none_or(ReleaseInputs::creates_namespace)
+    }
+
+    pub(super) fn max_history(&self) -> Option<u32> {
+        self.max_history.or_else(|| self.inputs()?.max_history())
     }
 
     pub(super) fn takes_ownership(&self) -> bool {

@@ -1,5 +1,6 @@
 //! The objects that a release declares: those that Helm manages, its hooks, and its definitions.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use super::index::Index;
 use super::pairing::{Pairing, Planned};
 use super::stored::Stored;
 use crate::cluster::Cluster;
+use crate::kubernetes::string_data::PlainKeys;
 use crate::model::{Declared, Origin, Place, Provenance, Route};
 use crate::source::ManagedObject;
 use crate::tools::helm::engine::deployer::{ControlPurpose, Past, ReleaseObject, Revision};
@@ -97,6 +99,10 @@ pub(super) fn declare(
     let unknown = BaseObjects::Unknown;
     let base = next.as_ref().map_or(&unknown, |next| &next.base);
     let in_base = base.by_object(namespace);
+    let rendered = next.as_ref().filter(|next| !next.is_unchanged).map(|next| {
+        let with_keys = next.objects.iter().filter(|it| !it.plain_keys.is_empty());
+        HashMap::<_, _>::from_iter(with_keys.map(|it| (&it.id.name, &it.plain_keys)))
+    });
     let declare = |object: ChartObject, is_recorded: bool, planned: Option<Planned>| {
         let bodies = |revisions: &[Index<'_>]| {
             revisions
@@ -120,11 +126,20 @@ pub(super) fn declare(
             Arc::make_mut(&mut facts).has_failed = true;
         }
         let (is_hook, origin) = (object.is_hook(), origin_of(&object, release, folder));
+        let sent = match rendered.as_ref().filter(|_| object.id.kind.is("Secret")) {
+            Some(rendered) => rendered.get(&object.id.name).copied(),
+            None => Some(&object.plain_keys),
+        };
+        let plain_keys = PlainKeys {
+            sent: sent.cloned().unwrap_or_default(),
+            recorded: object.plain_keys,
+        };
         let ChartObject { mut id, body, .. } = object;
         id.namespace.get_or_insert_with(|| namespace.clone());
         let declared = Declared {
             plan: plan.map(Box::new),
             is_hook,
+            plain_keys,
             provenance: Provenance::Cluster,
             ..Declared::new(id, is_recorded.then_some(body), origin, facts)
         };

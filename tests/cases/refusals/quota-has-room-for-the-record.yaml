@@ -1,0 +1,22 @@
+about: >-
+  The near miss of quota-has-no-room-for-the-record. The record takes the last Secret that the quota allows.
+files:
+  chart/Chart.yaml: |
+    {apiVersion: v2, name: shop, version: 1.0.0}
+  chart/templates/settings.yaml: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: settings}
+    data: {timeout: 30s}
+setup: |
+  helm install shop ./chart
+  helm upgrade shop ./chart
+  kubectl create quota objects --hard secrets=3
+  until_true kubectl wait quota objects --for 'jsonpath={.status.used.secrets}=2' --timeout 0
+  sed -i s/30s/90s/ chart/templates/settings.yaml
+check: -- helm upgrade shop ./chart
+deploy: helm upgrade shop ./chart
+real:
+- {comparison: change, kind: ConfigMap, name: settings, failsDeploy: false}
+optional:
+- {comparison: change, kind: Release, name: shop}
