@@ -1,5 +1,5 @@
-//! Which kinds a server serves. Only the groups in use are asked about, so a cluster with a
-//! thousand kinds costs no more, and one broken aggregated API spoils no other.
+//! Which kinds a server serves. Only two common groups and those in use are asked about, so a
+//! cluster with a thousand kinds costs no more, and one broken aggregated API spoils no other.
 
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
@@ -46,6 +46,15 @@ pub(super) fn escape(text: &str) -> String {
 }
 
 impl Api {
+    /// Nearly every run needs these, and connects while its sources are still being read. A failure
+    /// is kept for whoever asks.
+    pub(super) fn discover_common_groups(&self) {
+        std::thread::scope(|scope| {
+            scope.spawn(|| self.resources("v1"));
+            scope.spawn(|| self.resources("apps/v1"));
+        });
+    }
+
     pub(in crate::cluster) fn resolve(&self, kind: &Kind) -> Result<Option<Served>, Failure> {
         let served_in = |api_version: &str| {
             let resources = self.resources(api_version)?;

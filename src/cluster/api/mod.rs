@@ -49,7 +49,7 @@ pub(crate) struct Api {
 }
 
 impl Api {
-    /// Makes one request, so that a cluster that is down is found to be so once.
+    /// Starts with one request alone, so that a cluster that is down is found to be so once.
     pub(crate) fn connect(
         credentials: Credentials,
         runtime: &Runtime,
@@ -75,14 +75,16 @@ impl Api {
             }
             Err(_) => None,
         };
-        Ok(Self {
+        let api = Self {
             transport,
             discovery: Discovery::default(),
             kept: Kept::default(),
             state_secrets,
             openapi: Memo::default(),
             version,
-        })
+        };
+        api.discover_common_groups();
+        Ok(api)
     }
 
     /// The OpenAPI document of a kind's group and version. Every user may read it by default.
