@@ -1,6 +1,7 @@
 //! What is secret, and the values that a run has learned to be so, kept for the redactor.
 
 mod doubt;
+mod known;
 mod label;
 mod marks;
 mod names;
@@ -12,13 +13,14 @@ mod vocabulary;
 
 use std::collections::HashMap;
 use std::mem::take;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::value::{FieldPath, Text, Value};
 
 pub(crate) use doubt::Doubt;
+pub(crate) use known::{Known, Reach};
 pub(crate) use label::Label;
 use marks::is_structure;
 pub(crate) use marks::{MarkedPlace, may_overlap};
@@ -54,27 +56,22 @@ impl Secrecy {
     }
 }
 
-/// All that has been learned. Only the redactor reads it.
-#[derive(Clone, Default)]
-pub(crate) struct Learned {
+/// All that has been learned.
+#[derive(Clone, Default, PartialEq)]
+struct Learned {
     /// Secret wherever they turn up.
-    pub texts: HashMap<Text, Secrecy>,
+    texts: HashMap<Text, Secrecy>,
     /// Ordinary words, each with the name under which it is secret as a whole value. An empty name
     /// stands for any.
-    pub words: HashMap<(Text, Text), Secrecy>,
+    words: HashMap<(Text, Text), Secrecy>,
     /// Texts that the report shows anyway, with the most that this outweighs.
     shown: HashMap<Text, Secrecy>,
 }
 
 impl Learned {
     /// Whether a text is still secret, given what the report shows anyway.
-    pub(crate) fn stands(&self, text: &str, secrecy: Secrecy) -> bool {
+    fn stands(&self, text: &str, secrecy: Secrecy) -> bool {
         self.shown.get(text).is_none_or(|most| secrecy > *most)
-    }
-
-    /// Whether the report shows a text anyway, as it does the name of an object.
-    pub(crate) fn is_shown(&self, text: &str) -> bool {
-        self.shown.contains_key(text)
     }
 }
 
@@ -84,11 +81,15 @@ fn raise<K: Eq + std::hash::Hash>(map: &mut HashMap<K, Secrecy>, key: K, secrecy
 }
 
 #[derive(Default)]
-pub(crate) struct Secrets(Mutex<Learned>);
+pub(crate) struct Secrets {
+    learned: Mutex<Learned>,
+    /// What the redactor was last given.
+    known: Mutex<Option<Arc<Known>>>,
+}
 
 impl Secrets {
     fn learned(&self) -> MutexGuard<'_, Learned> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.learned.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn add(&self, text: &str, secrecy: Secrecy) {
@@ -254,8 +255,8 @@ impl Secrets {
         raise(&mut self.learned().shown, text.into(), Secrecy::Named);
     }
 
-    /// For the redactor alone.
-    pub(crate) fn expose(&self) -> Learned {
+    /// What has been learned, without what the report shows anyway.
+    fn expose(&self) -> Learned {
         let mut learned = self.learned().clone();
         let (mut texts, mut words) = (take(&mut learned.texts), take(&mut learned.words));
         texts.retain(|text, secrecy| learned.stands(text, *secrecy));

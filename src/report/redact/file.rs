@@ -1,9 +1,8 @@
 //! The text of a file that is shown as it stands, such as in a diff.
 
-use super::known::Reach;
 use super::{MASK, Redactor};
-use crate::secrets::Label;
 use crate::secrets::text::span_of;
+use crate::secrets::{Label, Reach};
 
 impl Redactor {
     /// Each line with its end, and with its secrets masked. They are looked for in the whole text,

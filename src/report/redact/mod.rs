@@ -2,7 +2,6 @@
 
 mod code;
 mod file;
-mod known;
 mod masked;
 mod message;
 mod reason;
@@ -19,9 +18,8 @@ use serde_json::Value as Json;
 use crate::input;
 use crate::model::{Concealment, Edit, Finding, Problem};
 use crate::secrets::text;
-use crate::secrets::{Label, Naming, Secrecy, Secrets};
+use crate::secrets::{Known, Label, Naming, Reach, Secrecy, Secrets};
 use crate::value::{FieldPath, Side, Value};
-use known::{Known, Reach};
 use masked::{Masked, Span};
 use reason::Reason;
 use scrub::Scrub;
@@ -53,7 +51,7 @@ pub(crate) enum Showing {
 }
 
 pub(crate) struct Redactor {
-    known: Known,
+    known: Arc<Known>,
     showing: Showing,
 }
 
@@ -69,7 +67,7 @@ pub(super) struct Shown {
 impl Redactor {
     pub(crate) fn new(secrets: &Secrets, showing: Showing) -> Self {
         Self {
-            known: Known::new(secrets),
+            known: secrets.known(),
             showing,
         }
     }
@@ -288,8 +286,9 @@ fn embedded_secrets(text: &str, reach: Reach) -> Vec<Span> {
             secrets.add_named(&document.value);
         }
     }
-    if secrets.expose().texts.is_empty() {
+    let known = secrets.known();
+    if !known.has_texts() {
         return Vec::new();
     }
-    spans_of(&Known::new(&secrets), text, reach)
+    spans_of(&known, text, reach)
 }

@@ -1,11 +1,10 @@
 //! What takes a secret's place is a secret too, and so is what a secret takes the place of.
 
-use super::known::Reach;
 use super::masked::Masked;
 use super::reason::REPLACES;
 use super::{Redactor, Showing};
 use crate::model::Finding;
-use crate::secrets::{Secrecy, Secrets};
+use crate::secrets::{Reach, Secrecy, Secrets};
 use crate::value::Value;
 
 /// Remembers each such value, so that it is hidden in every finding and not only in its own. A

@@ -2,7 +2,6 @@
 
 use serde_json::Value as Json;
 
-use super::known::Reach;
 use super::masked::Masked;
 use super::reason::{self, Reason};
 use super::{MASK, Redactor, UNKNOWN};
@@ -10,7 +9,7 @@ use crate::kubernetes::body::{LAST_APPLIED, decode_base64};
 use crate::kubernetes::places::is_covered;
 use crate::model::Concealment;
 use crate::secrets::text;
-use crate::secrets::{Label, Naming};
+use crate::secrets::{Label, Naming, Reach};
 use crate::value::{FieldPath, Pattern, Step, Value};
 
 /// One walk through one value.

@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::{Arc, PoisonError};
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 
-use crate::secrets::text::{self, runs};
-use crate::secrets::{Label, Secrecy, Secrets, ordinary};
-use crate::secrets::{Learned, Needles, SHORTEST_IN_TEXT, SHORTEST_IN_WORD, is_worth_following};
+use super::text::{self, runs};
+use super::{Label, Secrecy, Secrets, ordinary};
+use super::{Learned, Needles, SHORTEST_IN_TEXT, SHORTEST_IN_WORD, is_worth_following};
 use crate::value::{Text, Value};
 
 /// Which secrets to look for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(crate) enum Reach {
     /// Those that cannot be what an object is called.
     Names,
     /// All but ordinary words: the default password `postgres` is also the name of an image.
@@ -40,14 +41,23 @@ impl Reach {
     }
 }
 
-pub(super) struct Known {
+pub(crate) struct Known {
     learned: Learned,
     pieces: Needles<Piece>,
 }
 
+impl Secrets {
+    /// For the redactor alone. Several stages ask, and mostly nothing has been learned in between.
+    pub(crate) fn known(&self) -> Arc<Known> {
+        let learned = self.expose();
+        let mut last = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|known| known.learned != learned);
+        Arc::clone(last.get_or_insert_with(|| Known::new(learned).into()))
+    }
+}
+
 impl Known {
-    pub(super) fn new(secrets: &Secrets) -> Self {
-        let learned = secrets.expose();
+    fn new(learned: Learned) -> Self {
         let mut all: HashMap<Text, Secrecy> = HashMap::new();
         for (secret, secrecy) in &learned.texts {
             for (piece, secrecy) in pieces(secret, *secrecy) {
@@ -64,13 +74,18 @@ impl Known {
         Self { learned, pieces }
     }
 
-    pub(super) fn is_shown(&self, text: &str) -> bool {
-        self.learned.is_shown(text)
+    pub(crate) fn has_texts(&self) -> bool {
+        !self.learned.texts.is_empty()
+    }
+
+    /// Whether the report shows a text anyway, as it does the name of an object.
+    pub(crate) fn is_shown(&self, text: &str) -> bool {
+        self.learned.shown.contains_key(text)
     }
 
     /// The ordinary words in a text that are secret under some name. A program's message does not
     /// say under which name it has one.
-    pub(super) fn find_words(&self, text: &str) -> Vec<(Range<usize>, Secrecy)> {
+    pub(crate) fn find_words(&self, text: &str) -> Vec<(Range<usize>, Secrecy)> {
         let is_in_a_word = char::is_alphanumeric;
         let mut found = Vec::new();
         for ((_, word), secrecy) in &self.learned.words {
@@ -86,7 +101,7 @@ impl Known {
     }
 
     /// How secret a scalar with this name is as a whole.
-    pub(super) fn whole(&self, name: &str, scalar: &Value, reach: Reach) -> Option<Secrecy> {
+    pub(crate) fn whole(&self, name: &str, scalar: &Value, reach: Reach) -> Option<Secrecy> {
         let text = scalar.scalar_text()?;
         let as_word = |name: &str| self.learned.words.get(&(name.into(), text.clone()));
         let is_telling = scalar.as_str().is_some() || text.len() >= SHORTEST_IN_TEXT;
@@ -98,7 +113,7 @@ impl Known {
             .then_some(secrecy)
     }
 
-    pub(super) fn find(&self, text: &str, reach: Reach) -> Vec<(Range<usize>, Secrecy)> {
+    pub(crate) fn find(&self, text: &str, reach: Reach) -> Vec<(Range<usize>, Secrecy)> {
         let mut spans = self.find_plain(text.as_bytes(), reach);
         let most_secret = |found: Vec<(Range<usize>, Secrecy)>| {
             found.into_iter().map(|(_, secrecy)| secrecy).max()
