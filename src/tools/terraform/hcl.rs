@@ -17,7 +17,7 @@ pub(crate) struct Block {
 }
 
 #[expect(clippy::unwrap_used, reason = "the expressions are constants")]
-fn regex(expression: &str) -> Regex {
+pub(super) fn regex(expression: &str) -> Regex {
     Regex::new(expression).unwrap()
 }
 
@@ -92,8 +92,10 @@ pub(crate) fn blocks(text: &str) -> Vec<Block> {
 
 /// A line's code, and whether a comment in it goes on in the next.
 fn without_comments(line: &str) -> (String, bool) {
+    /// An interpolation may hold texts of its own.
+    const TEXT: &str = r#""(?:\$\{(?:"(?:[^"\\]|\\.)*"|[^"}])*\}|[^"\\]|\\.)*""#;
     static PARTS: LazyLock<Regex> =
-        LazyLock::new(|| regex(r#"("(?:[^"\\]|\\.)*")|/\*.*?\*/|(/\*.*)|#.*|//.*"#));
+        LazyLock::new(|| regex(&format!(r"({TEXT})|/\*.*?\*/|(/\*.*)|#.*|//.*")));
     let is_open = PARTS.captures_iter(line).any(|part| part.get(2).is_some());
     (PARTS.replace_all(line, "$1").into_owned(), is_open)
 }
@@ -122,7 +124,7 @@ mod tests {
     fn comments_and_here_documents_hold_no_blocks() {
         let text = "/*\nresource \"a\" \"old\" {\n*/\n# resource \"a\" \"b\" {\n\
                     resource a \"b\" {\n  text = <<-END\n  resource \"a\" \"c\" {\n  END\n\
-                    files = fileset(\"${f(\"x\")}\", \"crds/*\")\n}\n\
+                    files = fileset(\"${f(\"x/*\")}\", \"crds/*\")\n}\n\
                     module \"m\" { source = \"git::https://example.com//m\" }\n";
         let found = blocks(text);
         let found = found.iter();

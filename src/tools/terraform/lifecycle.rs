@@ -2,6 +2,11 @@
 //!
 //! <https://developer.hashicorp.com/terraform/language/meta-arguments/lifecycle#ignore_changes>
 
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::hcl::regex;
 use super::instance::{Instance, ResourceType};
 use super::values;
 use crate::value::{FieldPath, Pattern, Side};
@@ -21,7 +26,14 @@ pub(super) fn tolerated_drift(entries: &[String], instance: &Instance) -> Vec<Pa
 }
 
 pub(super) fn paths(entries: &[String]) -> Vec<FieldPath> {
-    let patterns = entries.iter().filter_map(|it| Pattern::parse_plain(it));
+    /// HCL takes `spec.0.replicas` for `spec[0].replicas`.
+    static POSITION: LazyLock<Regex> = LazyLock::new(|| regex(r#""[^"]*"|\.(\d+)\b"#));
+    let bracketed = |found: &Captures<'_>| match found.get(1) {
+        Some(position) => format!("[{}]", position.as_str()),
+        None => found[0].to_owned(),
+    };
+    let parse = |entry: &String| Pattern::parse_plain(&POSITION.replace_all(entry, bracketed));
+    let patterns = entries.iter().filter_map(parse);
     patterns.filter_map(|it| it.to_path()).collect()
 }
 
@@ -75,4 +87,21 @@ fn in_release(ignored: &[FieldPath], instance: &Instance) -> Vec<FieldPath> {
             .map(|leaf| FieldPath::of(&["values"]).join(leaf.steps())),
     );
     places
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_position_may_follow_a_dot() {
+        let entries = [
+            r#"spec.0.port.12.labels["v1.2"]"#,
+            r#"spec[0].port[12].labels["v1.2"]"#,
+        ];
+        let [dotted, bracketed] = &paths(&entries.map(str::to_owned))[..] else {
+            panic!("an entry is lost");
+        };
+        assert!(dotted.contains(bracketed) && bracketed.contains(dotted));
+    }
 }
