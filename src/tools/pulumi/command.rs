@@ -2,7 +2,7 @@
 //!
 //! <https://www.pulumi.com/docs/iac/cli/commands/pulumi_up/>
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
@@ -77,15 +77,17 @@ pub(super) fn take(call: &Invocation, selection: &mut Selection) -> Result<()> {
         call.operands.is_empty(),
         "a template makes a new project, which has nothing to check\nRun it in the project's folder."
     );
-    let project = call.folder().join(call.last("--cwd").unwrap_or_default());
-    if project != std::path::Path::new(".") {
-        ensure!(
-            (selection.project.as_ref()).is_none_or(|earlier| {
-                earlier.canonicalize().ok() == project.canonicalize().ok()
-            }),
-            "it runs in another project than the rest of this check\nCheck each project in a step \
-             of its own."
-        );
+    let project = project_of(call);
+    let is_named = project != Path::new(".");
+    // A command that names no folder runs in the one that `--project` names.
+    let others = (selection.invocations_of(&GRAMMAR).map(project_of))
+        .chain(selection.project.clone().filter(|_| is_named));
+    ensure!(
+        { others }.all(|other| other.canonicalize().ok() == project.canonicalize().ok()),
+        "it runs in another project than the rest of this check\nCheck each project in a step of \
+         its own."
+    );
+    if is_named {
         selection.project = Some(project.strip_prefix(".").unwrap_or(&project).to_owned());
     }
     let deploy = deploy_of(call);
@@ -98,6 +100,10 @@ pub(super) fn take(call: &Invocation, selection: &mut Selection) -> Result<()> {
         kubeconfig: call.variable("KUBECONFIG").map(|file| project.join(file)),
         context: None,
     })
+}
+
+fn project_of(call: &Invocation) -> PathBuf {
+    call.folder().join(call.last("--cwd").unwrap_or_default())
 }
 
 pub(super) fn deploys(selection: &Selection) -> Vec<Deploy> {
@@ -142,6 +148,18 @@ mod tests {
         }
         let error = parse("--skip-review").err().unwrap().to_string();
         assert!(error.contains("--skip-review"), "{error}");
+    }
+
+    #[test]
+    fn stacks_of_one_name_in_two_projects_are_not_taken_for_one() {
+        for flags in [["", "-C src"], ["-C src", ""]] {
+            let [first, second] = flags.map(|it| parse(&format!("-s prod {it}")).unwrap());
+            let mut selection = Selection::default();
+            take(&first, &mut selection).unwrap();
+            selection.invocations.push(first);
+            let error = take(&second, &mut selection).unwrap_err();
+            assert!(error.to_string().contains("another project"), "{error}");
+        }
     }
 
     #[test]

@@ -7,16 +7,18 @@ use crate::input;
 
 /// The path that a key of the project file names.
 fn path_at(project: &Path, key: &str) -> Option<PathBuf> {
-    ["Pulumi.yaml", "Pulumi.yml"].into_iter().find_map(|name| {
-        let documents = input::documents(&input::read_text(&project.join(name)).ok()?).ok()?;
-        Some(project.join(documents.first()?.value.str_at(&[key])?))
-    })
+    ["Pulumi.yaml", "Pulumi.yml", "Pulumi.json"]
+        .into_iter()
+        .find_map(|name| {
+            let documents = input::documents(&input::read_text(&project.join(name)).ok()?).ok()?;
+            Some(project.join(documents.first()?.value.str_at(&[key])?))
+        })
 }
 
 /// The file that has a stack's configuration, if there is one.
 pub(super) fn settings_file(project: &Path, stack: &str) -> Option<PathBuf> {
     let folder = path_at(project, "stackConfigDir").unwrap_or_else(|| project.to_owned());
-    let files = ["yaml", "yml"].map(|end| folder.join(format!("Pulumi.{stack}.{end}")));
+    let files = ["yaml", "yml", "json"].map(|end| folder.join(format!("Pulumi.{stack}.{end}")));
     files.into_iter().find(|file| file.is_file())
 }
 
