@@ -6,6 +6,8 @@ use std::str::Chars;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::grammar::assignment;
+
 /// Gives a variable's value, or none if it is not set.
 type Variables<'a> = &'a mut dyn FnMut(&str) -> Result<Option<String>>;
 
@@ -50,6 +52,13 @@ impl Splitter<'_, '_> {
                 self.word.get_or_insert_default().push_str(&text);
             }
             '"' => self.double_quoted()?,
+            '~' if self.is_at_home() => {
+                let home = std::env::home_dir().context("there is no home folder for `~`")?;
+                home.to_string_lossy().chars().for_each(|it| self.push(it));
+            }
+            '$' if matches!(self.rest.peek(), Some('\'' | '"')) => {
+                bail!("a `$` before a quote needs a shell, and none is run\nUse plain quotes.")
+            }
             // Outside quotes, a shell splits what a variable holds.
             '$' => self.expansion()?.chars().for_each(|it| match it {
                 ' ' | '\t' | '\n' => self.end_word(),
@@ -63,6 +72,13 @@ impl Splitter<'_, '_> {
             _ => self.push(character),
         }
         Ok(())
+    }
+
+    /// Whether a `~` here stands for the home folder, as in `~/.kube/eu` and `KUBECONFIG=~/eu`.
+    fn is_at_home(&mut self) -> bool {
+        let starts_a_value = |word: &str| assignment(word).is_some_and(|(_, it)| it.is_empty());
+        self.word.as_deref().is_none_or(starts_a_value)
+            && (self.rest.peek()).is_none_or(|next| "/ \t\n;".contains(*next))
     }
 
     fn double_quoted(&mut self) -> Result<()> {
@@ -144,6 +160,7 @@ mod tests {
         for line in [
             r#"x 'a  "b' "c \"d\" \e" f\ g '' a#b"#,
             r#"x $TWO "$TWO" pre${TWO}post ${UNSET:-7} '$TWO' \$TWO 5$ # the rest"#,
+            "x ~/a ~ A=~/b --c=~/d '~/e' f~/g ~1.2",
             "x one \\\n  two \"three\\\nfour\"",
         ] {
             let script = format!("x() {{ printf '%s\\0' x \"$@\"; }}; {line}");
@@ -175,6 +192,7 @@ mod tests {
             "a <file",
             "a ${TWO::7}",
             "a $UNSET",
+            "a $'b'",
             "a 'open",
             "a \"open",
         ] {
