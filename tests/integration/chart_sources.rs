@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::net::TcpStream;
+use std::path::Path;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -17,12 +18,12 @@ use crate::support::run::{reveals, url_encoded};
 use crate::support::samples::{HELMS, SPEC, installed_release, write_chart, write_spec};
 use crate::support::sandbox::Sandbox;
 
-const PASSWORD: &str = "maple/lantern+26";
+pub(crate) const PASSWORD: &str = "maple/lantern+26";
 /// The first is installed. Each chart's `edition` is its version, except for that one's.
 const VERSIONS: [&str; 4] = ["1.0.0", "1.2.0", "1.3.0-rc.1", "2.0.0"];
 
-/// Serves the versions as a repository at `/`, and as `oci://HOST/charts/shop`.
-fn publish(sandbox: &Sandbox, password: Option<&str>) -> Server {
+/// Serves `../repo`, with the versions in it, as a repository at `/` and as `oci://HOST/charts/shop`.
+pub(crate) fn publish(sandbox: &Sandbox, password: Option<&str>) -> Server {
     for version in VERSIONS {
         let edition = if version == VERSIONS[0] {
             "first"
@@ -33,40 +34,62 @@ fn publish(sandbox: &Sandbox, password: Option<&str>) -> Server {
     }
     sandbox.sh("helm package ../sources/* --destination ../repo; helm repo index ../repo");
 
-    let files = sandbox.files("../repo");
-    let mut replies = registry(&files);
-    for (name, bytes) in files {
-        replies.insert(
-            format!("/{name}"),
-            Reply::new(200, "application/octet-stream", bytes),
-        );
-    }
+    let folder = sandbox.path("../repo");
     let login = password
         .map(|password| format!("Basic {}", BASE64_STANDARD.encode(format!("ci:{password}"))));
     Server::start(move |request| {
-        let given = request
-            .headers()
-            .iter()
-            .find(|header| header.field.equiv("authorization"));
-        if login.is_some() && login.as_deref() != given.map(|header| header.value.as_str()) {
-            return Reply::new(401, "text/plain", "sign in");
+        let header = |name| {
+            let found = request.headers().iter().find(|it| it.field.equiv(name));
+            found.map(|it| it.value.as_str())
+        };
+        let (path, given) = (
+            request.url().split('?').next().unwrap(),
+            header("authorization"),
+        );
+        let refusal = Reply::new(401, "text/plain", "sign in");
+        match &login {
+            Some(login) if given != Some(login) => refusal,
+            None if path == "/token" => Reply::new(200, "application/json", r#"{"token": "any"}"#),
+            // As the large registries do, even for what is public.
+            None if path.starts_with("/v2/") && given != Some("Bearer any") => {
+                let realm = format!("http://{}/token", header("host").unwrap());
+                let challenge = format!(r#"Bearer realm="{realm}",service="tests""#);
+                refusal.with_header("WWW-Authenticate", challenge)
+            }
+            _ => (served_from(&folder).remove(path)).unwrap_or(Reply::new(
+                404,
+                "text/plain",
+                "not found",
+            )),
         }
-        let path = request.url().split('?').next().unwrap();
-        replies
-            .get(path)
-            .cloned()
-            .unwrap_or(Reply::new(404, "text/plain", "not found"))
     })
 }
 
+fn served_from(folder: &Path) -> BTreeMap<String, Reply> {
+    let read = |entry: io::Result<std::fs::DirEntry>| {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        (name.clone(), std::fs::read(folder.join(name)).unwrap())
+    };
+    let files = BTreeMap::from_iter(std::fs::read_dir(folder).unwrap().map(read));
+    let mut replies = registry(&files);
+    for (name, bytes) in files {
+        let tag = format!("\"{}\"", sha256(&bytes));
+        let reply = Reply::new(200, "application/octet-stream", bytes);
+        replies.insert(format!("/{name}"), reply.with_header("ETag", tag));
+    }
+    replies
+}
+
 /// What the OCI distribution API answers for these packaged charts.
-fn registry(files: &BTreeMap<String, Vec<u8>>) -> BTreeMap<String, Reply> {
+fn registry<'a>(files: &'a BTreeMap<String, Vec<u8>>) -> BTreeMap<String, Reply> {
     const MANIFEST: &str = "application/vnd.oci.image.manifest.v1+json";
     let mut replies = BTreeMap::new();
     let mut serve = |path: String, content_type, body: &[u8]| {
         replies.insert(format!("/v2/{path}"), Reply::new(200, content_type, body));
     };
-    for version in VERSIONS {
+    let packaged = |name: &'a String| name.strip_prefix("shop-")?.strip_suffix(".tgz");
+    let versions = Vec::from_iter(files.keys().filter_map(packaged));
+    for &version in &versions {
         let mut blob = |media_type, bytes: &[u8]| {
             let digest = format!("sha256:{}", sha256(bytes));
             serve(
@@ -95,7 +118,7 @@ fn registry(files: &BTreeMap<String, Vec<u8>>) -> BTreeMap<String, Reply> {
             );
         }
     }
-    let tags = json!({"name": "charts/shop", "tags": VERSIONS}).to_string();
+    let tags = json!({"name": "charts/shop", "tags": versions}).to_string();
     serve(
         "charts/shop/tags/list".to_owned(),
         "application/json",
@@ -494,49 +517,100 @@ fn a_chart_and_its_index_are_fetched_once_for_all_that_need_them() {
 }
 
 #[test]
-fn a_public_chart_is_kept_for_as_long_as_the_index_has_its_digest() {
+fn so_is_a_chart_that_is_named_in_several_ways() {
+    let mut sandbox = Sandbox::new();
+    let server = publish(&sandbox, None);
+    let (url, registry) = (server.url(), format!("oci://{}/charts", server.host));
+    sandbox.sh(&format!("helm repo add ours {url}"));
+    let mut spec = "releases:\n".to_owned();
+    for (at, repository) in [&url, &format!("{url}/"), &registry].iter().enumerate() {
+        let metadata = json!({"apiVersion": "v2", "name": "parent", "version": "1.0.0",
+            "dependencies": [{"name": "shop", "version": "1.2.0", "repository": repository}]});
+        sandbox.write(&format!("parent{at}/Chart.yaml"), metadata);
+        spec += &format!("- {{name: parent{at}, namespace: $NS, chart: ./parent{at}}}\n");
+    }
+    for (at, chart) in locations(&server, "").iter().enumerate() {
+        spec += &format!("- {{name: shop{at}, namespace: $NS, {chart}, version: 1.2.0}}\n");
+    }
+    sandbox.write("releases.yaml", spec);
+    sandbox.count_runs("helm");
+    let report = sandbox.check(SPEC).report();
+    assert!(report.unchecked.is_empty(), "{report}");
+    assert_eq!((sandbox.runs_of("repo"), sandbox.runs_of("pull")), (1, 2));
+}
+
+/// How many pulls it takes to find the upgrade to this edition.
+#[track_caller]
+fn pulls_for(sandbox: &Sandbox, edition: &str, flags: &str) -> usize {
+    sandbox.write("../runs", "");
+    assert_upgrades_to(&sandbox.check(&format!("{SPEC} {flags}")).report(), edition);
+    sandbox.runs_of("pull")
+}
+
+#[test]
+fn a_public_chart_is_kept_for_as_long_as_its_origin_has_it() {
+    for helm in HELMS {
+        let mut sandbox = installed_release(helm);
+        let server = publish(&sandbox, None);
+        sandbox.sh(&format!("helm repo add ours {}", server.url()));
+        sandbox.count_runs(helm);
+        let package = |version: &str, edition: &str| {
+            write_chart(&sandbox, "../next", version, edition);
+            sandbox.sh("helm package ../next --destination ../repo");
+        };
+        let index = || sandbox.sh("helm repo index ../repo; helm repo update");
+        let twice = |edition| ["", ""].map(|flags| pulls_for(&sandbox, edition, flags));
+        let [in_repository, in_registry] = locations(&server, "");
+        for chart in [in_repository, in_registry, "chart: ours/shop".to_owned()] {
+            println!("{helm}: {chart}");
+            sandbox.sh(&format!("rm -rf {CACHE} ../repo/shop-1.4.0.tgz"));
+            package("1.2.0", "second");
+            index();
+            for version in ["1.2.0", "^1.0.0"] {
+                write_spec(&sandbox, &format!("{chart}, version: {version}"));
+                assert_eq!(twice("second"), [1, 0], "{version}");
+            }
+            package("1.2.0", "replaced");
+            assert_eq!(pulls_for(&sandbox, "replaced", ""), 1);
+            package("1.4.0", "newer");
+            index();
+            assert_eq!(twice("newer"), [1, 0]);
+        }
+    }
+}
+
+#[test]
+fn the_cache_takes_no_private_chart_and_gives_no_spoilt_one() {
+    const UNTRUSTED: &str = "--untrusted --show-values all";
     let mut sandbox = installed_release("helm");
-    drop(publish(&sandbox, None));
-    let folder = sandbox.path("../repo");
-    let server = Server::start(move |request| {
-        let file = std::fs::read(folder.join(&request.url()[1..])).unwrap();
-        Reply::new(200, "application/octet-stream", file)
-    });
+    let (server, private) = (publish(&sandbox, None), publish(&sandbox, Some(PASSWORD)));
+    sandbox.count_runs("helm");
+    let pulls = |flags| pulls_for(&sandbox, "1.2.0", flags);
+
+    let login = format!("{} --username ci --password {PASSWORD}", private.host);
+    sandbox.sh(&format!(
+        "helm registry login --plain-http {login}; helm repo add team http://{login}"
+    ));
+    let [_, in_registry] = locations(&private, "");
+    for chart in [&in_registry, "chart: team/shop"] {
+        write_spec(&sandbox, &format!("{chart}, version: 1.2.0"));
+        assert_eq!(pulls(""), 1);
+    }
     let [chart, _] = locations(&server, "");
     write_spec(&sandbox, &format!("{chart}, version: 1.2.0"));
-    sandbox.count_runs("helm");
-    let pulls_for = |edition: &str, flags: &str| {
-        sandbox.write("../runs", "");
-        let report = sandbox.check(&format!("{SPEC} {flags}")).report();
-        assert_upgrades_to(&report, edition);
-        sandbox.runs_of("pull")
-    };
-    const UNTRUSTED: &str = "--untrusted --show-values all";
-
-    assert_eq!(pulls_for("1.2.0", UNTRUSTED), 1);
-    assert!(!sandbox.path(CACHE).exists(), "an untrusted run wrote");
     let from_environment = sandbox.check(SPEC).env("CHARTS", server.url());
     assert_upgrades_to(&from_environment.report(), "1.2.0");
-    assert!(!sandbox.path(CACHE).exists(), "the URL may be a secret");
-    assert_eq!(
-        ["", "", UNTRUSTED].map(|it| pulls_for("1.2.0", it)),
-        [1, 0, 0]
-    );
-    let archive = sandbox.files("../repo").remove("shop-1.2.0.tgz").unwrap();
-    let name = format!("{}.tgz", sha256(&archive));
-    assert!(sandbox.files(CACHE) == [(name.clone(), archive)].into());
+    assert!(!sandbox.path(CACHE).exists());
 
-    sandbox.sh(&format!("cp ../repo/shop-2.0.0.tgz {CACHE}/{name}"));
-    assert_eq!(["", ""].map(|it| pulls_for("1.2.0", it)), [1, 0]);
-
-    write_chart(&sandbox, "../sources/1.2.0", "1.2.0", "again");
     sandbox.sh(&format!(
-        "helm package ../sources/1.2.0 --destination ../repo; helm repo index ../repo
-         touch -t 200001010000 {CACHE}/{name}"
+        "mkdir -p {CACHE}; cd {CACHE}; touch -t 200001010000 idle.kept.tgz notes.txt"
     ));
-    assert_eq!(pulls_for("again", ""), 1);
-    assert!(
-        !sandbox.files(CACHE).contains_key(&name),
-        "an idle chart stays"
-    );
+    assert_eq!([UNTRUSTED, "", "", UNTRUSTED].map(pulls), [1, 1, 0, 0]);
+    let archive = sandbox.files("../repo").remove("shop-1.2.0.tgz").unwrap();
+    let mut kept = sandbox.files(CACHE);
+    assert!(kept.remove("notes.txt").is_some());
+    assert!(kept.values().eq([&archive]), "{:?}", kept.keys());
+
+    sandbox.sh(&format!("cp ../repo/shop-2.0.0.tgz {CACHE}/*.tgz"));
+    assert_eq!(["", ""].map(pulls), [1, 0]);
 }

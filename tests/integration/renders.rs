@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::support::report::{Finding, Report, change};
+use crate::support::report::{Finding, Report, Verdict, change};
 use crate::support::samples::{HELMS, SPEC};
 use crate::support::sandbox::Sandbox;
 use crate::support::workspace::Workspace;
@@ -166,6 +166,12 @@ fn so_is_an_edit_to_a_subchart_which_no_record_holds() {
     });
     let edit = "edit chart/charts/cache/templates/map.yaml s/migrate/$word/";
     edit_at_random(&sandbox, 2, &[edit, "rm -r chart/charts"]);
+
+    // That the base has it too does not show that it is deployed.
+    sandbox.replace("chart/charts/cache/templates/map.yaml", "migrate", "merged");
+    sandbox.sh("commit merged");
+    let report = sandbox.check(&format!("{SPEC} --base-ref main")).report();
+    report.find(&change("ConfigMap/cache", "step"));
 }
 
 #[test]
@@ -203,6 +209,32 @@ fn so_is_a_deploy_that_differed_in_what_helm_does_not_record() {
     sandbox.write("red.yaml", "{level: info, limit: 5}");
     upgrade("red", "--set limit=5");
     assert_seen_as_if_rendered(&sandbox, "an integer");
+}
+
+#[test]
+fn so_is_a_post_renderer_that_changed_only_a_checksum_or_base64() {
+    const DERIVED: &str = r#"apiVersion: v1
+kind: ConfigMap
+metadata: {name: {{ .Release.Name }}-derived}
+data:
+  file: {{ include (print .Template.BasePath "/map.yaml") . | sha256sum }}
+  token: {{ .Release.Name | sha256sum | b64enc }}
+  encoded: {{ printf "the settings of the release %s" .Release.Name | b64enc }}
+"#;
+    let sandbox = deployed("helm", |sandbox| {
+        sandbox.write("chart/templates/derived.yaml", DERIVED);
+    });
+    assert_eq!(counted(&sandbox, SPEC).1, 1);
+    for edit in [
+        "/file:/y/0123/1230/",
+        "/token:/y/MNYZ/NMZY/",
+        "s/dGhlIHNl/VGhlIHNl/",
+    ] {
+        sandbox.write_script("stamp", &format!("sed {edit}"));
+        let upgrade = "helm upgrade blue ./chart -f blue.yaml --disable-openapi-validation";
+        sandbox.sh(&format!("{upgrade} --post-renderer ./stamp"));
+        assert_seen_as_if_rendered(&sandbox, edit);
+    }
 }
 
 #[test]
@@ -333,5 +365,66 @@ fn what_does_come_by_chance_from_it_is_still_no_change() {
                 change("ConfigMap/red", "level"),
             ]);
         }
+    }
+}
+
+fn secret_with(password: &str) -> String {
+    format!(
+        r#"apiVersion: v1
+kind: Secret
+metadata: {{name: {{{{ .Release.Name }}}}}}
+stringData:
+  password: {{{{ {password} | quote }}}}
+  cookie: {{{{ randAlphaNum 16 | quote }}}}
+"#
+    )
+}
+
+#[test]
+fn a_changed_release_of_a_random_chart_takes_three_renders() {
+    let sandbox = deployed("helm", |sandbox| {
+        let secret = secret_with(".Values.password | default (randAlphaNum 10)");
+        sandbox.write("chart/templates/secret.yaml", secret);
+        sandbox.write("red.yaml", "{level: info, password: Qe83nVc5Ja}");
+    });
+    sandbox.write("red.yaml", "{level: info}");
+    for (flags, expected) in [
+        ("", 3),
+        ("--base-ref main", 3),
+        ("--base-ref main --offline", 4),
+    ] {
+        let (report, renders) = check_alone(&sandbox, flags);
+        report.assert_only(&["Release/red", "Secret/red"].map(|it| change(it, "password")));
+        assert_eq!(renders, expected, "{flags}");
+    }
+}
+
+#[test]
+fn a_password_that_turns_random_in_a_subchart_is_a_change() {
+    const PART: &str = "chart/charts/db/templates/_password.tpl";
+    for template in ["chart/charts/db/templates", "chart/templates"] {
+        let sandbox = deployed("helm", |sandbox| {
+            sandbox.write(
+                "chart/charts/db/Chart.yaml",
+                "{apiVersion: v2, name: db, version: 1.0.0}",
+            );
+            sandbox.write(
+                PART,
+                r#"{{ define "password" }}{{ "Qe83nVc5Ja" }}{{ end }}"#,
+            );
+            let secret = secret_with(r#"include "password" ."#);
+            sandbox.write(&format!("{template}/secret.yaml"), secret);
+        });
+        check_alone(&sandbox, "--base-ref main").0.assert_clean();
+        sandbox.replace(PART, r#""Qe83nVc5Ja""#, "randAlphaNum 10");
+        let (report, _) = check_alone(&sandbox, "--base-ref main");
+        report.assert_only(&[change("Secret/red", "password")]);
+
+        // With no base, only the form of the deployed password can tell.
+        sandbox.replace(PART, "randAlphaNum 10", "randAlphaNum 24");
+        let (report, _) = check_alone(&sandbox, "");
+        let mut doubted = change("Secret/red", "password");
+        doubted.verdict = Verdict::Unknown;
+        report.assert_only(&[doubted]);
     }
 }

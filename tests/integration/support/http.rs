@@ -18,6 +18,7 @@ pub(crate) struct Reply {
     pub status: u16,
     pub content_type: String,
     pub body: Vec<u8>,
+    header: Option<(&'static str, String)>,
 }
 
 impl Reply {
@@ -26,7 +27,13 @@ impl Reply {
             status,
             content_type: content_type.to_owned(),
             body: body.into(),
+            header: (status == 401).then(|| ("WWW-Authenticate", r#"Basic realm="tests""#.into())),
         }
+    }
+
+    pub(crate) fn with_header(self, name: &'static str, value: String) -> Self {
+        let header = Some((name, value));
+        Self { header, ..self }
     }
 
     pub(crate) fn json(&self) -> serde_json::Value {
@@ -115,8 +122,8 @@ impl Server {
                 let mut response = tiny_http::Response::from_data(reply.body)
                     .with_status_code(reply.status)
                     .with_header(header("Content-Type", reply.content_type.as_str()));
-                if reply.status == 401 {
-                    response.add_header(header("WWW-Authenticate", r#"Basic realm="tests""#));
+                if let Some((name, value)) = &reply.header {
+                    response.add_header(header(name, value));
                 }
                 // A client may hang up.
                 let _ = request.respond(response);

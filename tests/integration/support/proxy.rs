@@ -131,6 +131,7 @@ fn wire(
         status,
         content_type,
         body,
+        ..
     }: &Reply,
 ) -> Vec<u8> {
     let retry = if *status == 429 {

@@ -27,7 +27,7 @@ pub(crate) use release::{
     Release, StackRelease, UpgradePlanner, Voice, WriteOnly, declare,
 };
 pub(super) use release::{Releases, find_every, find_one, keep::propose, secrecy::note_record};
-pub(crate) use render::{Capabilities, Chart, Renderer, Unrecorded};
+pub(crate) use render::{CHART_CACHE_VARIABLE, Capabilities, Chart, Renderer, Unrecorded};
 pub(crate) use storage::{Driver, RECORD_SECRET};
 pub(crate) use version::VersionRange;
 

@@ -37,6 +37,11 @@ impl VersionRange {
         !matches!(&self.0[..], [all] if matches!(&all[..], [only] if is_exact(only)))
     }
 
+    pub(super) fn newest_of<'a>(&self, versions: &[&'a str]) -> Option<&'a str> {
+        let admitted = versions.iter().copied().filter(|it| self.admits(it));
+        admitted.max_by_key(|it| partial(it))
+    }
+
     pub(crate) fn admits(&self, version: &str) -> bool {
         let Some((version, 1..)) = partial(version.trim()) else {
             return false;

@@ -7,7 +7,7 @@ use super::objects::NextObjects;
 use crate::diff::diff;
 use crate::model::{Action, Desired, KeepMark, Plan, WhenExisting, WhenNoNamespace};
 use crate::tools::helm::engine::deployer::{ControlPurpose, ControlRender, Past, Renders};
-use crate::tools::helm::engine::{ChartObject, Intent, Release};
+use crate::tools::helm::engine::{Chart, ChartObject, Intent, Release};
 use crate::value::{Side, Value};
 
 /// What the deploy does to one object, and the renders that explain it.
@@ -202,12 +202,16 @@ impl<'a> Pairing<'a> {
 
     fn past_of(&self, object: &ChartObject) -> Past {
         let is_recorded = !object.is_from_subchart() || self.next.has_whole_past;
-        if is_recorded && !matches!(self.next.past, Past::Unrecorded) {
-            self.next.past
-        } else if self.next.may_have_other_templates {
-            Past::Superseded
-        } else {
-            Past::Unrecorded
+        // A chart's own template may call a subchart's helper.
+        let may_borrow = || {
+            !self.next.has_whole_past
+                && self.next.chart.as_deref().is_some_and(Chart::has_subcharts)
+        };
+        match self.next.past {
+            Past::Rendered if is_recorded && may_borrow() => Past::Unrecorded,
+            past @ (Past::Rendered | Past::Superseded | Past::Unknown) if is_recorded => past,
+            _ if self.next.may_have_other_templates => Past::Superseded,
+            _ => Past::Unrecorded,
         }
     }
 

@@ -33,7 +33,7 @@ pub(crate) struct Chart {
     pub(super) copies: Memo<Variant, Result<PathBuf, Problem>>,
     pub(super) habits: OnceLock<Habits>,
     /// For each group of its releases, whether one has rendered as it is recorded.
-    pub(super) witnesses: Memo<Vec<u8>, bool>,
+    pub(super) witnesses: Memo<String, bool>,
 }
 
 impl Chart {
@@ -99,6 +99,10 @@ impl Chart {
 
     pub(crate) fn looks_up(&self) -> bool {
         self.traits.looks_up
+    }
+
+    pub(crate) fn has_subcharts(&self) -> bool {
+        self.files.paths().any(|path| path.starts_with("charts"))
     }
 
     /// Each file by its path, those of the subcharts too.

@@ -2,40 +2,51 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::OnceLock;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use serde_json::{Value as Json, json};
 
-use super::cache::{Cache, Digests, is_open_to_all};
+use super::cache::{Cache, Key};
 use super::helm::Helm;
-use crate::input;
+use super::offer::{Offers, is_loopback};
+use super::repository::{self, Repository};
 use crate::memo::Memo;
 use crate::model::Problem;
+use crate::runtime::Runtime;
 use crate::scratch::cannot_write;
 use crate::source::Trust;
-use crate::tools::helm::engine::{ReleaseInputs, VersionRange};
+use crate::tools::helm::engine::ReleaseInputs;
 use crate::value::Value;
 
 /// What has been fetched, so that nothing is fetched twice.
 pub(super) struct Fetched {
     archives: Memo<Location, Result<PathBuf, Problem>>,
-    /// For each repository, a folder in which Helm has it alone, with its index.
-    repositories: Memo<Location, Result<PathBuf, Problem>>,
-    /// By that folder.
-    digests: Memo<PathBuf, Arc<Digests>>,
+    /// Each with the index that it has today.
+    repositories: Memo<Location, Result<Repository, Problem>>,
+    saved: OnceLock<Vec<(Repository, Value)>>,
+    offers: Offers,
     cache: Option<Cache>,
 }
 
 impl Fetched {
-    pub(super) fn new(trust: &Trust) -> Self {
+    pub(super) fn new(runtime: &Runtime, trust: &Trust) -> Self {
         Self {
             archives: Memo::default(),
             repositories: Memo::default(),
-            digests: Memo::default(),
+            saved: OnceLock::new(),
+            offers: Offers::new(runtime.clone()),
             cache: Cache::of_user(trust),
         }
+    }
+}
+
+impl Helm {
+    fn saved(&self, is_it: impl Fn(&Repository) -> bool) -> Option<&(Repository, Value)> {
+        let read = || repository::saved(self).unwrap_or_default();
+        let mut all = self.fetched.saved.get_or_init(read).iter();
+        all.find(|(repository, _)| is_it(repository))
     }
 }
 
@@ -174,10 +185,7 @@ impl Location {
             }
             None => {}
         }
-        let remote = Self {
-            updates_dependencies: false,
-            ..self.with_login_apart()
-        };
+        let remote = self.spelt_in_one_way(helm);
         (helm.fetched.archives).get(remote.clone(), || remote.pull(helm))
     }
 
@@ -187,32 +195,40 @@ impl Location {
             repository: self.repository.clone(),
             login: self.login.clone(),
             passes_credentials: self.passes_credentials,
+            takes_saved_login: self.takes_saved_login,
             tls_files: self.tls_files.clone(),
             ..Self::default()
         }
     }
 
-    /// The version to keep it under between runs. Others may read the cache, so a chart that takes
-    /// credentials stays out, as does one whose signature is to be checked.
-    fn version_to_keep(&self) -> Option<&str> {
-        let is_public = self.repository.as_deref().is_some_and(is_open_to_all)
-            && self.login.is_none()
-            && self.tls_files.iter().all(|(flag, _)| *flag == "--ca-file");
-        let is_exact = |it: &&str| VersionRange::parse(it).is_some_and(|range| !range.is_open());
-        let version = self.version.as_deref().filter(is_exact);
-        version.filter(|_| is_public && self.keyring.is_none())
-    }
-
-    /// The same, with no password in a URL, since those are passed as arguments.
-    fn with_login_apart(&self) -> Self {
-        let (chart, in_chart) = split_login(&self.chart);
-        let (repository, in_repository) = self.repository.as_deref().map(split_login).unzip();
+    /// The same for all that name this chart. No URL has a password, since those are arguments.
+    fn spelt_in_one_way(&self, helm: &Helm) -> Self {
+        let (mut chart, in_chart) = split_login(&self.chart);
+        let url = self
+            .repository
+            .as_deref()
+            .map(|it| it.trim_end_matches('/'));
+        let (mut repository, in_repository) = url.map(split_login).unzip();
+        if let Some(registry) = repository.take_if(|it| it.starts_with("oci://")) {
+            chart = format!("{registry}/{chart}");
+        }
         let login = self.login.clone().or(in_chart).or(in_repository.flatten());
+        let has_saved_settings = |url: &String| {
+            let saved = helm.saved(|it| it.url == *url);
+            saved.is_some_and(|(it, _)| it.has_settings)
+        };
+        // This is what Helm's `--devel` stands for.
+        let any_version = self.allows_prereleases.then(|| ">0.0.0-0".to_owned());
         Self {
+            takes_saved_login: self.takes_saved_login
+                && login.is_none()
+                && repository.as_ref().is_some_and(has_saved_settings),
+            version: (self.version.clone().filter(|it| !it.is_empty())).or(any_version),
             chart,
             repository,
-            takes_saved_login: self.takes_saved_login && login.is_none(),
             login,
+            allows_prereleases: false,
+            updates_dependencies: false,
             ..self.clone()
         }
     }
@@ -223,20 +239,20 @@ impl Location {
             helm,
             folder: helm.scratch.new_folder()?,
         };
-        let reference = match &self.repository {
-            Some(registry) if registry.starts_with("oci://") => {
-                format!("{}/{}", registry.trim_end_matches('/'), self.chart)
+        match (self.chart.strip_prefix("oci://"), &self.repository) {
+            (Some(address), _) => pull.unless_kept(
+                |offers, version| offers.in_registry(address, version),
+                || pull.out_of_registry(address),
+            )?,
+            (None, Some(url)) => {
+                let repositories = &helm.fetched.repositories;
+                let repository = repositories.get(self.of_repository(), || pull.index_of(url));
+                let repository = repository.map_err(|problem| Problem {
+                    cause: pull.failure().cause,
+                    ..problem
+                })?;
+                pull.out_of_repository(&repository, &self.chart)?
             }
-            _ => self.chart.clone(),
-        };
-        match (reference.strip_prefix("oci://"), &self.repository) {
-            (Some(address), _) => {
-                pull.out_of_registry(&reference, address.split('/').next().unwrap_or_default())?
-            }
-            (None, Some(repository)) => match pull.saved_name_of(repository) {
-                Some(name) => pull.out_of_saved_repository(&name)?,
-                None => pull.out_of_repository(repository)?,
-            },
             (None, None) => pull.by_reference()?,
         }
         pull.archive()
@@ -309,7 +325,6 @@ impl Pull<'_> {
                 .iter()
                 .map(|version| format!("--version={version}")),
         );
-        command.args(location.allows_prereleases.then_some("--devel"));
         command.args(location.passes_credentials.then_some("--pass-credentials"));
         if let Some(keyring) = &location.keyring {
             command.arg("--verify").args(
@@ -321,82 +336,74 @@ impl Pull<'_> {
         self.helm.run(command, &[], self.failure()).map(drop)
     }
 
-    /// `helm dependency build` takes the login of the user's repository that has the same URL.
-    fn saved_name_of(&self, url: &str) -> Option<String> {
-        self.location.takes_saved_login.then_some(())?;
-        let list = self.helm.usual().command("repo list --output json");
-        let listed = self.helm.run(list, &[], self.failure()).ok()?;
-        let listed: Value = serde_json::from_str(&listed).ok()?;
-        let has_url = |saved: &&Value| {
-            let saved = saved.str_at(&["url"]).unwrap_or_default();
-            saved.trim_end_matches('/') == url.trim_end_matches('/')
-        };
-        let saved = listed.items_at(&[]).iter().find(has_url)?;
-        saved.str_at(&["name"]).map(str::to_owned)
-    }
-
-    /// The user's copy of the index may be stale, and is not ours to write.
-    fn out_of_saved_repository(&self, name: &str) -> Result<(), Problem> {
-        let cache = self.folder.join("cache");
-        let mut update = self.helm.usual().command("repo update");
-        update
-            .env("HELM_REPOSITORY_CACHE", &cache)
-            .args(["--", name]);
-        self.helm.run(update, &[], self.failure())?;
-        self.pull(&format!("{name}/{}", self.location.chart), |command| {
-            command.env("HELM_REPOSITORY_CACHE", &cache)
-        })
-    }
-
-    fn out_of_repository(&self, url: &str) -> Result<(), Problem> {
+    /// Others may read the cache, so a chart that takes credentials stays out, as does one whose
+    /// signature is to be checked.
+    fn unless_kept(
+        &self,
+        offer: impl FnOnce(&Offers, &str) -> Option<Key>,
+        pull: impl FnOnce() -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
         let (location, fetched) = (self.location, &self.helm.fetched);
-        let added = (fetched.repositories).get(location.of_repository(), || self.add(url));
-        let home = added.map_err(|problem| Problem {
-            cause: self.failure().cause,
-            ..problem
-        })?;
-        let read = || Arc::new(Digests::in_index(&home.join("cache/charts-index.yaml")));
-        let version = location.version_to_keep();
-        let index = version.map(|version| (fetched.digests.get(home.clone(), read), version));
-        let digest = (index.as_ref()).and_then(|(index, it)| index.of(&location.chart, it));
-        let cache = fetched.cache.as_ref().zip(digest);
-        if let Some(archive) = cache.and_then(|(cache, digest)| cache.get(digest)) {
+        let is_public =
+            location.login.is_none() && location.tls_files.is_empty() && location.keyring.is_none();
+        let version = location.version.as_deref().unwrap_or_default();
+        let cache = fetched.cache.as_ref().filter(|_| is_public);
+        let Some((cache, key)) = cache.and_then(|it| Some((it, offer(&fetched.offers, version)?)))
+        else {
+            return pull();
+        };
+        if let Some(archive) = cache.get(&key) {
             return std::fs::write(self.folder.join("chart.tgz"), archive).map_err(cannot_write);
         }
-        self.pull(&format!("charts/{}", location.chart), |command| {
-            command.envs(repositories_in(&home))
-        })?;
-        if let Some((cache, _)) = cache {
-            cache.keep(&self.archive()?);
-        }
+        pull()?;
+        cache.keep(&key, &self.archive()?);
         Ok(())
     }
 
-    /// Adds the repository as `charts` in a folder of its own, and returns that.
-    fn add(&self, url: &str) -> Result<PathBuf, Problem> {
-        let home = self.helm.scratch.new_folder()?;
-        let mut add = self.command("repo add");
-        let login = self.location.login.as_ref();
-        add.envs(repositories_in(&home)).args(
-            login.iter().flat_map(|(user, _)| {
-                [format!("--username={user}"), "--password-stdin".to_owned()]
-            }),
-        );
-        add.args(
-            self.location
-                .passes_credentials
-                .then_some("--pass-credentials"),
-        );
-        add.args(["--", "charts", url]);
-        self.helm.run(
-            add,
-            login.map_or(&[], |(_, password)| password.as_bytes()),
-            self.failure(),
-        )?;
-        Ok(home)
+    fn out_of_repository(&self, repository: &Repository, chart: &str) -> Result<(), Problem> {
+        let offer = |offers: &Offers, version: &str| {
+            (!repository.has_settings).then_some(())?;
+            offers.in_repository((&repository.url, &repository.index()), chart, version)
+        };
+        let reference = format!("{}/{chart}", repository.name);
+        self.unless_kept(offer, || {
+            self.pull(&reference, |command| command.envs(repository.variables()))
+        })
     }
 
-    fn out_of_registry(&self, reference: &str, host: &str) -> Result<(), Problem> {
+    /// Fetches a repository's index into a folder of its own. The user's copy may be stale, and is
+    /// not ours to write.
+    fn index_of(&self, url: &str) -> Result<Repository, Problem> {
+        let (location, folder) = (self.location, self.helm.scratch.new_folder()?);
+        // `helm dependency build` takes the login of the user's repository that has the same URL.
+        let saved = (location.takes_saved_login).then(|| self.helm.saved(|it| it.url == url));
+        if let Some((saved, _)) = saved.flatten() {
+            let repository = Repository {
+                indexes: folder,
+                ..saved.clone()
+            };
+            let mut update = self.helm.usual().command("repo update");
+            (update.envs(repository.variables())).args(["--", &repository.name]);
+            self.helm.run(update, &[], self.failure())?;
+            return Ok(repository);
+        }
+        let (repository, mut add) = (Repository::alone_in(&folder, url), self.command("repo add"));
+        let (user, password) = location.login.clone().unzip();
+        if let Some(user) = user {
+            add.args([&format!("--username={user}"), "--password-stdin"]);
+        }
+        add.args(location.passes_credentials.then_some("--pass-credentials"));
+        (add.envs(repository.variables())).args(["--", &repository.name, url]);
+        let password = password.unwrap_or_default();
+        self.helm.run(add, password.as_bytes(), self.failure())?;
+        Ok(repository)
+    }
+
+    fn out_of_registry(&self, address: &str) -> Result<(), Problem> {
+        let (reference, host) = (
+            &self.location.chart,
+            address.split('/').next().unwrap_or_default(),
+        );
         let config = self.location.login.as_ref().map(|(user, password)| {
             let (file, auth) = (
                 self.folder.join("registry.json"),
@@ -406,13 +413,8 @@ impl Pull<'_> {
                 .map(|()| ("HELM_REGISTRY_CONFIG", file))
         });
         let config = config.transpose().map_err(cannot_write)?;
-        // Like Docker, expect a registry on this machine to speak plain HTTP, but try TLS too.
-        let is_loopback = matches!(
-            host.rsplit_once(':').map_or(host, |(name, _)| name),
-            "localhost" | "127.0.0.1" | "[::1]"
-        );
         let over_tls = || self.pull(reference, |command| command.envs(config.clone()));
-        if !is_loopback {
+        if !is_loopback(host) {
             return over_tls();
         }
         self.pull(reference, |command| {
@@ -425,55 +427,36 @@ impl Pull<'_> {
     /// or from a saved repository, so it gets a private list of repositories that has the login.
     fn by_reference(&self) -> Result<(), Problem> {
         let Location { chart, login, .. } = self.location;
+        let in_saved = chart.split_once('/').filter(|_| !chart.contains("://"));
+        let saved =
+            in_saved.and_then(|(name, it)| Some((self.helm.saved(|it| it.name == name)?, it)));
         let Some((user, password)) = login else {
-            return self.pull(chart, |command| command);
+            return match saved {
+                Some(((repository, _), chart)) => self.out_of_repository(repository, chart),
+                None => self.pull(chart, |command| command),
+            };
         };
-        let write = |name: &str, content: Json| {
-            let file = self.folder.join(name);
-            std::fs::write(&file, content.to_string()).map_err(cannot_write)?;
-            Ok::<_, Problem>(file)
+        let write = |file: &Path, content: Json| {
+            std::fs::write(file, content.to_string()).map_err(cannot_write)
         };
-        let is_url = chart.contains("://");
-        let mut repository = if is_url {
-            // Helm looks for the repository whose index lists the URL.
-            let entry =
-                json!({"apiVersion": "v2", "name": "chart", "version": "0.0.0", "urls": [chart]});
-            write(
-                "charts-index.yaml",
-                json!({"apiVersion": "v1", "entries": {"chart": [entry]}}),
-            )?;
-            json!({"name": "charts", "url": chart})
-        } else {
-            let name = chart.split('/').next().unwrap_or_default();
-            self.saved_repository(name).ok_or_else(|| self.failure())?
+        let mut private = Repository::alone_in(&self.folder, chart);
+        let mut entry = match saved {
+            Some(((repository, entry), _)) => {
+                private.indexes.clone_from(&repository.indexes);
+                entry.expose()
+            }
+            None => {
+                // Helm looks for the repository whose index lists the URL.
+                let listed = json!({"apiVersion": "v2", "name": "chart", "version": "0.0.0", "urls": [chart]});
+                let index = json!({"apiVersion": "v1", "entries": {"chart": [listed]}});
+                write(&private.index(), index)?;
+                json!({"name": private.name, "url": chart})
+            }
         };
-        (repository["username"], repository["password"]) = (json!(user), json!(password));
-        let list = write("repositories.yaml", json!({"repositories": [repository]}))?;
-        self.pull(chart, |command| {
-            command.envs(is_url.then_some(("HELM_REPOSITORY_CACHE", &self.folder)));
-            command.env("HELM_REPOSITORY_CONFIG", list)
-        })
+        (entry["username"], entry["password"]) = (json!(user), json!(password));
+        write(&private.list, json!({"repositories": [entry]}))?;
+        self.pull(chart, |command| command.envs(private.variables()))
     }
-
-    /// The user's entry for a repository, with its TLS settings.
-    fn saved_repository(&self, name: &str) -> Option<Json> {
-        let ask = self.helm.usual().command("env HELM_REPOSITORY_CONFIG");
-        let file = self.helm.run(ask, &[], self.failure()).ok()?;
-        let list = input::documents(&input::read_text(Path::new(file.trim())).ok()?).ok()?;
-        let mut saved = list.first()?.value.items_at(&["repositories"]).iter();
-        Some(
-            saved
-                .find(|it| it.str_at(&["name"]) == Some(name))?
-                .expose(),
-        )
-    }
-}
-
-fn repositories_in(home: &Path) -> [(&'static str, PathBuf); 2] {
-    [
-        ("HELM_REPOSITORY_CONFIG", home.join("repositories.yaml")),
-        ("HELM_REPOSITORY_CACHE", home.join("cache")),
-    ]
 }
 
 /// A URL without the `user:password@` in it, and those two.

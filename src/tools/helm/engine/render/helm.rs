@@ -55,9 +55,9 @@ impl Helm {
         Self {
             binaries: names.into_iter().map(binary).collect(),
             slots: Semaphore::new(cores + 1),
+            fetched: Fetched::new(&runtime, trust),
             runtime,
             scratch: Scratch::default(),
-            fetched: Fetched::new(trust),
         }
     }
 

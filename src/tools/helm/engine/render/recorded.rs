@@ -1,17 +1,13 @@
 //! The chart that was deployed, as far as Helm's record has it. That lacks the subcharts.
 
 use std::path::{Component, Path};
-use std::sync::OnceLock;
 
-use anyhow::{Result, ensure};
+use anyhow::ensure;
 
 use super::chart::dependencies;
-use super::perturb::Traits;
 use super::template::values_file;
 use super::{Chart, Renderer};
-use crate::memo::Memo;
 use crate::model::Problem;
-use crate::scratch::cannot_write;
 use crate::tools::helm::engine::{Record, values};
 use crate::value::Value;
 
@@ -69,12 +65,12 @@ impl Chart {
 }
 
 impl Renderer {
-    /// The deployed chart, with the subcharts of today's.
-    pub(crate) fn recorded_chart(&self, record: &Record, today: &Chart) -> Result<Chart, Problem> {
-        let mut files = today.files.of_subcharts();
-        let mut add_own = || -> Result<()> {
+    /// The deployed chart, with the subcharts of another.
+    pub(crate) fn recorded_chart(&self, record: &Record, other: &Chart) -> Result<Chart, Problem> {
+        let assemble = || {
+            let mut files = other.files.of_subcharts();
             let mut metadata = record.chart_metadata().clone();
-            let listed = dependencies(&today.files, Path::new(""), "yaml")?;
+            let listed = dependencies(&other.files, Path::new(""), "yaml")?;
             metadata.set_at(&["dependencies"], Value::List(listed));
             files.add("Chart.yaml".into(), values_file(&metadata).into())?;
             let defaults = values_file(&record.chart_defaults());
@@ -85,27 +81,13 @@ impl Renderer {
                 ensure!(is_inside, "a file in it lies outside the chart");
                 files.add(path, content)?;
             }
-            Ok(())
+            let path = self.helm.scratch.new_folder()?;
+            files.write(&path, |_, text| text.to_owned())?;
+            Chart::of(files, path, true, None)
         };
-        add_own().map_err(|error| {
+        assemble().map_err(|error| {
             let cause = format!("cannot load the chart in Helm's record: {error:#}");
             Problem::new(cause, "Deploy the release again.")
-        })?;
-        let path = self.helm.scratch.new_folder()?;
-        let written = files.write(&path, |_, text| text.to_owned());
-        written.map_err(cannot_write)?;
-        Ok(Chart {
-            name: record.chart().into(),
-            version: record.version().into(),
-            defaults: record.chart_defaults(),
-            is_local: true,
-            folder: None,
-            traits: Traits::of(files.templates()),
-            path,
-            files,
-            copies: Memo::default(),
-            habits: OnceLock::new(),
-            witnesses: Memo::default(),
         })
     }
 }

@@ -2,21 +2,24 @@
 //! and depends on nothing else.
 //!
 //! A record leaves some things out: subcharts, the post-renderer, Helm's flags and exact version,
-//! and whether a number was an integer. A chart with subcharts is therefore always rendered. For the
-//! rest, releases whose records are alike line for line form a group, and one of them is rendered as
-//! a witness. The others are spared only if that gives its record.
+//! and whether a number was an integer. A chart with subcharts is therefore always rendered, even if
+//! the base has the same: an edit that is merged need not be deployed. For the rest, releases whose
+//! records are alike line for line form a group, and one of them is rendered as a witness. The others
+//! are spared only if that gives its record.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use regex::Regex;
-use ring::digest::{SHA256, digest};
+use regex::{Captures, Regex};
 
+use super::cache::sha256;
 use super::habits::{Chance, Habits};
 use super::{Chart, Renderer, Request};
 use crate::input;
+use crate::kubernetes::body::decode_base64;
 use crate::model::Problem;
 use crate::tools::helm::engine::values::ByHelm;
 use crate::tools::helm::engine::{ChartObject, Record, set};
@@ -32,12 +35,11 @@ impl Renderer {
         is_recorded: impl Fn(&[ChartObject]) -> bool,
     ) -> Option<Result<Vec<ChartObject>, Problem>> {
         let chart = request.chart;
-        let is_repeat = request.post_renderer.is_none()
-            && !request.replaces_defaults
-            && *request.values == record.config
-            && depends_on_nothing_else(request)
-            && is_exactly_in(chart, record)
-            && !self.has_another_helm(request);
+        let is_repeat = *request.values == record.config
+            && request.chance() == Chance::Never
+            && !request.lists_keys()
+            && self.takes_only_what_is_recorded(request)
+            && is_exactly_in(chart, record);
         if !is_repeat {
             return None;
         }
@@ -49,15 +51,23 @@ impl Renderer {
         let wanted = (recorded.iter()).filter(|it| request.with_crds || !it.is_from_crds());
         rendered.or_else(|| has_witness.then(|| Ok(wanted.cloned().collect())))
     }
+
+    /// Whether a render rests on chance, the clock, and nothing else that a record leaves out.
+    pub(crate) fn takes_only_what_is_recorded(&self, request: Request<'_>) -> bool {
+        request.post_renderer.is_none()
+            && !request.replaces_defaults
+            && !request.chart.has_subcharts()
+            && !request.chart.habits().reads_surroundings
+            && !Habits::of_values(request.values).reads_surroundings
+            && !self.has_another_helm(request)
+    }
 }
 
-/// A hash of the values and of the recorded manifest, without the release's name, its namespace,
-/// the texts among its values, and the checksums and base64 that a chart makes of those.
-fn group_of(request: Request<'_>, record: &Record) -> Option<Vec<u8>> {
+/// A hash of the values and of the recorded manifest, without the release's name, its namespace and
+/// the texts among its values.
+fn group_of(request: Request<'_>, record: &Record) -> Option<String> {
     /// A shorter text is found all over a manifest.
     const SHORTEST: usize = 3;
-    static ENCODED: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new("[A-Za-z0-9+/]{32,}=*").ok());
     // A schema may refuse any text, and the last deploy may have been told to skip it.
     let schema = request.chart.files.get(Path::new("values.schema.json"));
     let is_validated = schema.is_some() && !request.skips_schema;
@@ -74,9 +84,8 @@ fn group_of(request: Request<'_>, record: &Record) -> Option<Vec<u8>> {
     let marks = Vec::from_iter((0..texts.len()).map(|at| format!("\0{at}\0")));
     let mut finder = AhoCorasick::builder();
     let finder = finder.match_kind(MatchKind::LeftmostLongest).build(&texts);
-    let manifest = finder.ok()?.replace_all(record.manifest(), &marks);
     let group = serde_json::json!([
-        ENCODED.as_ref()?.replace_all(&manifest, "\0"),
+        (finder.ok()?).replace_all(&spelt_out(record.manifest(), &texts), &marks),
         shape.expose(),
         Vec::from_iter(request.integers.iter().map(set::spell)),
         request.skips_schema,
@@ -84,16 +93,46 @@ fn group_of(request: Request<'_>, record: &Record) -> Option<Vec<u8>> {
         // A chart may refuse a version of Kubernetes.
         request.target.and_then(|it| it.api.version.as_deref()),
     ]);
-    Some(
-        digest(&SHA256, group.to_string().as_bytes())
-            .as_ref()
-            .into(),
-    )
+    Some(sha256(group.to_string()))
 }
 
-fn depends_on_nothing_else(request: Request<'_>) -> bool {
-    let habits = [request.chart.habits(), &Habits::of_values(request.values)];
-    (habits.iter()).all(|it| it.chance == Chance::Never && !it.lists_keys && !it.reads_surroundings)
+/// A manifest with what its base64 and its checksums were made from, in their places. Any other
+/// checksum stays, since a post-renderer may have written it.
+fn spelt_out(manifest: &str, texts: &[Text]) -> String {
+    static ENCODED: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new("[A-Za-z0-9+/]{32,}=*").ok());
+    let of_words = LazyCell::new(|| {
+        let words = manifest.split(|it: char| it.is_whitespace() || "\"',{}[]".contains(it));
+        let words = HashSet::<&str>::from_iter(words.chain(texts.iter().map(Text::as_str)));
+        HashMap::<_, _>::from_iter(words.into_iter().map(|word| (sha256(word), word)))
+    });
+    let of_documents = LazyCell::new(|| {
+        let documents = manifest.split("---\n# Source: ");
+        let documents = documents.filter_map(|it| Some(it.split_once('\n')?.1.trim()));
+        // A template's checksum covers what Helm trims from its ends.
+        let untrimmed = documents.flat_map(|it| {
+            let with_start = move |start| ["", "\n", "\n\n"].map(|end| format!("{start}{it}{end}"));
+            ["", "\n", "---\n", "\n---\n"]
+                .into_iter()
+                .flat_map(with_start)
+        });
+        HashMap::<_, _>::from_iter(untrimmed.map(|it| (sha256(&it), it)))
+    });
+    let hashed = |text: &str| {
+        (text.len() == 64).then_some(())?;
+        let word = of_words.get(text).copied();
+        let source = word.or_else(|| of_documents.get(text).map(String::as_str))?;
+        Some(format!("\0sha256({source})\0"))
+    };
+    let decoded = |text: &str| {
+        let source = String::from_utf8(decode_base64(text)?).ok()?;
+        Some(format!("\0base64({})\0", hashed(&source).unwrap_or(source)))
+    };
+    let spell = |found: &Captures<'_>| {
+        (hashed(&found[0]).or_else(|| decoded(&found[0]))).unwrap_or_else(|| found[0].to_owned())
+    };
+    let spelt = ENCODED.as_ref().map(|it| it.replace_all(manifest, spell));
+    spelt.unwrap_or(manifest.into()).into_owned()
 }
 
 /// Whether the record has all of the chart, and nothing else.
@@ -106,8 +145,7 @@ fn is_exactly_in(chart: &Chart, record: &Record) -> bool {
     let own = chart.files().filter(|(path, _)| !is_parsed(path));
     let own = own.map(|(path, it)| (path, it.strip_prefix("\u{feff}".as_bytes()).unwrap_or(it)));
     let metadata = chart.files.yaml(Path::new("Chart.yaml"));
-    !chart.files.paths().any(|path| path.starts_with("charts"))
-        && own.eq(deployed)
+    own.eq(deployed)
         && metadata.is_ok_and(|it| as_text(&it) == as_text(record.chart_metadata()))
         && own_defaults(chart).is_some_and(|it| it == record.chart_defaults())
 }

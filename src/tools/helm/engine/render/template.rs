@@ -96,6 +96,11 @@ impl Request<'_> {
         self.target.map_or(Ok(()), lend)
     }
 
+    pub(super) fn parse(&self, output: &str) -> Result<Vec<ChartObject>, Problem> {
+        let unreadable = |error| self.failure().quoting(&format!("in its output, {error:#}"));
+        parse_manifest(output).map_err(unreadable)
+    }
+
     pub(super) fn failure(&self) -> Problem {
         let cause = format!(
             "helm cannot render the release {}/{}",
@@ -187,12 +192,7 @@ impl Renderer {
                 result => result?,
             }
         };
-        let text = self.post_render(text, request)?;
-        let objects = parse_manifest(&text).map_err(|error| {
-            request
-                .failure()
-                .quoting(&format!("in its output, {error:#}"))
-        })?;
+        let objects = request.parse(&self.post_render(text, request)?)?;
         match request.finish {
             Some(finish) => finish(objects),
             None => Ok(objects),

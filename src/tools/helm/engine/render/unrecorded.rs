@@ -10,7 +10,7 @@ use super::variant::Variant;
 use super::{Chart, Location, Renderer, Request};
 use crate::model::Problem;
 use crate::source::Trust;
-use crate::tools::helm::engine::{ChartObject, parse_manifest};
+use crate::tools::helm::engine::ChartObject;
 use crate::value::{FieldPath, Text, Value};
 
 #[derive(Clone, Copy)]
@@ -111,11 +111,6 @@ impl Renderer {
         command.args(apis.iter().map(|api| format!("--api-versions={api}")));
         let values = values_file(release.values);
         let text = (self.helm).run(command, values.as_bytes(), request.failure())?;
-        let unreadable = |error| {
-            request
-                .failure()
-                .quoting(&format!("in its output, {error:#}"))
-        };
-        parse_manifest(&text).map_err(unreadable)
+        request.parse(&text)
     }
 }

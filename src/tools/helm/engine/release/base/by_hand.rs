@@ -29,7 +29,7 @@ pub(super) fn earlier_revisions(base: BaseCheck<'_>, outcome: &mut Outcome) -> V
         record.revision > 1
             && record.has_succeeded()
             && times.is_some_and(|(deployed, committed)| deployed > committed)
-            && !has_inputs_of(base, record)
+            && !base.is_source_of(record)
     };
     let Some(record) = check.record().filter(is_suspect) else {
         return Vec::new();
@@ -45,14 +45,6 @@ pub(super) fn earlier_revisions(base: BaseCheck<'_>, outcome: &mut Outcome) -> V
     found.unwrap_or_else(|failure| {
         outcome.could_not_foresee(failure.problem, Some(check.subject()));
         Vec::new()
-    })
-}
-
-/// Whether a revision was made from the base's chart and values.
-fn has_inputs_of(base: BaseCheck<'_>, record: &Record) -> bool {
-    base.intent().is_some_and(|intent| {
-        base.inputs_over(intent, Some(record)).values == record.config
-            && base.chart(intent).is_ok_and(|chart| chart.is_as_in(record))
     })
 }
 
@@ -83,7 +75,7 @@ impl Undone {
             })
         };
         let mut sound = earlier.iter().filter(|it| it.has_succeeded());
-        let deployed = sound.find(|it| has_inputs_of(base, it) || has_objects_of(it))?;
+        let deployed = sound.find(|it| base.is_source_of(it) || has_objects_of(it))?;
         secrecy::distrust_differences(
             (&deployed.config, objects),
             (&record.config, check.recorded_objects()),

@@ -133,10 +133,20 @@ pub(super) fn blind_spot(check: &ReleaseCheck<'_>) -> Option<String> {
     ))
 }
 
-/// The base's chart, where its render stands in for the record.
-pub(super) fn chart_in_place_of_record(check: &ReleaseCheck<'_>) -> Option<Arc<Chart>> {
-    let base = BaseCheck::of(check).filter(|_| check.context.is_offline)?;
-    base.chart(base.intent()?).ok()
+/// The base's chart, unless the record shows that it has other subcharts than the deployed one. With
+/// no cluster it is the deployed one.
+pub(super) fn chart_like_the_deployed(check: &ReleaseCheck<'_>) -> Option<Arc<Chart>> {
+    let base = BaseCheck::of(check)?;
+    let chart = base.chart(base.intent()?).ok()?;
+    let is_another = (base.record()).is_some_and(|it| chart.may_have_other_subcharts_than(it));
+    (!is_another).then_some(chart)
+}
+
+/// What a base that differs from the branch renders, if it has the deployed chart and values.
+pub(super) fn render_of_the_deployed(check: &ReleaseCheck<'_>) -> Option<Vec<ChartObject>> {
+    let base = BaseCheck::of(check).filter(|it| !it.is_same())?;
+    base.is_source_of(base.record()?).then_some(())?;
+    base.render().ok()
 }
 
 /// What a base that differs from the branch renders, if that leaves nothing to chance.
@@ -247,6 +257,14 @@ impl<'a> BaseCheck<'a> {
             *set::slot(&mut inputs.values, place) = Value::Unknown;
         }
         inputs.with_deployed_fallbacks(Some(&inputs.as_deployed(record)), &[])
+    }
+
+    /// Whether a revision was made from the base's chart and values.
+    fn is_source_of(self, record: &Record) -> bool {
+        self.intent().is_some_and(|intent| {
+            self.inputs_over(intent, Some(record)).values == record.config
+                && self.chart(intent).is_ok_and(|chart| chart.is_as_in(record))
+        })
     }
 
     /// The objects that deploying the base would leave.

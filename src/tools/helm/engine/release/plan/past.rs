@@ -13,8 +13,8 @@ use crate::tools::helm::engine::object_rules::{is_about_nulls, is_of_checksum, s
 use crate::tools::helm::engine::release::index::Index;
 use crate::tools::helm::engine::release::objects::NextObjects;
 use crate::tools::helm::engine::release::{ReleaseCheck, base};
-use crate::tools::helm::engine::render::Request;
 use crate::tools::helm::engine::render::perturb::Lookups;
+use crate::tools::helm::engine::render::{Chart, Request};
 use crate::tools::helm::engine::{ChartObject, Record};
 use crate::value::{Side, Value};
 
@@ -37,18 +37,16 @@ pub(super) fn explain(
     }
     next.may_have_other_templates = changes.relabel_a_chart()
         || !check.release.ignores_chart_edits() && !today.chart.has_the_templates_of(record);
-    let of_base = base::chart_in_place_of_record(check);
-    next.has_whole_past = of_base.is_some();
-    let is_same_chart = match &of_base {
-        Some(chart) => chart.files().eq(today.chart.files()),
-        None => check.release.ignores_chart_edits() || today.chart.is_as_in(record),
-    };
-    let (past, renders) = if is_same_chart && *today.values == record.config {
-        let managed = next.objects.iter().filter(|object| !object.is_from_crds());
-        let copy = has_moved_nulls.then(|| managed.cloned().collect());
-        (Past::Rendered, Vec::from_iter(copy))
-    } else {
-        render(check, record, today, is_same_chart, &changes).unwrap_or((Past::Unknown, Vec::new()))
+    next.has_whole_past =
+        check.context.is_offline && base::chart_like_the_deployed(check).is_some();
+    let (past, renders) = match deployed_chart(check, record, today.chart) {
+        Ok(None) if *today.values == record.config => {
+            let copy = has_moved_nulls.then(|| without_crds(&next.objects));
+            (Past::Rendered, Vec::from_iter(copy))
+        }
+        chart => chart
+            .and_then(|chart| render(check, record, today, chart.as_deref(), &changes))
+            .unwrap_or((Past::Unknown, Vec::new())),
     };
     next.has_nulls_moved_by_helm = has_moved_nulls
         && renders.first().is_some_and(|objects| {
@@ -56,6 +54,13 @@ pub(super) fn explain(
             deployed.any(|_, found| is_about_nulls(found.before, found.after))
         });
     (next.past, next.as_deployed) = (past, renders);
+}
+
+/// Whether anything but the next deploy's inputs says that the record was post-rendered.
+pub(super) fn was_post_rendered(check: &ReleaseCheck<'_>) -> bool {
+    let stack = check.release.stack.as_ref();
+    check.release.controller().is_some()
+        || stack.is_some_and(|it| it.inputs.post_renderer().is_some())
 }
 
 /// Whether a render has another checksum on some pod template than the record has.
@@ -100,34 +105,60 @@ pub(super) fn shows_another_chart(
         })
 }
 
+/// None if it is today's. Helm records no subcharts, so they are the base's, or else today's.
+fn deployed_chart(
+    check: &ReleaseCheck<'_>,
+    record: &Record,
+    today: &Chart,
+) -> Result<Option<Arc<Chart>>, Problem> {
+    let ignores_edits = check.release.ignores_chart_edits() && !check.context.is_offline;
+    let of_base = base::chart_like_the_deployed(check).filter(|_| !ignores_edits);
+    let nearest = of_base.as_deref().unwrap_or(today);
+    if ignores_edits || check.context.is_offline && of_base.is_some() || nearest.is_as_in(record) {
+        return Ok(of_base.filter(|it| !it.files().eq(today.files())));
+    }
+    let recorded = check.renderer.recorded_chart(record, nearest)?;
+    Ok(Some(Arc::new(recorded)))
+}
+
+fn without_crds(objects: &[ChartObject]) -> Vec<ChartObject> {
+    let others = objects.iter().filter(|object| !object.is_from_crds());
+    others.cloned().collect()
+}
+
+/// It takes two renders to tell what is steady. The base's may be one, and the record the other.
 fn render(
     check: &ReleaseCheck<'_>,
     record: &Record,
     today: Request<'_>,
-    is_same_chart: bool,
+    chart: Option<&Chart>,
     changes: &Changes<'_>,
 ) -> Result<(Past, Vec<Vec<ChartObject>>), Problem> {
     let renderer = check.renderer;
-    let recorded = || match base::chart_in_place_of_record(check) {
-        Some(chart) => Ok(chart),
-        None => renderer.recorded_chart(record, today.chart).map(Arc::new),
-    };
-    let recorded = (!is_same_chart).then(recorded).transpose()?;
     let request = Request {
-        chart: recorded.as_deref().unwrap_or(today.chart),
+        chart: chart.unwrap_or(today.chart),
         values: &record.config,
         replaces_defaults: false,
         integers: &[today.integers, &record.integers()].concat(),
         ..today
     };
-    let plain = || renderer.render(request);
-    let perturbed = || {
-        let render = renderer.render_perturbed(request, Lookups::Kept);
-        render.or_else(|_| plain())
-    };
-    let (first, second) = rayon::join(plain, perturbed);
-    let mut renders = vec![first?, second?];
     let traits = request.traits();
+    // With no cluster, the record is a render that this run has made, with another clock.
+    let is_record_a_render = !traits.reads_revision
+        && (check.context.is_offline
+            || !was_post_rendered(check) && renderer.takes_only_what_is_recorded(request));
+    let plain = || renderer.render(request);
+    let first =
+        || base::render_of_the_deployed(check).map_or_else(plain, |it| Ok(without_crds(&it)));
+    let second = || {
+        if is_record_a_render {
+            return Ok(without_crds(check.recorded_objects()));
+        }
+        let perturbed = renderer.render_perturbed(request, Lookups::Kept);
+        perturbed.or_else(|_| plain())
+    };
+    let (first, second) = rayon::join(first, second);
+    let mut renders = vec![first?, second?];
     if traits.has_small_chances && changes.lose_something_steady_in(&renders) {
         let more = (0..AGAINST_SMALL_CHANCES).into_par_iter().map(|_| plain());
         renders.extend(more.collect::<Result<Vec<_>, _>>()?);

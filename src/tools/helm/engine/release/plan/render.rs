@@ -32,7 +32,7 @@ pub(super) fn objects(
     inputs: &ReleaseInputs,
 ) -> Result<NextObjects, Problem> {
     with_request(check, intent, chart, inputs, |request| {
-        explained(check, intent, inputs, request)
+        explained(check, inputs, request)
     })
 }
 
@@ -147,7 +147,6 @@ fn with_request<T>(
 
 fn explained(
     check: &ReleaseCheck<'_>,
-    intent: &ChartIntent,
     inputs: &ReleaseInputs,
     request: Request<'_>,
 ) -> Result<NextObjects, Problem> {
@@ -162,7 +161,7 @@ fn explained(
     let steady = check.record().and_then(|record| {
         // An untouched release of a random chart takes two renders side by side, and no third.
         let is_edited = || *request.values != record.config || !chart.is_as_in(record);
-        (deploy.repeated(intent, record)).or_else(|| deploy.pinned(is_edited).map(Ok))
+        (deploy.repeated(record)).or_else(|| deploy.pinned(is_edited).map(Ok))
     });
     let is_steady = steady.is_some() || renders.is_always_alike();
 
@@ -223,17 +222,9 @@ impl Renderings<'_> {
 
     /// The objects, if they are sure to be the recorded ones. The record does not say what
     /// post-rendered them, so nothing else may suggest that anything did.
-    fn repeated(
-        &self,
-        intent: &ChartIntent,
-        record: &Record,
-    ) -> Option<Result<Vec<ChartObject>, Problem>> {
+    fn repeated(&self, record: &Record) -> Option<Result<Vec<ChartObject>, Problem>> {
         let (check, request) = (self.check, self.request);
-        let stack = check.release.stack.as_ref();
-        if intent.planner.controller().is_some()
-            || stack.is_some_and(|it| it.inputs.post_renderer().is_some())
-            || check.release.base.is_some() && !base::is_same(check)
-        {
+        if past::was_post_rendered(check) || check.release.base.is_some() && !base::is_same(check) {
             return None;
         }
         let recorded = check.recorded_objects();
