@@ -162,6 +162,9 @@ inputs:
     description: A driftsift binary to run in place of the release's.
   release-url:
     description: A mirror of the release's files.
+  cache:
+    description: Whether to keep public charts in GitHub's cache.
+    default: "true"
 
 outputs:
   verdict:
@@ -207,6 +210,15 @@ outputs:
 runs:
   using: composite
   steps:
+    # The cache only saves downloads, so it never fails the job.
+    - if: inputs.cache == 'true' && inputs.reports == ''
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      continue-on-error: true
+      with:
+        path: ~/.cache/driftsift/charts
+        key: driftsift-charts-
+        restore-keys: driftsift-charts-
+
     - id: driftsift
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/main.sh"
@@ -267,3 +279,12 @@ runs:
         INPUT_IMAGE: ${{ inputs.image }}
         INPUT_BINARY: ${{ inputs.binary }}
         INPUT_RELEASE_URL: ${{ inputs.release-url }}
+        INPUT_CACHE: ${{ inputs.cache }}
+
+    # Only a trusted run that has fetched a new chart gives a key.
+    - if: ${{ !cancelled() && steps.driftsift.outputs.cache-key != '' }}
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      continue-on-error: true
+      with:
+        path: ~/.cache/driftsift/charts
+        key: driftsift-charts-${{ steps.driftsift.outputs.cache-key }}

@@ -43,7 +43,7 @@ knows_the_action() {
 
 # copy_binary_from IMAGE: lets a runner that can reach only a registry do without the release.
 copy_binary_from() {
-  docker run --rm --entrypoint cat -- "$1" /usr/local/bin/driftsift >"$binary" &&
+  docker run --rm --entrypoint cat --network none -- "$1" /usr/local/bin/driftsift >"$binary" &&
     chmod +x "$binary" && knows_the_action
 }
 
@@ -74,6 +74,11 @@ elif is_released; then
   default_image=$(release_field image)
 else
   build_binary
+fi
+
+# The folder that action.yml restores and saves.
+if [[ $INPUT_CACHE == true ]]; then
+  export DRIFTSIFT_CHART_CACHE=~/.cache/driftsift/charts
 fi
 
 INPUT_GITHUB_TOKEN=$token exec -- "$binary" action --report "$scratch/report.json" \

@@ -11,10 +11,13 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::tools::helm::engine::CHART_CACHE_VARIABLE;
+
 /// The variables that name a file or a folder which driftsift may read or write.
-const PATH_VARIABLES: [&str; 9] = [
+const PATH_VARIABLES: [&str; 10] = [
     "HOME",
     "XDG_CACHE_HOME",
+    CHART_CACHE_VARIABLE,
     "GITHUB_WORKSPACE",
     "RUNNER_TEMP",
     "GITHUB_EVENT_PATH",

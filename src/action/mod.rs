@@ -3,6 +3,7 @@
 //! The scripts in `action/` only get hold of a binary. They leave all the rest to this module.
 
 mod base;
+mod cache;
 mod commands;
 mod configured;
 mod container;
@@ -12,6 +13,7 @@ mod policy;
 mod runtime;
 
 pub(crate) use base::Base;
+pub(crate) use cache::ChartCache;
 pub(crate) use commands::Commands;
 pub(crate) use configured::Configured;
 pub(crate) use inputs::Inputs;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result};
 
 use super::{BAD_INPUT, FOUND, UNCHECKED, output};
-use crate::action::{Base, Commands, Configured, Inputs, Policy, Runtime};
+use crate::action::{Base, ChartCache, Commands, Configured, Inputs, Policy, Runtime};
 use crate::github::{Context, runner};
 
 #[derive(clap::Args)]
@@ -51,6 +51,7 @@ fn step(args: ActionArgs) -> Result<Option<Failure>> {
     let report = std::path::absolute(args.report).context("--report names no file")?;
     let base = Base::choose(&inputs, &policy, &configured);
     let commands = Commands::new(&inputs, &policy, &configured, &base, report)?;
+    let cache = ChartCache::new(&inputs, &policy)?;
 
     let runtime = Runtime::choose(&inputs, &configured, args.default_image.as_deref())?;
     if let Runtime::Native { because: Some(why) } = runtime {
@@ -65,6 +66,9 @@ fn step(args: ActionArgs) -> Result<Option<Failure>> {
     };
     if let Some(report) = commands.report() {
         runner::write_output("report", &report.to_string_lossy())?;
+    }
+    if let Some(key) = cache.key() {
+        runner::write_output("cache-key", &key)?;
     }
     // This runs even with no report, or the last comment would go on saying that all is well.
     let token = inputs.text("github-token").unwrap_or_default();

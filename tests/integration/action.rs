@@ -126,7 +126,7 @@ impl Job {
         let (script, variables) = step.split_once("\n      env:\n").unwrap();
         let mut bash = self.workspace.command("bash");
         bash.args(["-c", script]);
-        for line in variables.lines() {
+        for line in variables.lines().take_while(|line| !line.is_empty()) {
             let (name, expression) = line.trim().split_once(": ${{ ").unwrap();
             let value = values.get(expression.trim_end_matches(" }}"));
             bash.env(name, value.map_or("", String::as_str));
@@ -223,6 +223,37 @@ fn the_comment_and_the_outputs_are_written_before_the_step_fails() {
     let mut outputs = Vec::from_iter(declared("outputs").into_iter().map(|(name, _)| name));
     outputs.sort_unstable();
     assert_eq!(written, outputs);
+}
+
+#[test]
+fn only_a_trusted_run_that_adds_a_chart_saves_the_folder_that_was_restored() {
+    let action: Value = serde_saphyr::from_str(ACTION).unwrap();
+    let [restore, save] = [0, 2].map(|at| &action["runs"]["steps"][at]);
+    let text = |step: &Value, input: &str| step["with"][input].as_str().unwrap().to_owned();
+    assert_eq!(text(restore, "path"), text(save, "path"));
+    let key = text(restore, "restore-keys") + "${{ steps.driftsift.outputs.cache-key }}";
+    assert_eq!(text(save, "key"), key);
+
+    let saves = |job: &Job, cache: &str| {
+        let fetching = r#"[ -z "$DRIFTSIFT_CHART_CACHE" ] || {
+            mkdir -p "$DRIFTSIFT_CHART_CACHE" && touch "$DRIFTSIFT_CHART_CACHE/shop"; }"#;
+        let script = format!("{fetching}\nexec '{BINARY}' \"$@\"");
+        job.workspace.write_script("../home/image", &script);
+        job.workspace.write("../output", "");
+        job.run_in_container(&[("cache", cache)]).assert_exit(0);
+        job.workspace.read("../output").contains("cache-key=")
+    };
+    let job = Job::on_pull_request();
+    assert_eq!(
+        ["false", "true", "true"].map(|it| saves(&job, it)),
+        [false, true, false]
+    );
+    let folder = text(save, "path").replace('~', "../home");
+    assert!(job.workspace.path(&folder).join("shop").exists());
+    assert!(!saves(
+        &Job::on_pull_request().with_head_in(json!("fork/shop")),
+        "true"
+    ));
 }
 
 #[test]
