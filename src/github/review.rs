@@ -191,6 +191,14 @@ fn write_notes<'a>(
             )
         };
         let mut spots = Vec::from_iter(finding.suggestions.iter().filter_map(of_suggestion));
+        // A part of an edit, such as an image's repository without its tag, would break the deploy.
+        // The edit of several findings may have one whole part for each.
+        let shares_it = |it: &&Finding| it.suggestions == finding.suggestions;
+        if (1..finding.suggestions.len()).contains(&spots.len())
+            && report.findings.iter().filter(shares_it).count() < finding.suggestions.len()
+        {
+            spots.clear();
+        }
         let source = finding.source.as_ref().filter(|_| spots.is_empty());
         spots.extend(source.and_then(|it| spot(&it.file, [it.line?; 2], None)));
         for spot in spots {

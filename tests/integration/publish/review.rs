@@ -91,6 +91,13 @@ fn a_suggestion_stands_on_the_lines_that_it_replaces_and_on_no_others() {
     ] {
         assert!(!suggesting(11, last, line).1.contains("suggestion"));
     }
+
+    let mut report = declared(&[("web", 11)]);
+    let half =
+        |line| json!({"file": "app.yaml", "firstLine": line, "lastLine": line, "lines": ["a: b"]});
+    report["findings"][0]["suggestions"] = json!([half(11), half(90)]);
+    job.publish(&report);
+    assert!(!body(&job.notes()[0]).contains("suggestion"));
 }
 
 #[test]
