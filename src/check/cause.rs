@@ -1,6 +1,7 @@
 //! Finds the line of a branch that causes a change, where that is not the line which declares the
 //! field: a variable, a patch, a value or the version of a chart.
 
+use crate::input::tidy;
 use crate::model::{Finding, Place};
 use crate::value::{Step, Text};
 
@@ -59,7 +60,7 @@ pub(super) fn of<'a>(
 }
 
 fn is_same_file(left: &Place, right: &Place) -> bool {
-    left.file == right.file || super::locate::tidy(&left.file) == super::locate::tidy(&right.file)
+    left.file == right.file || tidy(&left.file) == tidy(&right.file)
 }
 
 /// How well a line such as `tag: "2.1"` accounts for a field with these names and new values.

@@ -1,6 +1,6 @@
 //! Finds the file and the line that declare a field.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::cause::{self, Position};
 use super::template_line::TemplateLines;
 use crate::input::yaml::Outline;
-use crate::input::{self, is_stdin};
+use crate::input::{self, is_stdin, tidy};
 use crate::memo::Memo;
 use crate::model::{Comparison, Outcome, Place};
 use crate::value::{FieldPath, Side};
@@ -122,16 +122,4 @@ pub(crate) fn in_repository(file: &Path) -> String {
         .unwrap_or_else(|| tidy(file))
         .display()
         .to_string()
-}
-
-pub(super) fn tidy(file: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in file.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() => drop(tidy.pop()),
-            other => tidy.push(other),
-        }
-    }
-    tidy
 }

@@ -1,6 +1,7 @@
 //! Files as people have them, turned into text and then into values, within stated limits.
 
 pub(crate) mod json;
+mod path;
 mod printed;
 mod text;
 pub(crate) mod typed;
@@ -10,6 +11,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+pub(crate) use path::tidy;
 pub(crate) use printed::{is_error, read_printed, read_printed_json, without_messages};
 pub(crate) use text::{
     MIB, NotUtf8, STREAM_LIMIT, decode, numbered_lines, read_limited, read_text,

@@ -228,8 +228,7 @@ fn id_of(finding: &model::Finding, resource: &Resource, path: Option<&str>) -> S
 /// The first digits of a text's SHA-256.
 pub(crate) fn hex_digest(text: &str, digits: usize) -> String {
     let digest = ring::digest::digest(&ring::digest::SHA256, text.as_bytes());
-    let bytes = digest.as_ref().iter().take(digits / 2);
-    bytes.map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&digest.as_ref()[..digits / 2])
 }
 
 fn risk_of(finding: &model::Finding) -> Risk {

@@ -1,10 +1,11 @@
 //! The inputs of one app, and the files that note each path which it takes from them.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::revisions::Differing;
 use super::{App, Unread};
+use crate::input::tidy;
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::Problem;
 use crate::source::git::real_path;
@@ -107,13 +108,6 @@ impl Files {
 
 /// A path without `.` and `..`, unless it climbs above its start. A leading slash is that start.
 pub(super) fn within_root(path: &Path) -> Option<PathBuf> {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::Normal(name) => tidy.push(name),
-            Component::ParentDir if !tidy.pop() => return None,
-            _ => {}
-        }
-    }
-    Some(tidy)
+    let inside = tidy(path.strip_prefix("/").unwrap_or(path));
+    (!inside.starts_with("..")).then_some(inside)
 }

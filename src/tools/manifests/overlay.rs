@@ -158,15 +158,11 @@ impl Overlay {
 
 /// The absolute path without its root, and without `..`.
 fn from_top(path: &Path) -> std::io::Result<PathBuf> {
-    let mut tidy = PathBuf::new();
-    for part in std::path::absolute(path)?.components() {
-        match part {
-            Component::Normal(name) => tidy.push(name),
-            Component::ParentDir => drop(tidy.pop()),
-            _ => {}
-        }
-    }
-    Ok(tidy)
+    let whole = input::tidy(&std::path::absolute(path)?);
+    let names = whole
+        .components()
+        .filter(|it| matches!(it, Component::Normal(_)));
+    Ok(names.collect())
 }
 
 /// Unlike a folder of manifests, the resources of a kustomization may hold nothing else.

@@ -8,7 +8,6 @@ mod repeats;
 pub(super) mod unfollowed;
 mod values;
 
-use std::fmt::Write;
 use std::path::PathBuf;
 
 use crate::model::{Action, Hints, Origin, Problem};
@@ -222,9 +221,5 @@ fn release_name(app: &App) -> Text {
         return name.into();
     };
     let hash = ring::digest::digest(&ring::digest::SHA256, name.as_bytes());
-    let mut short = Text::from(start) + "-";
-    for byte in &hash.as_ref()[..6] {
-        let _ = write!(short, "{byte:02x}");
-    }
-    short
+    Text::from(start) + "-" + &hex::encode(&hash.as_ref()[..6])
 }
