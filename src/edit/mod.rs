@@ -2,12 +2,14 @@
 //! differs is written again.
 
 mod rewrite;
+mod sections;
 mod spell;
 mod store;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -49,6 +51,20 @@ impl Change {
     pub(crate) fn bytes(&self) -> Vec<u8> {
         self.stored.encode(&self.text)
     }
+
+    /// The part of the text that has a document, and the document's position in that part.
+    fn around(&self, document: usize) -> (Range<usize>, usize) {
+        let find = || sections::of_documents(self.before()?);
+        let known = self.stored.sections.get_or_init(find).as_ref();
+        let number = known.and_then(|all| all.get(document));
+        let section = number.and_then(|&it| sections::sections(&self.text).get(it).cloned());
+        section.map_or((0..self.text.len(), document), |it| (it, 0))
+    }
+
+    fn none(stored: Arc<Stored>) -> Self {
+        let text = stored.text.clone();
+        Self { stored, text }
+    }
 }
 
 impl Draft {
@@ -57,6 +73,15 @@ impl Draft {
             root: in_file(root, root.canonicalize().map_err(Into::into))?,
             files: BTreeMap::new(),
         })
+    }
+
+    /// A draft without these changes, which need not read their files again.
+    pub(crate) fn unedited(&self) -> Self {
+        let mut draft = self.clone();
+        for change in draft.files.values_mut() {
+            *change = Change::none(change.stored.clone());
+        }
+        draft
     }
 
     /// The text that a file would have.
@@ -71,10 +96,18 @@ impl Draft {
     }
 
     /// The position of the document that has this line in the file as it is stored.
-    pub(crate) fn document_at(&self, file: &Path, line: usize) -> Result<usize> {
-        let (_, change) = self.open(file)?;
-        let read = in_file(file, documents(change.before().unwrap_or_default()))?;
-        Ok(read.iter().rposition(|it| it.line <= line).unwrap_or(0))
+    pub(crate) fn document_at(&mut self, file: &Path, line: usize) -> Result<usize> {
+        let (path, change) = self.open(file)?;
+        let known = &change.stored.lines;
+        if known.get().is_none() {
+            let read = in_file(file, documents(change.before().unwrap_or_default()))?;
+            known.get_or_init(|| read.iter().map(|it| it.line).collect());
+        }
+        let position = known
+            .get()
+            .and_then(|all| all.iter().rposition(|it| *it <= line));
+        self.files.insert(path, change);
+        Ok(position.unwrap_or(0))
     }
 
     /// Changes the document at a position in a YAML or JSON file. The position after the last is a
@@ -87,7 +120,9 @@ impl Draft {
         change_it: impl FnOnce(&mut Value) -> Result<()>,
     ) -> Result<()> {
         let (path, mut change) = self.open(file)?;
-        change.text = in_file(file, updated(&change.text, document, change_it))?.into();
+        let ((part, position), old) = (change.around(document), &change.text);
+        let new = in_file(file, updated(&old[part.clone()], position, change_it))?;
+        change.text = [&old[..part.start], &new, &old[part.end..]].concat().into();
         self.files.insert(path, change);
         Ok(())
     }
@@ -98,6 +133,18 @@ impl Draft {
         (self.files.iter())
             .filter(move |(_, change)| differs(change))
             .map(|(path, change)| (path.as_path(), change))
+    }
+
+    /// The files that were edited after `earlier`, each with its text then and now.
+    pub(crate) fn changes_since<'a>(
+        &'a self,
+        earlier: &'a Self,
+    ) -> impl Iterator<Item = (&'a Path, [&'a str; 2])> {
+        self.files.iter().filter_map(|(path, change)| {
+            let old = (earlier.files.get(path)).map_or(&change.stored.text, |it| &it.text);
+            (!Arc::ptr_eq(old, &change.text) && *old != change.text)
+                .then_some((&**path, [&**old, &*change.text]))
+        })
     }
 
     /// Writes every file, or none.
@@ -111,8 +158,7 @@ impl Draft {
             return Ok((path, change.clone()));
         }
         let stored = Arc::new(in_file(file, Stored::read(&path))?);
-        let text = stored.text().unwrap_or_default().into();
-        Ok((path, Change { stored, text }))
+        Ok((path, Change::none(stored)))
     }
 }
 

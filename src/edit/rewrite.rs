@@ -14,7 +14,8 @@ type Splice = (Range<usize>, String);
 
 pub(super) fn document(text: &str, position: usize, wanted: &Value) -> Result<String> {
     ensure!(!wanted.is_partly_opaque(), "a part of the value is unknown");
-    let mut goal = values(text)?;
+    let mut held = values(text)?;
+    let mut goal = held.clone();
     let most_splices = 1 + 2 * size(wanted) + goal.get(position).map_or(0, size);
     match goal.get_mut(position) {
         Some(document) => *document = wanted.clone(),
@@ -22,7 +23,6 @@ pub(super) fn document(text: &str, position: usize, wanted: &Value) -> Result<St
     }
     let mut text = text.to_owned();
     for _ in 0..=most_splices {
-        let Ok(held) = values(&text) else { break };
         if held == goal {
             return Ok(text);
         }
@@ -40,6 +40,8 @@ pub(super) fn document(text: &str, position: usize, wanted: &Value) -> Result<St
             "" => text.replace_range(range, &new),
             line_break => text.replace_range(range, &new.replace('\n', line_break)),
         }
+        let Ok(now) = values(&text) else { break };
+        held = now;
     }
     bail!("its anchors, merges or tags do not allow this edit; make it by hand")
 }

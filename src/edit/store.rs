@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
@@ -14,14 +15,22 @@ use crate::input::decode;
 pub(super) struct Stored {
     /// None if there was no such file.
     bytes: Option<Vec<u8>>,
-    text: String,
+    pub text: Arc<str>,
+    /// The first line of each document, and the section that has it. No edit moves one to another.
+    pub lines: OnceLock<Vec<usize>>,
+    pub sections: OnceLock<Option<Vec<usize>>>,
 }
 
 impl Stored {
     pub(super) fn read(path: &Path) -> Result<Self> {
         let bytes = bytes_of(path)?;
-        let text = decode(bytes.clone().unwrap_or_default())?;
-        let stored = Self { bytes, text };
+        let text = decode(bytes.clone().unwrap_or_default())?.into();
+        let stored = Self {
+            bytes,
+            text,
+            lines: OnceLock::new(),
+            sections: OnceLock::new(),
+        };
         ensure!(
             (stored.bytes.as_ref()).is_none_or(|bytes| *bytes == stored.encode(&stored.text)),
             "it cannot be written back as it is stored; save it as plain UTF-8"

@@ -239,3 +239,26 @@ fn a_link_does_not_lead_out_of_the_checkout() {
         assert!(error.to_string().contains("outside the checkout"));
     }
 }
+
+#[test]
+fn a_document_is_edited_by_itself_as_it_would_be_in_the_whole_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("all.yaml");
+    for text in [
+        "# head\n---\na: 1\n---\n# empty\n--- {a: 2}\n---\t# tab\na: |+\n  ---\n\n---\na: 4",
+        "a: 1\r\n---\r\na: 2\r\n...\r\n%YAML 1.1\r\n---\r\na: 3\r\n",
+        "a: 1\r---\ra: 2\r",
+    ] {
+        fs::write(&file, text).unwrap();
+        let (mut draft, mut whole) = (Draft::inside(folder.path()).unwrap(), text.to_owned());
+        let add = |it: &mut Value| {
+            it.set_at(&["b"], "two\nlines\n".into());
+            Ok(())
+        };
+        for document in 0..=read(text).len() {
+            draft.update(&file, document, add).unwrap();
+            whole = updated(&whole, document, add).unwrap();
+            assert_eq!(*draft.text(&file).unwrap(), whole);
+        }
+    }
+}

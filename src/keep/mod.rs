@@ -5,7 +5,6 @@
 //! seen to be right is shown or written.
 
 mod copy;
-mod likeness;
 mod proof;
 mod select;
 mod suggest;
@@ -21,7 +20,7 @@ use crate::check::{Checked, Settings, Survey};
 use crate::edit::{Change, Draft};
 use crate::model::{Outcome, Problem};
 use crate::repair::{self, Choice};
-use crate::report::keep::{FileEdit, Standing, Step};
+use crate::report::keep::{FileEdit, Standing, Step, spells_out_an_alias};
 use crate::report::{self, Redactor, Report, Showing};
 use crate::secrets::Secrets;
 use crate::tools::{self, Proposal};
@@ -72,11 +71,22 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// A value that is hidden for its place may be too short to be known in a line of text.
-    fn is_beside_hidden(&self, step: usize, outcome: &Outcome) -> bool {
-        let shown = &self.steps[step].finding;
-        let before = &outcome.findings[shown.position].difference.before;
-        shown.resource.kind == "Secret" || shown.before != before.as_ref().map(Value::expose)
+    /// Whether the lines of one edit must not be shown. A value that is hidden for its place may be
+    /// too short to be known in a line of text.
+    fn is_discreet(&self, (steps, draft): &(Vec<usize>, Draft), outcome: &Outcome) -> bool {
+        let mut findings = steps.iter().map(|&step| &self.steps[step].finding);
+        let shown = String::from_iter(
+            (findings.clone())
+                .map(|it| serde_json::json!([it.path, it.before, it.after]).to_string()),
+        );
+        let is_beside_hidden = |shown: &report::Finding| {
+            let before = &outcome.findings[shown.position].difference.before;
+            shown.resource.kind == "Secret" || shown.before != before.as_ref().map(Value::expose)
+        };
+        findings.any(is_beside_hidden)
+            || (draft.changes()).any(|(_, it)| {
+                spells_out_an_alias(it.before().unwrap_or_default(), it.after(), &shown)
+            })
     }
 }
 
@@ -159,8 +169,7 @@ impl Keep<'_> {
     }
 
     fn edits(&self, plan: &Plan, outcome: &Outcome) -> Vec<FileEdit> {
-        let is_beside_hidden = |&step: &usize| plan.is_beside_hidden(step, outcome);
-        let discreet = (plan.parts.iter()).filter(|(steps, _)| steps.iter().any(is_beside_hidden));
+        let discreet = (plan.parts.iter()).filter(|part| plan.is_discreet(part, outcome));
         let discreet = Vec::from_iter(
             discreet
                 .flat_map(|(_, it)| it.changes())

@@ -47,7 +47,7 @@ impl Keep<'_> {
         let plan = self.plan(outcome, files, survey)?;
         let (here, redactor) = (Path::new(".").canonicalize()?, self.redactor());
         let mut by_finding = HashMap::new();
-        for (steps, draft) in &plan.parts {
+        for part @ (steps, draft) in &plan.parts {
             let in_file = |(file, change): (&Path, &Change)| {
                 let name = in_repository(&way_from(&here, file));
                 let (old, new) = (change.before()?, change.after());
@@ -57,8 +57,7 @@ impl Keep<'_> {
             };
             // Half of an edit is not worth suggesting.
             let all: Option<Vec<_>> = draft.changes().map(in_file).collect();
-            let is_discreet = steps.iter().any(|&it| plan.is_beside_hidden(it, outcome));
-            if let Some(all) = all.filter(|_| !is_discreet) {
+            if let Some(all) = all.filter(|_| !plan.is_discreet(part, outcome)) {
                 let positions = steps.iter().map(|&it| plan.steps[it].finding.position);
                 by_finding.extend(positions.map(|position| (position, all.concat())));
             }

@@ -6,17 +6,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::likeness;
 use super::select::Selected;
 use super::view::{Key, code_of, key_of};
 use crate::check::{Declaration, Survey};
-use crate::diff::diff;
-use crate::kubernetes::{ObjectId, defaults, lists};
+use crate::kubernetes::{ObjectId, defaults};
 use crate::model::{Declared, Edit};
 use crate::repair::restore::{Restorer, Undo};
 use crate::report::keep::{Standing, where_to_edit};
 use crate::sift::Deployer;
-use crate::tools::Hotfix;
+use crate::tools::{Hotfix, likeness};
 use crate::value::{FieldPath, Item, Side, Step, Value};
 
 /// An object that has drifted, and its code.
@@ -131,7 +129,7 @@ impl<'a> Object<'a> {
                 drop_defaults(&declared.id, live, &mut path, value);
             }
         }
-        let differences = diff(live, code, &|list| lists::keys_of(&declared.id.kind, list));
+        let differences = likeness::differences(&declared.id.kind, live, code);
         Some(Self {
             declaration,
             key: key_of(declaration),

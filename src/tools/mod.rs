@@ -3,6 +3,7 @@
 
 mod absorbed;
 pub(crate) mod argocd;
+pub(crate) mod checkout_files;
 pub(crate) mod command;
 pub(crate) mod declared_by;
 pub(crate) mod flux;
@@ -10,6 +11,7 @@ pub(crate) mod helm;
 pub(crate) mod helmfile;
 mod hotfix;
 pub(crate) mod json_pointer;
+pub(crate) mod likeness;
 pub(crate) mod manifests;
 mod mistakes;
 mod places;

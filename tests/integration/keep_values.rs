@@ -294,6 +294,27 @@ fn a_spec_takes_what_its_shared_file_may_not() {
 }
 
 #[test]
+fn what_an_alias_stood_for_is_not_shown() {
+    let sandbox = shop();
+    sandbox.write(
+        "chart/templates/door.yaml",
+        "{apiVersion: v1, kind: Secret, metadata: {name: door}, stringData: {seat: {{ .Values.door.seat }} }}\n\
+         ---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: door}, data: {bell: {{ .Values.door.bell }} }}",
+    );
+    sandbox.write(
+        "api.yaml",
+        "base: &base\n  door:\n    seat: q7z\n    bell: soft\n<<: *base\n",
+    );
+    sandbox.sh(
+        "git init -q -b main; commit deployed; helm install api ./chart -f api.yaml
+                kubectl patch configmap door -p 'data: {bell: loud}'",
+    );
+    let said = keep(&sandbox, "-- helm upgrade api ./chart -f api.yaml", 0);
+    assert!(!said.contains("q7z"), "{said}");
+    assert_eq!(sandbox.read("api.yaml").matches("q7z").count(), 2);
+}
+
+#[test]
 fn a_variable_is_not_written_over() {
     let mut sandbox = shop();
     sandbox.set_env("TAG", "2.0");
@@ -512,6 +533,18 @@ fn a_selector_does_not_hide_who_shares_a_file() {
         "Give the release a values file of its own",
     );
 
+    sandbox.write(
+        "parent.yaml",
+        "environments: {prod: {}, staging: {}}\n---\n\
+         helmfiles: [{path: helmfile.yaml.gotmpl, selectors: [name=web]}]\n",
+    );
+    sandbox.sh("commit parent");
+    assert_declined(
+        &sandbox,
+        "-- helmfile -f parent.yaml -e prod sync",
+        "may serve other releases",
+    );
+
     sandbox.write("helmfile.yaml.gotmpl", alone);
     sandbox.sh("commit alone");
     keep(&sandbox, sources, 0);
@@ -544,6 +577,8 @@ fn a_file_is_shared_through_a_link_a_context_or_a_loop() {
     for other in [
         "releases: [{name: web, chart: ./chart, valueYamlFiles: [link.yaml]}]",
         "helm upgrade api ./chart --kube-context staging -f api.yaml",
+        "releases: [{name: api, namespace: staging, chart: ./chart, values: [api.yaml]}]",
+        "environments: {a: {}, b: {}}\n---\nreleases: [{name: api, values: [api.yaml]}]",
         "for app in api web; do helm upgrade $app ./chart -f api.yaml; done",
     ] {
         sandbox.write("other", other);
@@ -553,6 +588,10 @@ fn a_file_is_shared_through_a_link_a_context_or_a_loop() {
     sandbox.write(
         "other",
         "for app in api web; do helm upgrade $app ./chart -f $app.yaml; done",
+    );
+    sandbox.write(
+        "helmfile.yaml",
+        "releases: [{name: api, chart: ./chart, values: [api.yaml]}]",
     );
     sandbox.sh("commit own");
     keep(&sandbox, sources, 0);
@@ -594,6 +633,48 @@ fn a_templated_path_shares_the_files_that_it_may_name() {
 }
 
 #[test]
+fn two_applications_of_a_set_may_share_a_file() {
+    let run = |other_env: &str| {
+        let workspace = fleet("argocd-values-ref-overwrites-a-hotfix", |it| {
+            let url = "https://git.example.com/acme/fleet.git";
+            let helm = json!({"valueFiles": ["$values/env/{{env}}/api.yaml"]});
+            let spec = json!({
+                "project": "default",
+                "sources": [
+                    {"repoURL": url, "targetRevision": "main", "path": "charts/service", "helm": helm},
+                    {"repoURL": url, "targetRevision": "main", "ref": "values"},
+                ],
+                "destination": {"server": "{{server}}", "namespace": "payments"},
+            });
+            let elements = json!([
+                {"name": "api", "env": "prod", "server": "https://kubernetes.default.svc"},
+                {"name": "api-us", "env": other_env, "server": "https://us.example.com"},
+            ]);
+            let set = json!({
+                "apiVersion": "argoproj.io/v1alpha1", "kind": "ApplicationSet",
+                "metadata": {"name": "api", "namespace": "argocd"},
+                "spec": {
+                    "generators": [{"list": {"elements": elements}}],
+                    "template": {"metadata": {"name": "{{name}}"}, "spec": spec},
+                },
+            });
+            it.write("apps/api.yaml", set);
+            it.write("env/us/api.yaml", "{}");
+        });
+        let keep = "keep --yes --manifests apps --live ../live.yaml";
+        let said = workspace.driftsift(keep).run().stdout;
+        (workspace.read("env/prod/api.yaml").contains("hotfix"), said)
+    };
+    let (is_edited, said) = run("prod");
+    assert!(
+        !is_edited && said.contains("It takes `image.tag`"),
+        "{said}"
+    );
+    let (is_edited, said) = run("us");
+    assert!(is_edited, "{said}");
+}
+
+#[test]
 fn a_helm_release_that_two_clusters_deploy_is_edited_only_in_an_overlay() {
     let workspace = fleet("flux-release-values-overwrite-a-hotfix", |it| {
         it.write(
@@ -602,7 +683,7 @@ fn a_helm_release_that_two_clusters_deploy_is_edited_only_in_an_overlay() {
         );
     });
     let sources = "--manifests clusters/prod --live ../live.yaml";
-    assert_declined(&workspace, sources, "more than one Flux Kustomization");
+    assert_declined(&workspace, sources, "more than one app deploys");
 
     for cluster in ["prod", "staging"] {
         workspace.write(

@@ -53,7 +53,7 @@ const LAYERS: &[(&str, &str)] = &[
     ),
     (
         "keep",
-        "value secrets edit diff kubernetes model scratch sift source tools report check repair",
+        "value secrets edit kubernetes model scratch sift source tools report check repair",
     ),
     ("accept", "value edit model config report repair"),
     ("github", "input report"),

@@ -39,6 +39,8 @@ pub(super) struct Proof<'a> {
     root: PathBuf,
     copy: Option<Copy>,
     proven: Ways,
+    /// The edits of those, once a check has shown them to be right.
+    draft: Option<Draft>,
     /// Why each proposal has failed so far, and whether a check has shown that.
     setbacks: BTreeMap<usize, (Problem, bool)>,
 }
@@ -69,6 +71,7 @@ impl<'a> Proof<'a> {
             root: root_of_checkout(),
             copy: None,
             proven: Ways::new(),
+            draft: None,
             setbacks: BTreeMap::new(),
         }
     }
@@ -81,16 +84,16 @@ impl<'a> Proof<'a> {
             if incomplete.is_empty() {
                 break;
             }
-            ways = std::mem::take(&mut self.proven);
+            (ways, self.draft) = (std::mem::take(&mut self.proven), None);
             for (proposal, problem) in incomplete {
                 ways.remove(&proposal);
                 self.setbacks.insert(proposal, (problem, true));
             }
         }
-        let (mut draft, mut parts) = (Draft::inside(&self.root)?, Vec::new());
+        let draft = (self.draft.take()).map_or_else(|| Draft::inside(&self.root), Ok)?;
+        let mut parts = Vec::new();
         for (&proposal, &way) in &self.proven {
-            let (edit, mut alone) = (&self.way(proposal, way).edit, Draft::inside(&self.root)?);
-            edit(&mut draft)?;
+            let (edit, mut alone) = (&self.way(proposal, way).edit, draft.unedited());
             let alone = edit(&mut alone).map_or_else(|_| draft.clone(), |()| alone);
             parts.push((self.proposals[proposal].hotfixes.clone(), alone));
         }
@@ -116,13 +119,13 @@ impl<'a> Proof<'a> {
                 return Ok(());
             }
             let all = Ways::from_iter(self.proven.iter().chain(&ways).map(|(a, b)| (*a, *b)));
-            let (verdict, is_checked) = match self.draft(&all)? {
-                Ok(draft) => (self.judge(&draft, &all)?, true),
-                Err(verdict) => (verdict, false),
+            let (verdict, draft) = match self.draft(&all)? {
+                Ok(draft) => (self.judge(&draft, &all)?, Some(draft)),
+                Err(verdict) => (verdict, None),
             };
             let Verdict { mut wrong, other } = verdict;
             if wrong.is_empty() && other.is_none() {
-                self.proven = all;
+                (self.proven, self.draft) = (all, draft);
                 return Ok(());
             }
             // What was proven can only have been spoilt by one of the newcomers.
@@ -140,7 +143,7 @@ impl<'a> Proof<'a> {
             }
             for (proposal, problem) in wrong {
                 ways.entry(proposal).and_modify(|way| *way += 1);
-                self.note(proposal, problem, is_checked);
+                self.note(proposal, problem, draft.is_some());
             }
         }
     }

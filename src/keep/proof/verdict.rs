@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::keep::likeness::{overlap, unlike};
 use crate::keep::view::{Key, View};
 use crate::keep::wish::Wish;
 use crate::kubernetes::{Kind, ObjectId};
 use crate::model::Problem;
+use crate::tools::likeness::unlike;
 use crate::value::FieldPath;
 
 /// A proposal in the way that it is tried with.
@@ -102,7 +102,9 @@ impl Baseline {
                 None => vec![FieldPath::default()],
             };
             for place in places {
-                let mut missed = own.iter().filter(|(_, it)| overlap(&it.path, &place));
+                let mut missed = own
+                    .iter()
+                    .filter(|(_, it)| it.path.contains(&place) || place.contains(&it.path));
                 let allows = |(other, path): &&(ObjectId, FieldPath)| {
                     is_it(other, id) && path.contains(&place)
                 };

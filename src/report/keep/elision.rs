@@ -2,7 +2,9 @@
 //! many members, and a secret among them may be too short to be known by its text.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use similar::{Algorithm, DiffTag};
 
 use crate::report::redact::MASK;
@@ -44,6 +46,34 @@ pub(super) fn changes_only(sides: [Vec<&str>; 2]) -> [Vec<String>; 2] {
 pub(in crate::report) fn has_several_values(line: &str) -> bool {
     let is_value = |piece: &&str| has_value(piece) && !piece.trim_start().starts_with('#');
     pieces(line).into_iter().filter(is_value).count() > 1
+}
+
+/// Whether an edit has written out what an alias stood for. Some of that may be a secret where it
+/// lands. `shown` has the values that the edit is about.
+pub(crate) fn spells_out_an_alias(old: &str, new: &str, shown: &str) -> bool {
+    static ALIAS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[\s\[{,]\*\w").expect("the pattern is valid"));
+    fn counted(text: &str) -> HashMap<&str, usize> {
+        let mut counts = HashMap::new();
+        for member in text.lines().flat_map(pieces).filter(|it| has_value(it)) {
+            let value = &member[key_of(member).map_or(0, str::len)..];
+            let value = value.trim_start_matches([' ', '-']).trim_end();
+            let unanchored = value.strip_prefix('&').and_then(|it| it.split_once(' '));
+            let value = unanchored
+                .map_or(value, |it| it.1)
+                .trim_matches(['"', '\'']);
+            *counts.entry(value).or_default() += 1;
+        }
+        counts
+    }
+    if !ALIAS.is_match(old) {
+        return false;
+    }
+    let before = counted(old);
+    counted(new).into_iter().any(|(value, count)| {
+        let is_telling = !matches!(value, "true" | "false") && !shown.contains(value);
+        is_telling && before.get(value).is_some_and(|it| count > *it)
+    })
 }
 
 /// Splits a line into brackets, commas, a comment, and what stands between those.

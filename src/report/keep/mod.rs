@@ -11,6 +11,8 @@ use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 use super::words::counted;
 use super::{Finding, Redactor, Report};
 
+pub(crate) use elision::spells_out_an_alias;
+
 /// A finding that was selected, and what becomes of it.
 pub(crate) struct Step {
     pub finding: Finding,

@@ -45,7 +45,7 @@ impl Entry {
             file: file.to_owned(),
             folder: folder.to_owned(),
             values: upgrade.values.clone(),
-            files_of_all: knows_all.then(|| upgrade.files_of_all.clone()),
+            files_of_all: upgrade.files_of_all.clone().filter(|_| knows_all),
             environment: upgrade.one_of_several.clone(),
         }
     }
@@ -73,8 +73,10 @@ impl Entry {
             })
         };
         let inline = |at| part(&[Step::Field("values".into()), Step::index(at)], Form::Map);
+        // In a template, one line may give a file to many releases, which only helmfile can tell.
+        let is_told = written.is_none() && self.files_of_all.is_some();
         let layer = |entry: &Value| match entry.as_str() {
-            Some(name) => self.file_layer(name, written.is_none() || list.contains(entry)),
+            Some(name) => self.file_layer(name, is_told || list.contains(entry)),
             None => (list.iter().rposition(|it| it == entry).and_then(inline))
                 .unwrap_or_else(|| self.unwritten(entry, written.as_ref().map(|_| list))),
         };

@@ -35,8 +35,9 @@ pub(super) struct Upgrade {
     pub doubt: Option<Arc<Doubt>>,
     /// The entries of its `values`: the names of files, and maps.
     pub values: Vec<Value>,
-    /// The files that the releases of its helmfile name, once for each time.
-    pub files_of_all: Arc<[Text]>,
+    /// The files that the releases of its helmfile name, once for each time. None if a parent's
+    /// `selectors` may hide some of those.
+    pub files_of_all: Option<Arc<[Text]>>,
     /// The environment, if its entry serves others too.
     pub one_of_several: Option<Text>,
 }
@@ -135,10 +136,12 @@ impl Namesakes {
 /// `overrides` are the settings that the command line gives every release.
 pub(super) fn parse(built: &str, environment: &str, overrides: &Value) -> Result<Upgrades> {
     let (mut upgrades, doubt) = (Upgrades::default(), references::doubt(built).map(Arc::new));
-    for file in input::documents(built)?
+    let states = states_in(built)?;
+    let mut children = states
         .iter()
-        .map(|document| &document.value)
-    {
+        .flat_map(|(_, it)| it.items_at(&["helmfiles"]));
+    let is_whole = children.all(|it| it.items_at(&["selectors"]).is_empty());
+    for (source, file) in &states {
         let inherited = [
             file.at(&["environments", environment]),
             file.get("helmDefaults"),
@@ -147,11 +150,11 @@ pub(super) fn parse(built: &str, environment: &str, overrides: &Value) -> Result
         // helmfile always has `default`, whether anything is deployed with it or not.
         let has_others = { environments }
             .any(|(name, it)| name != environment && (name != "default" || !it.is_blank()));
-        let values = file
-            .items_at(&["releases"])
-            .iter()
-            .flat_map(|it| it.items_at(&["values"]));
-        let files_of_all: Arc<[Text]> = values.filter_map(Value::as_str).map(Text::from).collect();
+        let of_source = states.iter().filter(|(it, _)| it == source);
+        let releases = of_source.flat_map(|(_, it)| it.items_at(&["releases"]));
+        let values = releases.flat_map(|it| it.items_at(&["values"]));
+        let files_of_all: Option<Arc<[Text]>> =
+            is_whole.then(|| values.filter_map(Value::as_str).map(Text::from).collect());
         for release in file.items_at(&["releases"]) {
             let layers = [overrides, release]
                 .into_iter()
@@ -169,6 +172,24 @@ pub(super) fn parse(built: &str, environment: &str, overrides: &Value) -> Result
         }
     }
     Ok(upgrades)
+}
+
+/// Each document of a build, with the helmfile that it is from. A parent may include one twice.
+fn states_in(built: &str) -> Result<Vec<(&str, Value)>> {
+    let mut parts = built.split("\n#  Source: ");
+    let first = parts.next().map(|text| ("", text));
+    let mut states = Vec::new();
+    for (source, text) in first
+        .into_iter()
+        .chain(parts.filter_map(|it| it.split_once('\n')))
+    {
+        states.extend(
+            input::documents(text)?
+                .into_iter()
+                .map(|it| (source, it.value)),
+        );
+    }
+    Ok(states)
 }
 
 #[cfg(test)]

@@ -94,16 +94,16 @@ impl Kustomization {
         Ok(all)
     }
 
-    /// The resources and patches that it reaches without entering a folder, whose real path is given.
+    /// The files that it reaches without entering a folder, whose real path is given.
     /// Where a file cannot be read, those found so far still count.
-    pub(super) fn manifests_around(file: &Path, avoided: &Path) -> Vec<PathBuf> {
+    pub(super) fn files_around(file: &Path, avoided: &Path) -> Vec<PathBuf> {
         let mut all = Self {
             own_files: vec![file.to_owned()],
             included: HashSet::from([avoided.to_owned()]),
             ..Self::default()
         };
         let _ = all.read_from(0, &Trust::default());
-        all.manifests
+        all.files().cloned().collect()
     }
 
     fn read_from(&mut self, mut next: usize, trust: &Trust) -> Result<()> {

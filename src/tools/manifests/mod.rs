@@ -30,6 +30,7 @@ use crate::tools::{Hotfix, Proposal};
 use command::Applied;
 pub(crate) use deployer::Applier;
 pub(crate) use deployer::last_write_by_annotation;
+pub(crate) use keep::is_deployed_twice;
 pub(crate) use kustomization::file_at as kustomization_in;
 pub(crate) use membership::mark_like;
 pub(crate) use overlay::Overlay;

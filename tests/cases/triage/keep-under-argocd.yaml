@@ -49,3 +49,9 @@ then: |
   kubectl patch configmap web -p '{"data": {"level": "trace"}}'
   driftsift keep --manifests app.yaml --yes
   grep -q trace web/settings.yaml
+  # A second Application, for another cluster, makes the file a shared one.
+  sed 's/in-cluster/staging/' app.yaml >staging.yaml
+  commit shared
+  kubectl patch configmap web -p '{"data": {"level": "loud"}}'
+  exits 1 driftsift keep --manifests app.yaml --yes
+  git diff --quiet

@@ -73,8 +73,18 @@ fn layers(release: &Release, application: &ObjectId, sample: &Hotfix<'_>) -> Vec
             ..Layer::within(home.clone(), settings, key, form)
         }
     });
+    let template = set.map(|name| {
+        let siblings = sample.others.iter().filter(|(it, _)| {
+            it.id != *application && it.facts.declared_by.detail("applicationSet") == Some(name)
+        });
+        let bodies = siblings.filter_map(|(it, _)| it.desired().or(it.recorded.as_ref()));
+        Template::Set {
+            name: name.to_owned(),
+            siblings: bodies.cloned().collect(),
+        }
+    });
     let files = release.layers.files().map(|it| Layer {
-        template: set.map(|name| Template::Set(name.to_string())),
+        template: template.clone(),
         ..Layer::file(it, usize::from(set.is_none()))
     });
     files.chain(stated).collect()

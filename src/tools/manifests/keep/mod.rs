@@ -8,13 +8,14 @@ mod sharing;
 mod transformers;
 
 use std::cmp::Reverse;
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, ensure};
 
 use crate::edit::Draft;
-use crate::input::{is_stdin, name_of};
+use crate::input::{self, Document, is_stdin, name_of};
+use crate::memo::Memo;
 use crate::model::Place;
 use crate::source::sops;
 use crate::tools::flux::KUSTOMIZATION_LABEL;
@@ -22,7 +23,8 @@ use crate::tools::{Hotfix, Proposal, Way};
 use crate::value::{FieldPath, Side, Step, Value};
 use graft::{Graft, Mode};
 use overlay::Overlay;
-use sharing::Sharing;
+
+pub(crate) use sharing::is_deployed_twice;
 
 /// How a text has to be written to come out as it is.
 #[derive(Clone, Copy)]
@@ -53,14 +55,20 @@ fn has_variable(text: &str) -> bool {
 pub(super) fn propose<'a>(hotfixes: &'a [Hotfix<'a>]) -> Vec<Proposal<'a>> {
     let mut ours = Vec::from_iter(hotfixes.iter().filter(|it| is_ours(it)));
     ours.sort_by_key(|it| order_of(&it.path));
-    let (mut proposals, mut sharing) = (Vec::new(), Sharing::default());
+    let mut proposals = Vec::new();
     let mut groups: Vec<Vec<(&Hotfix<'_>, Arc<Overlay>)>> = Vec::new();
     for &hotfix in &ours {
         if spellings(hotfix).is_empty() {
             proposals.push(Proposal::declined(hotfix, MAY_BE_SUBSTITUTED));
             continue;
         }
-        match Overlay::of(hotfix, &ours, &mut sharing) {
+        // Whoever names a file or an overlay has chosen it. An app only leads to one.
+        let is_followed = ["flux", "argocd"].contains(&hotfix.declared.facts.declared_by.tool);
+        if is_followed && is_deployed_twice(&hotfix.declared.origin.places) {
+            proposals.push(Proposal::declined(hotfix, DEPLOYED_TWICE));
+            continue;
+        }
+        match Overlay::of(hotfix, &ours) {
             Ok(None) => proposals.extend(in_manifest(hotfix)),
             Err(error) => proposals.push(Proposal::declined(hotfix, format!("{error:#}"))),
             Ok(Some(overlay)) => {
@@ -81,6 +89,9 @@ pub(super) fn propose<'a>(hotfixes: &'a [Hotfix<'a>]) -> Vec<Proposal<'a>> {
     proposals.extend(groups.into_iter().map(in_overlay));
     proposals
 }
+
+const DEPLOYED_TWICE: &str = "More than one app deploys its files, and an edit there would reach them \
+    all. Give this cluster an overlay of its own, or make the edit by hand.";
 
 const MAY_BE_SUBSTITUTED: &str = "Flux deploys it, and may take the `$` in its value for a \
     variable. Name the folder that has its Kustomization, or pass --flux.";
@@ -190,7 +201,7 @@ fn in_place(
 /// The object that a place declares, as its file has it.
 fn object_at(place: &Place) -> Option<Value> {
     let documents = documents_in(&place.file)?;
-    let document = documents.into_iter().rfind(|it| it.line <= place.line)?;
+    let document = documents.iter().rfind(|it| it.line <= place.line)?;
     (place
         .route
         .as_ref()?
@@ -199,6 +210,9 @@ fn object_at(place: &Place) -> Option<Value> {
     .cloned()
 }
 
-fn documents_in(file: &Path) -> Option<Vec<crate::input::yaml::Document>> {
-    crate::input::documents(&crate::input::read_text(file).ok()?).ok()
+/// A file may have hundreds of hotfixes, and is written only after all are settled.
+fn documents_in(file: &Path) -> Option<Arc<[Document]>> {
+    static READ: LazyLock<Memo<PathBuf, Option<Arc<[Document]>>>> = LazyLock::new(Memo::default);
+    let read = || Some(input::documents(&input::read_text(file).ok()?).ok()?.into());
+    READ.get(file.to_owned(), read)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::graft::{Graft, Mode};
-use super::sharing::Sharing;
+use super::sharing::is_shared;
 use super::transformers::{self, UNFIT};
 use super::{Spelling, documents_in, in_place, is_document, object_at, operations};
 use crate::edit::{self, Draft};
@@ -65,11 +65,7 @@ pub(super) fn is_kustomization(place: &Place) -> bool {
 
 impl Overlay {
     /// None for an object that no kustomization builds. `all` are the hotfixes of the run.
-    pub(super) fn of(
-        hotfix: &Hotfix<'_>,
-        all: &[&Hotfix<'_>],
-        sharing: &mut Sharing,
-    ) -> Result<Option<Self>> {
+    pub(super) fn of(hotfix: &Hotfix<'_>, all: &[&Hotfix<'_>]) -> Result<Option<Self>> {
         let (id, places) = (&hotfix.declared.id, &hotfix.declared.origin.places);
         let manifests = (places.iter().filter(|it| is_document(it)))
             .filter_map(|place| Some((place, object_at(place)?)));
@@ -90,9 +86,9 @@ impl Overlay {
         else {
             return Ok(None);
         };
-        let document = documents_in(&place.file).and_then(|all| all.into_iter().next());
-        let document =
-            document.with_context(|| format!("{} cannot be read.", name_of(&place.file)))?;
+        let documents = documents_in(&place.file).unwrap_or_default();
+        let document = (documents.first())
+            .with_context(|| format!("{} cannot be read.", name_of(&place.file)))?;
         let affix = |key| document.value.str_at(&[key]).unwrap_or_default();
         let inner_name = id
             .name
@@ -127,10 +123,10 @@ impl Overlay {
         };
         overlay.patches = overlay.patches_in(&document.value);
         overlay.own_manifest =
-            (manifest.map(|(place, _)| place.clone())).filter(|it| overlay.owns(it, sharing));
-        overlay.patches.retain(|patch| {
-            !matches!(&patch.home, Home::File(file) if sharing.is_shared(&place.file, file))
-        });
+            (manifest.map(|(place, _)| place.clone())).filter(|it| overlay.owns(it));
+        overlay.patches.retain(
+            |patch| !matches!(&patch.home, Home::File(file) if is_shared(&place.file, file)),
+        );
         overlay.is_in_images = transformers::images(hotfix).is_some()
             && transformers::set(&mut document.value.clone(), hotfix, &overlay.names(), false)
                 .is_ok();
@@ -185,14 +181,14 @@ impl Overlay {
     }
 
     /// A folder that is named as a base may also be built on from outside the checkout.
-    fn owns(&self, manifest: &Place, sharing: &mut Sharing) -> bool {
+    fn owns(&self, manifest: &Place) -> bool {
         let is_patch = |patch: &Patch| matches!(&patch.home, Home::File(it) if is_same_file(it, &manifest.file));
-        let is_shared =
+        let is_base =
             |part: &std::ffi::OsStr| ["base", "bases", "components"].iter().any(|it| part == *it);
         self.inside(&manifest.file)
-            .is_some_and(|way| !way.iter().any(is_shared))
+            .is_some_and(|way| !way.iter().any(is_base))
             && !self.patches.iter().any(is_patch)
-            && !sharing.is_shared(&self.file, &manifest.file)
+            && !is_shared(&self.file, &manifest.file)
     }
 
     fn patches_in(&self, kustomization: &Value) -> Vec<Patch> {
@@ -207,13 +203,16 @@ impl Overlay {
                     .or(entry.as_str())
                     .map(|it| self.folder().join(it));
                 let (home, documents) = match (text, file) {
-                    (Some(text), _) => (Home::Inline(list, index), input::documents(text).ok()),
+                    (Some(text), _) => (
+                        Home::Inline(list, index),
+                        input::documents(text).ok().map(Arc::from),
+                    ),
                     (_, Some(file)) if self.inside(&file).is_some() => {
                         (Home::File(file.clone()), documents_in(&file))
                     }
                     _ => continue,
                 };
-                for (position, document) in documents.into_iter().flatten().enumerate() {
+                for (position, document) in documents.unwrap_or_default().iter().enumerate() {
                     if self.is_aim_of(entry.get("target"), &document.value) {
                         found.push(Patch {
                             home: home.clone(),

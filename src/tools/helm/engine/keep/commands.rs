@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::value::Value;
+
 pub(super) static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\bhelm\d?\b([^\n;&|]*?)\s(?:upgrade|install)\s([^\n;&|]*)")
         .expect("the pattern is valid")
@@ -39,6 +41,27 @@ impl Command {
         // Flags may stand before the verb too.
         let read = |it: Captures<'_>| Self::of(&format!("{} {}", &it[2], &it[1]), &loops);
         COMMAND.captures_iter(&script).map(read).collect()
+    }
+
+    /// What a spec or a helmfile has under `releases`.
+    pub(super) fn of_releases(document: &Value) -> Vec<Self> {
+        let context = document.str_at(&["helmDefaults", "kubeContext"]);
+        let command = |release: &Value| {
+            let text = |key| release.str_at(&[key]);
+            let files = ["values", "valueYamlFiles"].map(|key| release.items_at(&[key]));
+            let files = files.into_iter().flatten().filter_map(Value::as_str);
+            let target = [
+                text("name"),
+                text("namespace"),
+                text("kubeContext").or(context),
+            ];
+            Self {
+                words: files.map(str::to_owned).collect(),
+                target: target.map(|it| it.map(str::to_owned)),
+                turns: Vec::new(),
+            }
+        };
+        Vec::from_iter(document.items_at(&["releases"]).iter().map(command))
     }
 
     fn of(arguments: &str, loops: &[String]) -> Self {

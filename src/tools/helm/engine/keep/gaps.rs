@@ -1,7 +1,8 @@
 //! Where one body differs from another, in a form that can be held against another comparison.
 
-use crate::diff::{Difference, diff};
-use crate::kubernetes::{Kind, Quantity, lists};
+use crate::diff::Difference;
+use crate::kubernetes::Kind;
+use crate::tools::likeness::{differences, is_respelled};
 use crate::value::{FieldPath, Step, Value};
 
 #[derive(Clone)]
@@ -36,35 +37,11 @@ impl Gap {
     }
 }
 
-pub(super) fn differences<'a>(
-    kind: &Kind,
-    before: &'a Value,
-    after: &'a Value,
-) -> Vec<Difference<'a>> {
-    diff(before, after, &|list| lists::keys_of(kind, list))
-}
-
 /// It leaves out what is only spelled or ordered otherwise, and what cannot be compared.
 pub(super) fn between(kind: &Kind, before: &Value, after: &Value) -> Vec<Gap> {
-    let counts = |it: &Difference<'_>| match it.before.zip(it.after) {
-        _ if it
-            .before
-            .iter()
-            .chain(&it.after)
-            .any(|it| it.is_partly_opaque()) =>
-        {
-            false
-        }
-        Some((old, new)) if it.is_reorder => !lists::order_is_meaningless(kind, &it.path, old, new),
-        Some((old, new))
-            if it
-                .path
-                .fields()
-                .any(|it| matches!(it, "resources" | "hard")) =>
-        {
-            Quantity::of(old).is_none_or(|it| Some(it) != Quantity::of(new))
-        }
-        _ => true,
+    let counts = |it: &Difference<'_>| {
+        let mut sides = it.before.iter().chain(&it.after);
+        !sides.any(|it| it.is_partly_opaque()) && !is_respelled(kind, it)
     };
     let gap = |it: Difference<'_>| {
         let is_filled = it.after.is_some_and(|it| !it.is_blank());

@@ -9,6 +9,7 @@ use crate::kubernetes::ObjectId;
 use crate::source::{Key, key_of};
 use crate::tools::Hotfix;
 use crate::tools::helm::engine::ChartObject;
+use crate::tools::likeness;
 use crate::value::{FieldPath, Value};
 
 /// An object's identity, and whether it is a hook, which may have the name of another object.
@@ -237,7 +238,7 @@ impl<'a> Judge<'a> {
                     .filter_map(OnceCell::get)
                     .any(|it| it.places.contains(&place))
             };
-            let paths = gaps::differences(&old.id.kind, &old.body, &new.body)
+            let paths = likeness::differences(&old.id.kind, &old.body, &new.body)
                 .into_iter()
                 .map(|it| it.path);
             all.extend(

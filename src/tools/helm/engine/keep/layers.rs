@@ -1,6 +1,7 @@
 //! The places that a release takes its values from. Each source says which it has.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
@@ -33,8 +34,11 @@ pub(crate) struct Layer {
 #[derive(Clone)]
 pub(crate) enum Template {
     File(PathBuf),
-    /// An ApplicationSet, by its name.
-    Set(String),
+    /// An ApplicationSet, and the other Applications that it makes.
+    Set {
+        name: String,
+        siblings: Arc<[Value]>,
+    },
 }
 
 #[derive(Clone)]

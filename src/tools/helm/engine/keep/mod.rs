@@ -30,7 +30,6 @@ use writing::Writing;
 
 pub(crate) use layers::{Form, Home, Layer, Layers, Template};
 pub(crate) use setting::as_template;
-pub(crate) use sharing::Mentions;
 
 type Renders<'a> = &'a dyn Fn(&Value) -> Result<Vec<ChartObject>, Problem>;
 
@@ -64,17 +63,11 @@ impl Bench<'_> {
 pub(crate) struct Keeping<'a> {
     pub context: &'a SourceContext<'a>,
     pub secrets: &'a Secrets,
-    pub mentions: Mentions,
 }
 
 impl<'a> Keeping<'a> {
     pub(crate) fn new(context: &'a SourceContext<'a>, secrets: &'a Secrets) -> Self {
-        let mentions = Mentions::default();
-        Self {
-            context,
-            secrets,
-            mentions,
-        }
+        Self { context, secrets }
     }
 
     /// Answers for the hotfixes of one release. Each builds on those before it, so all that can be

@@ -11,6 +11,7 @@ use super::{Bench, gaps};
 use crate::diff::Difference;
 use crate::input;
 use crate::tools::helm::engine::ChartObject;
+use crate::tools::likeness;
 use crate::value::{FieldPath, Value};
 
 /// For one difference.
@@ -70,7 +71,7 @@ pub(super) fn reach(
 ) -> Result<State, Failure> {
     let (hotfix, mut state) = (goal.hotfix, start.clone());
     let mut failure = None;
-    for change in gaps::differences(&hotfix.declared.id.kind, hotfix.code, &hotfix.wanted) {
+    for change in likeness::differences(&hotfix.declared.id.kind, hotfix.code, &hotfix.wanted) {
         let Some(object) = goal
             .object(&state.render)
             .filter(|_| goal.left_in(&state.render) > 0)
@@ -187,7 +188,7 @@ impl Containment<'_> {
         };
         let guesses = match self.field.judge.rightful(self.spill, self.field.before) {
             Some(rightful) => {
-                let changes = gaps::differences(&object.id.kind, &object.body, rightful);
+                let changes = likeness::differences(&object.id.kind, &object.body, rightful);
                 let change = changes
                     .iter()
                     .find(|it| gaps::place_of(&it.path) == gaps::place_of(&path))?;

@@ -2,38 +2,29 @@
 //! the whole checkout is searched for what names the file.
 
 use std::collections::HashSet;
-use std::path::{Component, Path, PathBuf};
-use std::sync::{LazyLock, OnceLock};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
 use super::commands::{COMMAND, Command, words};
 use super::layers::Template;
-use crate::input::{self, MIB};
-use crate::model::Place;
-use crate::source::Checkout;
-use crate::tools::manifests::kustomization_in;
-use crate::value::Value;
+use crate::input::{self, tidy};
+use crate::tools::checkout_files::CHECKOUT;
 
 /// Specs, helmfiles and Applications have one of these keys.
 static DECLARATION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"\b(releases|valueFiles)"?:"#).expect("the pattern is valid"));
+static ENVIRONMENTS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"\b(environments|bases)"?:"#).expect("the pattern is valid"));
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{\{.*?\}\}+|\$\{[^}]*\}").expect("the pattern is valid"));
-const FLUX_GROUP: &str = "kustomize.toolkit.fluxcd.io/";
-
-/// What in the checkout may name a file of values. It is read on first use.
-#[derive(Default)]
-pub(crate) struct Mentions(OnceLock<Found>);
-
-#[derive(Default)]
-struct Found {
-    mentioners: Vec<Mentioner>,
-    /// Each symbolic link, and the real path of its file.
-    links: Vec<(PathBuf, PathBuf)>,
-    /// The file of each Flux Kustomization, and the folder that it deploys.
-    deployers: Vec<(PathBuf, PathBuf)>,
-}
+static MENTIONERS: LazyLock<Vec<Mentioner>> = LazyLock::new(Mentioner::all);
+/// Each symbolic link, and the real path of its file.
+static LINKS: LazyLock<Vec<(&Path, PathBuf)>> = LazyLock::new(|| {
+    let links = CHECKOUT.files.iter().filter(|it| it.is_symlink());
+    Vec::from_iter(links.filter_map(|it| Some((&**it, it.canonicalize().ok()?))))
+});
 
 /// One document that declares or deploys releases.
 struct Mentioner {
@@ -45,149 +36,82 @@ struct Mentioner {
     /// Its words that may be paths, if it declares releases. An alias counts each time that it is used.
     declared: Vec<String>,
     commands: Vec<Command>,
+    /// The releases that it declares for one environment, each as the command that would deploy it.
+    releases: Vec<Command>,
 }
 
-impl Mentions {
-    /// `release` is a name, a namespace and a context. `own` is how often its declaration spells out
-    /// the file.
-    pub(super) fn is_shared(
-        &self,
-        file: &Path,
-        release: [&str; 3],
-        own: usize,
-        template: Option<&Template>,
-    ) -> bool {
-        let Ok(real) = file.canonicalize() else {
-            return true;
+/// `release` is a name, a namespace and a context. `own` is how often its declaration spells out the
+/// file.
+pub(super) fn is_shared(
+    file: &Path,
+    release: [&str; 3],
+    mut own: usize,
+    template: Option<&Template>,
+) -> bool {
+    let Ok(real) = file.canonicalize() else {
+        return true;
+    };
+    let links = LINKS.iter().filter(|(_, to)| *to == real);
+    let paths = Vec::from_iter([&*real].into_iter().chain(links.map(|(it, _)| *it)));
+    let siblings = match template {
+        Some(Template::Set { siblings, .. }) => &siblings[..],
+        _ => &[],
+    };
+    let siblings = Vec::from_iter(siblings.iter().map(|it| {
+        let text = it.expose().to_string();
+        Mentioner::of(&CHECKOUT.root, &text, false)
+    }));
+    let is_by_command = own == 0 && template.is_none();
+    let (mut count, mut has_met_own_set) = (0, false);
+    let mut targets: [HashSet<&String>; 3] = Default::default();
+    for mentioner in MENTIONERS.iter().chain(&siblings) {
+        let is_own = match template {
+            Some(Template::File(it)) => it.canonicalize().is_ok_and(|it| it == mentioner.file),
+            // A second set of that name is another cluster's.
+            Some(Template::Set { name, .. }) if mentioner.set.as_ref() == Some(name) => {
+                !std::mem::replace(&mut has_met_own_set, true)
+            }
+            _ => false,
         };
-        let found = self.0.get_or_init(Found::read);
-        let links = found.links.iter().filter(|(_, to)| *to == real);
-        let paths = Vec::from_iter([&*real].into_iter().chain(links.map(|(it, _)| &**it)));
-        let (mut count, mut has_met_own_set) = (0, false);
-        let mut targets: [HashSet<&String>; 3] = Default::default();
-        for mentioner in &found.mentioners {
-            let is_own = match template {
-                Some(Template::File(it)) => it.canonicalize().is_ok_and(|it| it == mentioner.file),
-                // A second set of that name is another cluster's.
-                Some(Template::Set(name)) if mentioner.set.as_ref() == Some(name) => {
-                    !std::mem::replace(&mut has_met_own_set, true)
-                }
-                _ => false,
-            };
-            let names_it = |word: &&String| mentioner.names(word, &paths, !is_own);
-            count += mentioner.declared.iter().filter(names_it).count();
-            for command in &mentioner.commands {
-                let Some(word) = command.words.iter().find(names_it) else {
-                    continue;
-                };
-                if !command.may_give_only_to(release, word) {
-                    return true;
-                }
-                for (all, stated) in targets.iter_mut().zip(&command.target) {
-                    all.extend(stated);
-                }
-            }
+        let names_it = |word: &&String| mentioner.names(word, &paths, !is_own);
+        count += mentioner.declared.iter().filter(names_it).count();
+        // A release that a command deploys may have one declaration too.
+        for declared in mentioner.releases.iter().filter(|_| is_by_command) {
+            let word = declared.words.iter().find(names_it);
+            own |= usize::from(word.is_some_and(|it| declared.may_give_only_to(release, it)));
         }
-        // Each of two commands may be for this release, but not both if they differ.
-        count > own || targets.iter().any(|it| it.len() > 1)
-    }
-
-    /// Whether Flux deploys an object's files more than once, as two clusters do with one folder.
-    pub(super) fn is_deployed_twice(&self, places: &[Place]) -> bool {
-        let mut files = Vec::from_iter(places.iter().filter_map(|it| it.file.canonicalize().ok()));
-        // An overlay takes the edit, so a base that others build on too is no obstacle.
-        if files.iter().any(|it| is_kustomization(it)) {
-            files.retain(|it| is_kustomization(it));
-        }
-        let deployers = &self.0.get_or_init(Found::read).deployers;
-        let mut seen = HashSet::new();
-        while !files.is_empty() {
-            let mut found = deployers.iter().filter(|(_, folder)| {
-                (files.iter()).all(|it| reaches(folder, it, &mut HashSet::new()))
-            });
-            match (found.next(), found.next()) {
-                // The one Kustomization may itself be deployed to two clusters.
-                (Some((file, _)), None) if seen.insert(file) => files = vec![file.clone()],
-                (_, second) => return second.is_some(),
-            }
-        }
-        false
-    }
-}
-
-fn is_kustomization(file: &Path) -> bool {
-    file.parent().and_then(kustomization_in).as_deref() == Some(file)
-}
-
-/// Whether a build of `start` takes in a file. Without a kustomization, Flux takes all below it.
-fn reaches(start: &Path, file: &Path, seen: &mut HashSet<PathBuf>) -> bool {
-    let Some(start) = (start.canonicalize().ok()).filter(|it| seen.insert(it.clone())) else {
-        return false;
-    };
-    let Some(kustomization) = kustomization_in(&start).filter(|_| start.is_dir()) else {
-        let mut entries = start.read_dir().into_iter().flatten().flatten();
-        return start == file || entries.any(|it| reaches(&it.path(), file, seen));
-    };
-    let documents = input::read_text(&kustomization).and_then(|it| input::documents(&it));
-    let mut parts = documents
-        .iter()
-        .flatten()
-        .flat_map(|it| ["resources", "bases", "components"].map(|key| it.value.items_at(&[key])))
-        .flatten()
-        .filter_map(Value::as_str);
-    kustomization == file || parts.any(|it| reaches(&start.join(it), file, seen))
-}
-
-impl Found {
-    fn read() -> Self {
-        let here = Path::new(".").canonicalize().unwrap_or_default();
-        let checkout = Checkout::around_here();
-        let root = checkout.as_ref().map_or(&*here, Checkout::root);
-        let mut walk = ignore::WalkBuilder::new(root);
-        walk.hidden(false)
-            .max_filesize(Some(MIB as u64))
-            .filter_entry(|it| it.file_name() != ".git");
-        let mut all = Self::default();
-        for entry in walk.build().flatten().filter(|it| it.path().is_file()) {
-            let file = entry.path();
-            if entry.path_is_symlink() {
-                all.links
-                    .extend(file.canonicalize().map(|to| (file.to_owned(), to)));
-            }
-            if file.extension().is_some_and(|it| it == "md") {
+        for command in &mentioner.commands {
+            let Some(word) = command.words.iter().find(names_it) else {
                 continue;
+            };
+            if !command.may_give_only_to(release, word) {
+                return true;
             }
-            let text = input::read_text(file).unwrap_or_default();
-            let folders = [file.parent().unwrap_or(root), root, &here].map(Path::to_owned);
-            for document in text.split("\n---") {
-                if DECLARATION.is_match(document)
-                    || COMMAND.is_match(&document.replace("\\\n", " "))
-                {
-                    all.mentioners
-                        .push(Mentioner::of(file, document, root, &folders));
-                }
-                if let Some(folder) = deployed_folder(document) {
-                    all.deployers.push((file.to_owned(), root.join(folder)));
-                }
+            for (all, stated) in targets.iter_mut().zip(&command.target) {
+                all.extend(stated);
             }
         }
-        all
     }
-}
-
-fn deployed_folder(document: &str) -> Option<String> {
-    let read = document
-        .contains(FLUX_GROUP)
-        .then(|| input::documents(document))?
-        .ok()?;
-    let object = &read.first()?.value;
-    let path = object.str_at(&["spec", "path"])?.trim_start_matches('/');
-    let is_flux = object.str_at(&["apiVersion"])?.starts_with(FLUX_GROUP);
-    is_flux.then(|| path.to_owned())
+    // Each of two commands may be for this release, but not both if they differ.
+    count > own || targets.iter().any(|it| it.len() > 1)
 }
 
 impl Mentioner {
-    fn of(file: &Path, document: &str, root: &Path, folders: &[PathBuf]) -> Self {
+    fn all() -> Vec<Self> {
+        let mut all = Vec::new();
+        for (file, text) in CHECKOUT.texts() {
+            let has_environments = ENVIRONMENTS.is_match(&text);
+            let documents = text.split("\n---").filter(|it| {
+                DECLARATION.is_match(it) || COMMAND.is_match(&it.replace("\\\n", " "))
+            });
+            all.extend(documents.map(|it| Self::of(file, it, has_environments)));
+        }
+        all
+    }
+
+    fn of(file: &Path, document: &str, has_environments: bool) -> Self {
+        let (root, here) = (&*CHECKOUT.root, &*CHECKOUT.here);
+        let folders = [file.parent().unwrap_or(root), root, here].map(Path::to_owned);
         let (mut texts, mut folders) = (Vec::new(), folders.to_vec());
         let read = input::documents(document).unwrap_or_default();
         let object = (read.first().map(|it| &it.value)).filter(|it| it.as_map().is_some());
@@ -224,7 +148,9 @@ impl Mentioner {
             command.words.retain(|it| may_be_a_file(&wildcards(it)));
         }
         let set = object.filter(|it| it.str_at(&["kind"]) == Some("ApplicationSet"));
+        let releases = object.filter(|_| !has_environments);
         Self {
+            releases: releases.map(Command::of_releases).unwrap_or_default(),
             file: file.canonicalize().unwrap_or_default(),
             set: set
                 .and_then(|it| it.str_at(&["metadata", "name"]))
@@ -273,15 +199,7 @@ fn may_be_a_file(word: &str) -> bool {
 }
 
 fn matches_any(pattern: &Path, paths: &[&Path]) -> bool {
-    let mut plain = PathBuf::new();
-    for part in pattern.components() {
-        if part == Component::ParentDir {
-            plain.pop();
-        } else {
-            plain.push(part);
-        }
-    }
-    let pattern = regex::escape(&plain.to_string_lossy());
+    let pattern = regex::escape(&tidy(pattern).to_string_lossy());
     let pattern = pattern.replace(r"\*\*", ".*").replace(r"\*", "[^/]*");
     Regex::new(&format!("^{pattern}$")).map_or(true, |pattern| {
         paths

@@ -6,13 +6,15 @@ use anyhow::{Context, Result, anyhow};
 
 use super::layers::{Form, Home, Layer};
 use super::setting::{Setting, respelled};
-use super::{Bench, Keeping, gaps};
+use super::sharing::is_shared;
+use super::{Bench, Keeping};
 use crate::edit::Draft;
 use crate::kubernetes::ObjectId;
 use crate::secrets::Secrets;
 use crate::source::{SourceContext, key_of};
 use crate::tools;
-use crate::tools::{Hotfix, Proposal, Way};
+use crate::tools::manifests::is_deployed_twice;
+use crate::tools::{Hotfix, Proposal, Way, likeness};
 use crate::value::{FieldPath, Side, Value};
 
 /// Settings, each spelled for the layer at a position.
@@ -40,7 +42,7 @@ impl<'a, 'b> Writing<'a, 'b> {
             secrets: keeping.secrets,
         };
         let context = sample.cluster.context.as_deref().unwrap_or_default();
-        let (mentions, release) = (&keeping.mentions, [bench.name, bench.namespace, context]);
+        let release = [bench.name, bench.namespace, context];
         let vetted = |mut layer: Layer| {
             let objection = match &layer.home {
                 Home::File { path, .. }
@@ -50,20 +52,15 @@ impl<'a, 'b> Writing<'a, 'b> {
                     "which is the chart's"
                 }
                 Home::File { path, own_mentions }
-                    if mentions.is_shared(
-                        path,
-                        release,
-                        *own_mentions,
-                        layer.template.as_ref(),
-                    ) =>
+                    if is_shared(path, release, *own_mentions, layer.template.as_ref()) =>
                 {
                     "which another release shares"
                 }
                 Home::Object(id) => match editor.holder(id) {
                     None => "which no file of this run declares",
-                    Some(it) if mentions.is_deployed_twice(&it.declared.origin.places) => {
+                    Some(it) if is_deployed_twice(&it.declared.origin.places) => {
                         layer.cure = "Give this cluster an overlay of its own";
-                        "which more than one Flux Kustomization deploys"
+                        "which more than one app deploys"
                     }
                     Some(_) => return layer,
                 },
@@ -355,7 +352,7 @@ impl<'a> Editor<'a> {
         let code = holder()?.code;
         let mut paths: Vec<FieldPath> = Vec::new();
         // The lists of a custom resource have no keys to merge by.
-        for path in gaps::differences(&id.kind, code, body)
+        for path in likeness::differences(&id.kind, code, body)
             .iter()
             .map(|it| it.path.up_to_item(|_| true))
         {
