@@ -56,9 +56,12 @@ impl Merger<'_> {
     fn value(&mut self, sent: Option<&Value>, live: Option<&Value>) -> Value {
         // For a map or a list that merges, a null says no more than an empty one does.
         let stated = sent.filter(|sent| **sent != Value::Null);
+        // Metadata always has a name, which a body lacks.
+        let adds_metadata =
+            || self.path.is(&["metadata"]) && stated.is_some_and(|it| !it.is_blank());
         match (stated, live) {
             (None | Some(Value::Map(_)), Some(Value::Map(held)))
-                if !held.is_empty() && !self.shape.is_atomic(&self.path) =>
+                if (!held.is_empty() || adds_metadata()) && !self.shape.is_atomic(&self.path) =>
             {
                 return self.map(stated.and_then(Value::as_map), held);
             }

@@ -88,6 +88,11 @@ fn what_cannot_be_read_is_refused_by_name() {
         ),
         ("helm upgrade shop chart --set a=$LOST", "LOST is not set"),
         ("helm template chart | kubectl apply -f -", "needs a shell"),
+        ("kubectl apply -f app --prune", "either --selector or --all"),
+        (
+            "kubectl apply -f app --force --server-side",
+            "refuses --force",
+        ),
         ("helmfile apply", "there is no helmfile here"),
         (
             "helm upgrade a chart --kube-context eu\nhelm upgrade b chart --kube-context us",

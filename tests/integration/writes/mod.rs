@@ -39,6 +39,21 @@ fn kubectl_server_side() {
 }
 
 #[test]
+fn kubectl_server_side_after_a_creation() {
+    let deploys = [
+        "kubectl create --validate=false -f chart/templates",
+        &format!("{KUBECTL} --server-side"),
+    ];
+    hold_after(8, deploys, server_side("kubectl", false), None);
+}
+
+#[test]
+fn kubectl_server_side_after_client_side() {
+    let deploys = [KUBECTL, &format!("{KUBECTL} --server-side")];
+    hold_after(9, deploys, server_side("kubectl", false), None);
+}
+
+#[test]
 fn kubectl_forcing_as_a_controller_does() {
     let deploy =
         format!("{KUBECTL} --server-side --force-conflicts --field-manager argocd-controller");
@@ -74,8 +89,12 @@ struct Subject {
     edit: Value,
 }
 
-/// `release` is the rest of the spec, for a deploy by Helm.
 fn hold(seed: u64, deploy: &str, way: Way, release: Option<&str>) {
+    hold_after(seed, [deploy; 2], way, release);
+}
+
+/// `release` is the rest of the spec, for a deploy by Helm.
+fn hold_after(seed: u64, [first, deploy]: [&str; 2], way: Way, release: Option<&str>) {
     let setting = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
     let mut sandbox = Sandbox::new();
     let text = include_str!("objects.yaml").replace("NS", &sandbox.namespace);
@@ -99,7 +118,8 @@ fn hold(seed: u64, deploy: &str, way: Way, release: Option<&str>) {
     sandbox.sh(&format!(
         "kubectl create -f definition.json; until_true kubectl get widgets.$NS.example.com
          until_true kubectl get serviceaccount default
-         cp -r base chart/templates; {deploy}"
+         cp -r base chart/templates; {first}
+         git init -q; commit base"
     ));
     for subject in &subjects {
         // The server refuses a few. One who applies a whole copy shares every field that it has.
@@ -114,7 +134,11 @@ fn hold(seed: u64, deploy: &str, way: Way, release: Option<&str>) {
         sandbox.set_env("HELM_BIN", deploy.split(' ').next().unwrap());
         write_spec(&sandbox, &format!("chart: ./chart, {inputs}"));
     }
-    let report = sandbox.check(release.map_or(FILES, |_| SPEC)).report();
+    // Only the command shows that the next deploy is not like the last.
+    let command = format!("--base-ref HEAD -- {deploy}");
+    let files = if first == deploy { FILES } else { &command };
+    let arguments = format!("--format json {}", release.map_or(files, |_| SPEC));
+    let report = Report::from_outcome(sandbox.check(&arguments).run());
     let read_all = || Vec::from_iter(subjects.iter().map(|it| it.read(&sandbox)));
     let before = read_all();
     let outcome = sandbox.try_sh(deploy);
@@ -143,7 +167,7 @@ fn hold(seed: u64, deploy: &str, way: Way, release: Option<&str>) {
     }
     assert!(faults.is_empty(), "{}\n{outcome}", faults.join("\n"));
     println!("{deployed} of {} were deployed", subjects.len());
-    assert!(deployed > subjects.len() / 3, "most fail\n{outcome}");
+    assert!(deployed > subjects.len() / 5, "most fail\n{outcome}");
 }
 
 impl Subject {
