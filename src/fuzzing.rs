@@ -43,7 +43,7 @@ pub fn parse(parser: &str, bytes: &[u8]) {
             Some(second.to_owned())
         })),
         "go" => drop(argocd::set::respell_strictly(text)),
-        "selector" => drop(flux::selector::Selector::parse(text)),
+        "selector" => drop(crate::kubernetes::Selector::parse(text)),
         "formats" => crate::kubernetes::validate::exercise_formats(text),
         "redactor" => redactor(first, second),
         other => panic!("there is no parser named {other}"),

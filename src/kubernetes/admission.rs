@@ -1,6 +1,6 @@
 //! Whether a webhook or a policy may act on an object. CEL conditions are taken to hold.
 
-use super::{Kind, ObjectId};
+use super::{Kind, ObjectId, Selector};
 use crate::value::Value;
 
 pub(crate) const GROUP: &str = "admissionregistration.k8s.io";
@@ -104,23 +104,7 @@ fn rule_matches(rule: &Value, request: &Request<'_>, operation: &str) -> bool {
         && lists(rule, "resources", request.plural)
 }
 
+/// The server stores no selector that is not valid, and says so itself of one that it is sent.
 pub(crate) fn selects(selector: Option<&Value>, object: &Value) -> bool {
-    let Some(selector) = selector else {
-        return true;
-    };
-    let label = |key: &str| object.at(&["metadata", "labels", key]);
-    let holds = |expression: &Value| {
-        let held = label(expression.str_at(&["key"]).unwrap_or_default());
-        let is_listed = held.is_some_and(|held| expression.items_at(&["values"]).contains(held));
-        match expression.str_at(&["operator"]) {
-            Some("In") => is_listed,
-            Some("NotIn") => !is_listed,
-            Some("DoesNotExist") => held.is_none(),
-            _ => held.is_some(),
-        }
-    };
-    selector
-        .entries_at(&["matchLabels"])
-        .all(|(key, wanted)| label(key) == Some(wanted))
-        && selector.items_at(&["matchExpressions"]).iter().all(holds)
+    (selector.and_then(Selector::of)).is_none_or(|it| it.selects(object))
 }

@@ -126,10 +126,18 @@ impl Checkout {
     /// The same for the default branch, if the files on disk are as that has them.
     pub(super) fn last_edit_if_merged(&self, files: &[PathBuf]) -> Option<Timestamp> {
         let tip = self.default_branch()?;
-        self.read_about(&["diff", "--quiet", &tip], files)?;
-        let plain = Vec::from_iter(files.iter().filter(|file| file.is_file()).cloned());
-        self.read_about(&["ls-files", "--error-unmatch"], &plain)?;
-        self.last_edit(&tip, files)
+        self.is_as_in(&tip, files)
+            .then(|| self.last_edit(&tip, files))?
+    }
+
+    /// Whether git tracks these files, and has them and these folders on disk as in a commit.
+    pub(super) fn is_as_in(&self, commit: &str, paths: &[PathBuf]) -> bool {
+        let files = Vec::from_iter(paths.iter().filter(|it| it.is_file()).cloned());
+        self.read_about(&["diff", "--quiet", commit], paths)
+            .is_some()
+            && self
+                .read_about(&["ls-files", "--error-unmatch"], &files)
+                .is_some()
     }
 
     /// The commit that a branch was at, at some time. None if the clone does not go back so far.

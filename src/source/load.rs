@@ -10,7 +10,8 @@ use super::default_branch::DefaultBranches;
 use super::pair::Sides;
 use super::untouched::Units;
 use super::{
-    Declarations, Deferred, FileSource, ManagedObject, Source, SourceContext, Tree, work_list,
+    Declarations, Deferred, FileSource, ManagedObject, Source, SourceContext, Tree, unedited,
+    work_list,
 };
 use crate::input::{is_stdin, name_of};
 use crate::secrets::Secrets;
@@ -48,6 +49,9 @@ pub(crate) fn load(
     context: &SourceContext<'_>,
     secrets: &Secrets,
 ) -> Result<Declarations> {
+    if let Some(found) = unedited::all(&roots, context) {
+        return Ok(found);
+    }
     let loader = Loader {
         checkout: Tree::checkout(context.trust),
         context,
@@ -67,7 +71,7 @@ pub(crate) fn load(
     for (path, source) in &roots.rendered {
         found.add(loader.read_rendered(path, &**source, git.as_mut())?);
     }
-    let mut of_files = loader.read_with_base(&roots.files, &roots.base, git)?;
+    let mut of_files = loader.read_with_base(&roots.files, &roots.base, &roots.following, git)?;
     let paired = std::mem::take(&mut of_files.objects);
     found.add(of_files);
     apps::take(paired, roots.following, &roots.base, &mut found);
@@ -134,6 +138,7 @@ impl Loader<'_> {
         &self,
         sources: &[Box<dyn FileSource>],
         base: &Base,
+        following: &Following,
         mut git: Option<GitBase<'_>>,
     ) -> Result<Declarations> {
         let (context, secrets) = (self.context, self.secrets);
@@ -142,7 +147,7 @@ impl Loader<'_> {
             _ => &[],
         };
         let mut found = Declarations::from_files(Vec::new());
-        let mut sides = Sides::new(&context.namespace);
+        let mut sides = Sides::new(&context.namespace, following);
         let mut units = Units::new(&context.namespace, sources.len());
         let paths = Vec::from_iter(sources.iter().map(|source| source.path()));
         let mut default_branches = DefaultBranches::new(&paths, context, secrets);

@@ -14,6 +14,7 @@ mod rights;
 pub(crate) mod sops;
 mod tree;
 mod trust;
+mod unedited;
 mod untouched;
 mod work_list;
 
@@ -44,6 +45,7 @@ pub(crate) use pair::{Key, key_of};
 pub(crate) use rights::{Rights, Verbs};
 pub(crate) use tree::Tree;
 pub(crate) use trust::{Rules, Trust};
+pub(crate) use unedited::UNEDITED;
 
 /// Something that declares objects, or leads to something that does.
 pub(crate) trait Source: Send + Sync {
@@ -72,6 +74,11 @@ pub(crate) trait FileSource: Source {
 
     /// Whether reading it waits for another program, so that its base is best read meanwhile.
     fn is_built(&self) -> bool;
+
+    /// All the files that it is made of in the checkout. None if anything else may have a say.
+    fn inputs(&self, _trust: &Trust) -> Option<Vec<PathBuf>> {
+        None
+    }
 }
 
 /// What loading has to know about one kind of `FileSource`.

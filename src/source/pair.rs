@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::apps::Following;
 use super::{Conventions, Declarations, FileSource, ManagedObject};
 use crate::input::name_of;
 use crate::kubernetes::ObjectId;
-use crate::model::{Action, Declared, Desired, KeepMark, Origin, Plan};
+use crate::model::{Action, Declared, Desired, KeepMark, Origin, Plan, Problem};
 use crate::value::{Text, Value};
 
 /// The same for one object in two sets of manifests, however each spells its namespace.
@@ -30,15 +31,17 @@ type Side = BTreeMap<Key, (ManagedObject, &'static Conventions)>;
 /// The objects of all sources that are files, so that one which moves between them is still paired.
 pub(super) struct Sides<'a> {
     namespace: &'a str,
+    following: &'a Following,
     head: Side,
     base: Side,
     without_base: Side,
 }
 
 impl<'a> Sides<'a> {
-    pub(super) fn new(namespace: &'a str) -> Self {
+    pub(super) fn new(namespace: &'a str, following: &'a Following) -> Self {
         Self {
             namespace,
+            following,
             head: Side::new(),
             base: Side::new(),
             without_base: Side::new(),
@@ -46,15 +49,50 @@ impl<'a> Sides<'a> {
     }
 
     pub(super) fn add_head(&mut self, source: &dyn FileSource, found: &mut Declarations) {
-        take_objects(found, source, self.namespace, &mut self.head);
+        self.take(found, source, |it| &mut it.head);
     }
 
     pub(super) fn add_without_base(&mut self, source: &dyn FileSource, found: &mut Declarations) {
-        take_objects(found, source, self.namespace, &mut self.without_base);
+        self.take(found, source, |it| &mut it.without_base);
     }
 
     pub(super) fn add_base(&mut self, source: &dyn FileSource, found: &mut Declarations) {
-        take_objects(found, source, self.namespace, &mut self.base);
+        self.take(found, source, |it| &mut it.base);
+    }
+
+    fn take(
+        &mut self,
+        found: &mut Declarations,
+        from: &dyn FileSource,
+        side: fn(&mut Self) -> &mut Side,
+    ) {
+        let (namespace, following, side) = (self.namespace, self.following, side(self));
+        for object in found.objects.drain(..) {
+            let (declared, key) = (&object.declared, key_of(&object.declared.id, namespace));
+            let earlier = side.get(&key).map(|(it, _)| &it.declared);
+            if let Some(earlier) = earlier.filter(|it| it.recorded != declared.recorded) {
+                let [first, last] = [earlier, declared].map(|it| {
+                    let place = it.origin.places.first();
+                    place.map(|it| name_of(&it.file)).unwrap_or_default()
+                });
+                let twice = format!(
+                    "{} {} is declared twice",
+                    declared.id.kind.name, declared.id.name
+                );
+                if following.is_app(&declared.id.kind) {
+                    let problem = Problem::new(
+                        format!("{twice}, so the one in {first} is not followed"),
+                        "Check each cluster's folder in a run of its own, or remove one of the two.",
+                    );
+                    found.outcome.could_not_check(problem, None);
+                } else {
+                    found.outcome.warn(format!(
+                        "{twice}. As with kubectl, the last counts, which is in {last}."
+                    ));
+                }
+            }
+            side.insert(key, (object, from.conventions()));
+        }
     }
 
     /// A commit's files are not the user's to mend, so this warns of nothing.
@@ -92,22 +130,6 @@ impl<'a> Sides<'a> {
         objects.extend(gone.map(|(object, conventions)| removed(object.declared, conventions)));
         objects.extend(self.without_base.into_values().map(|(object, _)| object));
         objects
-    }
-}
-
-fn take_objects(found: &mut Declarations, from: &dyn FileSource, namespace: &str, side: &mut Side) {
-    for object in found.objects.drain(..) {
-        let (declared, key) = (&object.declared, key_of(&object.declared.id, namespace));
-        if (side.get(&key)).is_some_and(|(it, _)| it.declared.recorded != declared.recorded) {
-            let place = declared.origin.places.first();
-            found.outcome.warn(format!(
-                "{} {} is declared twice. As with kubectl, the last counts, which is in {}.",
-                declared.id.kind.name,
-                declared.id.name,
-                place.map(|it| name_of(&it.file)).unwrap_or_default()
-            ));
-        }
-        side.insert(key, (object, from.conventions()));
     }
 }
 

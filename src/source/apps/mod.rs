@@ -50,7 +50,10 @@ pub(crate) trait Controller: Sync {
     /// through `view` is an input of the app. Where the branch changes none, it is rendered once.
     fn read(&self, app: &App, view: &View<'_>) -> Result<Recipe, Unread>;
 
-    /// Words of which a file has one if it declares an app that may read these files.
+    /// Words of which a file has one if it declares an app.
+    fn words_of_apps(&self) -> &'static [&'static str];
+
+    /// The same for an app that may read these files.
     fn words_of_apps_reading(&self, files: &[PathBuf]) -> Vec<&'static str>;
 
     /// Whether its apps look up objects of this kind.

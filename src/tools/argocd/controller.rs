@@ -34,6 +34,10 @@ impl Controller for Controllers {
         kind.is("Secret")
     }
 
+    fn words_of_apps(&self) -> &'static [&'static str] {
+        &["repoURL", "ApplicationSet"]
+    }
+
     fn words_of_apps_reading(&self, _: &[PathBuf]) -> Vec<&'static str> {
         vec!["repoURL"]
     }

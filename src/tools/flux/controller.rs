@@ -30,6 +30,10 @@ impl Controller for Flux {
         }
     }
 
+    fn words_of_apps(&self) -> &'static [&'static str] {
+        &["kustomize.toolkit.fluxcd.io/v", "helm.toolkit.fluxcd.io/v"]
+    }
+
     /// A HelmRelease reads no more of a repository than a chart, unless it names files of values.
     fn words_of_apps_reading(&self, files: &[PathBuf]) -> Vec<&'static str> {
         let mut words = vec![

@@ -2,8 +2,7 @@
 
 use regex::Regex;
 
-use super::selector::Selector;
-use crate::kubernetes::{LiveObject, ObjectId};
+use crate::kubernetes::{LiveObject, ObjectId, Selector};
 use crate::tools::json_pointer;
 use crate::value::{FieldPath, Pattern, Value};
 

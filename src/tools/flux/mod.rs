@@ -8,7 +8,6 @@ mod ignore;
 mod inserted;
 pub(super) mod kustomization;
 mod release;
-pub(crate) mod selector;
 mod source;
 
 use super::{Selection, Tool};

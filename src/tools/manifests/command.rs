@@ -16,7 +16,7 @@ use super::read::{CONVENTIONS, ManifestsAt};
 use crate::diff::Difference;
 use crate::input::{is_stdin, name_of};
 use crate::kubernetes::body::CLIENT_SIDE_APPLY;
-use crate::kubernetes::{LiveObject, Manager, Owner, is_name};
+use crate::kubernetes::{LiveObject, Manager, Owner, Selector, is_name};
 use crate::model::{
     Action, Declared, Force, Plan, ServerSide, WhenNoNamespace, WriteStrategy, Writer,
 };
@@ -24,7 +24,6 @@ use crate::secrets::Secrets;
 use crate::sift::{Deployer, Drift, Judged, LastWrite, Pair};
 use crate::source::{Conventions, Declarations, FileSource, Source, SourceContext, Tree};
 use crate::tools::command::{Aim, Grammar, Invocation};
-use crate::tools::flux::selector::Selector;
 use crate::value::Value;
 
 pub(super) const GRAMMAR: Grammar = Grammar {
@@ -229,8 +228,7 @@ impl Source for Applied {
         let selector = selector_of(&self.call)?;
         let unselected = found.objects.extract_if(.., |object| {
             let body = object.declared.recorded.as_ref();
-            let labels = body.and_then(|body| body.at(&["metadata", "labels"]));
-            !selector.matches(labels.unwrap_or(&Value::Null))
+            !selector.selects(body.unwrap_or(&Value::Null))
         });
         (found.outcome).pass_over("objects that the selector leaves out", unselected.count());
 

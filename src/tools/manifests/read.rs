@@ -16,11 +16,11 @@ use super::{not_objects, requests};
 use crate::input::name_of;
 use crate::kubernetes::ObjectId;
 use crate::kubernetes::string_data::PlainKeys;
-use crate::model::{Declared, DeployerFacts, Origin, Place, Problem, Provenance, Subject};
+use crate::model::{Declared, DeployerFacts, Origin, Outcome, Place, Problem, Provenance, Subject};
 use crate::secrets::Secrets;
 use crate::sift::Deployer;
 use crate::source::{
-    Conventions, Declarations, FileSource, ManagedObject, Source, SourceContext, Tree, sops,
+    Conventions, Declarations, FileSource, ManagedObject, Source, SourceContext, Tree, Trust, sops,
 };
 use crate::value::Value;
 
@@ -48,6 +48,34 @@ impl FileSource for ManifestsAt {
     fn is_built(&self) -> bool {
         kustomization::is_any_under(&self.0)
     }
+
+    fn inputs(&self, trust: &Trust) -> Option<Vec<PathBuf>> {
+        let mut outcome = Outcome::default();
+        let Contents {
+            mut files,
+            kustomizations,
+        } = contents_at(&self.0, trust, &mut outcome).ok()?;
+        for one in &kustomizations {
+            // A remote base or a chart may have moved.
+            (one.missing.is_empty() && one.fingerprint().is_some()).then_some(())?;
+            files.extend(one.files().cloned());
+        }
+        (!kustomizations.is_empty() && outcome.unchecked.is_empty()).then_some(files)
+    }
+}
+
+fn contents_at(path: &Path, trust: &Trust, outcome: &mut Outcome) -> Result<Contents> {
+    Ok(match kustomization::file_at(path) {
+        Some(file) => Contents {
+            files: Vec::new(),
+            kustomizations: vec![Kustomization::read(&file, trust)?],
+        },
+        None if path.is_dir() => contents_of(path, trust, outcome)?,
+        None => Contents {
+            files: vec![path.to_owned()],
+            kustomizations: Vec::new(),
+        },
+    })
 }
 
 impl Source for ManifestsAt {
@@ -57,17 +85,7 @@ impl Source for ManifestsAt {
         let Contents {
             mut files,
             kustomizations,
-        } = match kustomization::file_at(path) {
-            Some(file) => Contents {
-                files: Vec::new(),
-                kustomizations: vec![Kustomization::read(&file, trust)?],
-            },
-            None if path.is_dir() => contents_of(path, trust, &mut found.outcome)?,
-            None => Contents {
-                files: vec![path.clone()],
-                kustomizations: Vec::new(),
-            },
-        };
+        } = contents_at(path, trust, &mut found.outcome)?;
         let has_kustomization = !kustomizations.is_empty();
         found.may_reach_any_file = has_kustomization;
         let can_build = has_kustomization && kustomize::find_program(context.runtime).is_some();

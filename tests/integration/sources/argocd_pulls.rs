@@ -155,6 +155,18 @@ fn a_template_that_fails_removes_nothing_and_says_why() {
 }
 
 #[test]
+fn what_argo_cd_cannot_read_is_unchecked() {
+    let generators = "generators: [{list: {elements: [{to: east}]},
+      selector: {matchExpressions: [{key: to, operator: In, values: [east]}]}}]";
+    let workspace = repository(&[web(), ("apps/set.yaml", set(generators, "{{to}}"))]);
+    workspace.replace("apps/set.yaml", "In,", "in,");
+    workspace.write("web/.argocd-source.yaml", "directory");
+    check(&workspace, "")
+        .assert_unchecked("a selector's operator")
+        .assert_unchecked("holds no map of settings");
+}
+
+#[test]
 fn an_application_that_deploys_itself_is_followed_once() {
     let root = application(
         "argocd",

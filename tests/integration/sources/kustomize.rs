@@ -134,6 +134,19 @@ fn what_the_branch_leaves_alone_is_built_once_for_it_and_the_base() {
         (report, workspace.runs_of("build"))
     };
 
+    workspace.write("README.md", "The shop");
+    let (report, builds) = check();
+    report.assert_only(&[]).assert_exit(0);
+    assert_eq!(builds, 0);
+
+    // What an overlay takes from outside its folder counts too.
+    workspace.replace("apps/base/settings.yaml", "info", "debug");
+    let overlay = workspace.check("--manifests apps/test --base-ref main --offline");
+    overlay
+        .report()
+        .assert_only(&[change("ConfigMap/settings", "level")]);
+    workspace.replace("apps/base/settings.yaml", "debug", "info");
+
     workspace.write("apps/prod/motd", "closed");
     let (report, builds) = check();
     report.assert_only(&[change("ConfigMap/motd", "motd")]);

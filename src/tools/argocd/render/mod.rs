@@ -221,9 +221,13 @@ impl Source<'_> {
         for ending in [String::new(), format!("-{}", self.application)] {
             let file = files.path(&format!("{path}/.argocd-source{ending}.yaml"))?;
             if file.is_file() {
-                let patch = first_document(&file)?;
-                if patch.as_map().is_some() {
-                    merge_patch(&mut self.settings, &patch);
+                match first_document(&file)? {
+                    Value::Null => {}
+                    patch @ Value::Map(_) => merge_patch(&mut self.settings, &patch),
+                    _ => {
+                        let cause = format!("{} holds no map of settings", file.display());
+                        return Err(Problem::new(cause, "Correct it. Argo CD fails on it.").into());
+                    }
                 }
             }
         }

@@ -1,24 +1,22 @@
 //! The cluster generator, which yields parameters for each cluster that Argo CD has a Secret for.
 
-use super::{normalize, selector};
+use super::normalize;
+use crate::kubernetes::Selector;
 use crate::model::Problem;
 use crate::tools::argocd::destination::{IN_CLUSTER, LOCAL_SERVER};
 use crate::tools::argocd::render::Workshop;
 use crate::value::Value;
 
 /// The parameters, and why there may be more.
-pub(super) fn generate(settings: &Value, workshop: &Workshop<'_>) -> (Vec<Value>, Option<Problem>) {
+pub(super) fn generate(
+    wanted: &Selector,
+    workshop: &Workshop<'_>,
+) -> (Vec<Value>, Option<Problem>) {
     let (registered, gap) = workshop.registered_clusters();
-    let wanted = settings.get("selector").unwrap_or(&Value::Null);
-    let is_wanted = |secret: &&Value| {
-        selector::matches(
-            wanted,
-            secret.at(&["metadata", "labels"]).unwrap_or(&Value::Null),
-        )
-    };
-    let mut all = Vec::from_iter(registered.iter().filter(is_wanted).map(parameters_of));
+    let mut all =
+        Vec::from_iter((registered.iter().filter(|it| wanted.selects(it))).map(parameters_of));
     let is_local = |cluster: &Value| cluster.str_at(&["server"]) == Some(LOCAL_SERVER);
-    if selector::is_empty(wanted) && !all.iter().any(is_local) {
+    if wanted.is_empty() && !all.iter().any(is_local) {
         let mut secret = Value::empty_map();
         secret.set_at(&["data", "name"], IN_CLUSTER.into());
         secret.set_at(&["data", "server"], LOCAL_SERVER.into());

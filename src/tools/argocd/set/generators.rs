@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::template::{Dialect, flatten};
-use super::{clusters, git, invalid, selector};
+use super::{clusters, git, invalid, selector_in};
 use crate::input;
 use crate::model::Problem;
 use crate::source::apps::Unread;
@@ -53,9 +53,8 @@ impl Generators<'_> {
                 return Err(Unread::Beyond(OTHER_GENERATORS, problem));
             }
         };
-        if let Some(wanted) = generator.get("selector") {
-            all.retain(|parameters| selector::matches(wanted, &flatten(parameters)));
-        }
+        let wanted = selector_in(generator)?;
+        all.retain(|parameters| wanted.is_empty() || wanted.matches(&flatten(parameters)));
         Ok(all)
     }
 
@@ -69,7 +68,7 @@ impl Generators<'_> {
     }
 
     fn clusters(&mut self, settings: &Value, outer: &Value) -> Result<Vec<Value>, Unread> {
-        let (found, gap) = clusters::generate(settings, self.workshop);
+        let (found, gap) = clusters::generate(&selector_in(settings)?, self.workshop);
         self.gap = self.gap.take().or(gap);
         let found = found.into_iter().map(|it| self.dialect.shape(it));
         let all = self.with_values(found.collect(), settings, outer)?;

@@ -6,7 +6,6 @@ mod clusters;
 mod generators;
 mod git;
 mod go;
-mod selector;
 mod template;
 
 use std::collections::BTreeMap;
@@ -15,6 +14,7 @@ use super::render::Workshop;
 use super::sync::FINALIZER;
 use super::{glob, merge_patch, sources_of};
 use crate::input;
+use crate::kubernetes::Selector;
 use crate::model::Problem;
 use crate::source::apps::Unread;
 use crate::value::{Text, Value};
@@ -170,6 +170,12 @@ fn normalize(name: &str) -> String {
     };
     let name = String::from_iter(name.to_lowercase().chars().map(allowed).take(LONGEST));
     name.trim_matches(['-', '.']).to_owned()
+}
+
+/// That of a generator, or of the cluster generator's settings.
+fn selector_in(holder: &Value) -> Result<Selector, Problem> {
+    Selector::of(holder.get("selector").unwrap_or(&Value::Null))
+        .ok_or_else(|| invalid("a selector's operator is not In, NotIn, Exists or DoesNotExist"))
 }
 
 fn invalid(cause: &str) -> Problem {

@@ -77,6 +77,29 @@ fn a_cycle_ends_and_a_broken_app_hides_no_other() {
 }
 
 #[test]
+fn the_apps_of_two_clusters_do_not_pass_for_those_of_one() {
+    let workspace = with_apps(&["web"], "");
+    let staging = kustomization("web", "").replace("./web", "./staging");
+    workspace.write("cluster/with-staging.yaml", staging);
+    workspace.write("staging/map.yaml", config_map("web", "shop", "level: info"));
+    branch(&workspace);
+    workspace.replace("web/map.yaml", "info", "trace");
+    offline(&workspace).assert_unchecked("the one in cluster/web.yaml is not followed");
+}
+
+#[test]
+fn a_kustomization_that_lists_apps_is_followed_though_it_is_unedited() {
+    let workspace = with_apps(&["web"], "");
+    workspace.write(
+        "cluster/kustomization.yaml",
+        "resources: [source.yaml, web.yaml]",
+    );
+    branch(&workspace);
+    workspace.replace("web/map.yaml", "info", "trace");
+    offline(&workspace).assert_only(&[change("ConfigMap/web", "level")]);
+}
+
+#[test]
 fn an_edit_that_breaks_an_included_kustomization_is_seen() {
     let workspace = with_apps(&["web"], "");
     workspace.write("web/kustomization.yaml", "resources: [../common]");

@@ -1,8 +1,10 @@
 //! HelmReleases with no cluster, rendered by the real Helm.
 
-use super::{OFFLINE, branch, config_map, fleet, kustomization, offline, sh};
+use super::{OFFLINE, SOURCE, branch, config_map, fleet, kustomization, offline, sh};
+use crate::chart_sources::{PASSWORD, publish};
 use crate::sources::source_of;
 use crate::support::report::change;
+use crate::support::sandbox::Sandbox;
 use crate::support::workspace::Workspace;
 
 pub(super) const TEMPLATE: &str = "\
@@ -258,6 +260,76 @@ fn an_app_with_charts_in_git_is_built_only_if_the_branch_edits_a_chart() {
     assert_eq!(workspace.runs_of("build"), 0);
     workspace.replace("chart/values.yaml", "info", "trace");
     offline(&workspace).assert_only(&[web, change("ConfigMap/api", "level")]);
+}
+
+/// A release in `cluster/` whose chart comes from this source.
+fn from_source(kind: &str, spec: &str, chart: &str) -> String {
+    format!(
+        "{{apiVersion: source.toolkit.fluxcd.io/v1, kind: {kind}, spec: {{{spec}}},
+          metadata: {{name: charts, namespace: flux-system}}}}
+---
+{{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, spec: {{{chart}}},
+  metadata: {{name: shop, namespace: flux-system}}}}
+"
+    )
+}
+
+#[test]
+fn a_chart_in_a_registry_is_taken_by_digest_range_or_tag() {
+    let (workspace, publisher) = (fleet(), Sandbox::new());
+    let server = publish(&publisher, None);
+    let url = format!("oci://{}/charts/shop", server.host);
+    let pulled = format!("helm4 pull --plain-http {url} --version 2.0.0 -d .. 2>&1 | grep Digest");
+    let digest = sh(&workspace, &pulled).replace("Digest:", "");
+    let write = |reference: &str| {
+        let spec = format!("url: '{url}', ref: {{{reference}}}");
+        let chart = "chartRef: {kind: OCIRepository, name: charts}";
+        workspace.write(
+            "cluster/shop.yaml",
+            from_source("OCIRepository", &spec, chart),
+        );
+    };
+    write("tag: 1.0.0");
+    branch(&workspace);
+    for (reference, version) in [
+        ("tag: 1.2.0".to_owned(), "1.2.0"),
+        ("tag: 1.0.0, semver: 1.x".to_owned(), "1.2.0"),
+        (format!("semver: 1.x, digest: '{}'", digest.trim()), "2.0.0"),
+    ] {
+        write(&reference);
+        let report = offline(&workspace);
+        assert_eq!(
+            report.find(&change("ConfigMap/shop", "edition")).after,
+            version
+        );
+    }
+}
+
+#[test]
+fn a_repositorys_login_comes_from_the_cluster_and_is_never_shown() {
+    let (workspace, publisher) = (fleet(), Sandbox::new());
+    let server = publish(&publisher, Some(PASSWORD));
+    let spec = format!("url: '{}', secretRef: {{name: login}}", server.url());
+    let chart = "chart: {spec: {chart: shop, version: 1.0.0, \
+                 sourceRef: {kind: HelmRepository, name: charts}}}";
+    branch(&workspace);
+    workspace.write(
+        "cluster/shop.yaml",
+        from_source("HelmRepository", &spec, chart),
+    );
+    let login = format!(
+        "---\n{{apiVersion: v1, kind: Secret, metadata: {{name: login, namespace: flux-system}}, \
+         stringData: {{username: ci, password: '{PASSWORD}'}}}}"
+    );
+    workspace.write("../live.yaml", SOURCE.to_owned() + &login);
+    let arguments = "--manifests cluster --base-ref main --live ../live.yaml";
+    let report = workspace.check(arguments).report();
+    report.find(&change("ConfigMap/shop", ""));
+    report.outcome.assert_hides(PASSWORD);
+    let of_fork = workspace
+        .check(&format!("{arguments} --untrusted"))
+        .report();
+    assert!(!of_fork.unchecked.is_empty(), "{of_fork}");
 }
 
 #[test]

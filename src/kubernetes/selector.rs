@@ -1,4 +1,4 @@
-//! A label selector as text, such as `tier=web,env in (eu,us),!canary`.
+//! A label selector, as text such as `tier=web,env in (eu,us),!canary`, or as an object has it.
 //!
 //! <https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors>
 
@@ -9,11 +9,25 @@ pub(crate) struct Selector(Vec<Requirement>);
 struct Requirement {
     key: String,
     /// None if any value will do.
-    values: Option<Vec<String>>,
+    values: Option<Vec<Value>>,
     is_negated: bool,
 }
 
 impl Selector {
+    /// From `matchLabels` and `matchExpressions`. None if an operator is not valid.
+    pub(crate) fn of(selector: &Value) -> Option<Self> {
+        let exact = selector.entries_at(&["matchLabels"]).map(|(key, value)| {
+            Some(Requirement {
+                key: key.to_string(),
+                values: Some(vec![value.clone()]),
+                is_negated: false,
+            })
+        });
+        let expressions = selector.items_at(&["matchExpressions"]).iter();
+        let all = exact.chain(expressions.map(Requirement::of));
+        all.collect::<Option<_>>().map(Self)
+    }
+
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let mut is_in_set = false;
         let ends_requirement = |character| {
@@ -30,33 +44,43 @@ impl Selector {
             .map(Self)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(crate) fn matches(&self, labels: &Value) -> bool {
-        self.0.iter().all(
-            |Requirement {
-                 key,
-                 values,
-                 is_negated,
-             }| {
-                let held = labels.get(key).and_then(Value::as_str);
-                let is_wanted = |held| {
-                    values
-                        .as_ref()
-                        .is_none_or(|values| values.iter().any(|value| value == held))
-                };
-                held.is_some_and(is_wanted) != *is_negated
-            },
-        )
+        self.0.iter().all(|it| {
+            let is_wanted = |held| it.values.as_ref().is_none_or(|all| all.contains(held));
+            labels.get(&it.key).is_some_and(is_wanted) != it.is_negated
+        })
+    }
+
+    pub(crate) fn selects(&self, object: &Value) -> bool {
+        self.matches(object.at(&["metadata", "labels"]).unwrap_or(&Value::Null))
     }
 }
 
 impl Requirement {
+    fn of(expression: &Value) -> Option<Self> {
+        let (has_values, is_negated) = match expression.str_at(&["operator"])? {
+            "In" => (true, false),
+            "NotIn" => (true, true),
+            "Exists" => (false, false),
+            "DoesNotExist" => (false, true),
+            _ => return None,
+        };
+        Some(Self {
+            key: expression.str_at(&["key"]).unwrap_or_default().to_owned(),
+            values: has_values.then(|| expression.items_at(&["values"]).to_vec()),
+            is_negated,
+        })
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let (key, values, is_negated) = if let Some((head, set)) = text.split_once('(') {
             let (key, operator) = head.trim().rsplit_once(' ')?;
-            let is_negated = ["in", "notin"]
-                .iter()
-                .position(|known| *known == operator)?
-                == 1;
+            let is_negated = operator == "notin";
+            (is_negated || operator == "in").then_some(())?;
             (key, Some(set.strip_suffix(')')?), is_negated)
         } else if let Some((key, value)) = text.split_once('=') {
             (
@@ -73,12 +97,7 @@ impl Requirement {
             .all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c));
         (is_key && !key.is_empty()).then(|| Self {
             key: key.to_owned(),
-            values: values.map(|values| {
-                values
-                    .split(',')
-                    .map(|value| value.trim().to_owned())
-                    .collect()
-            }),
+            values: values.map(|all| all.split(',').map(|it| it.trim().into()).collect()),
             is_negated,
         })
     }
@@ -110,5 +129,18 @@ mod tests {
             assert!(!matches(text), "{text}");
         }
         assert!(Selector::parse("a near (x)").is_none());
+    }
+
+    #[test]
+    fn knows_four_operators() {
+        let matches = |operator| {
+            let text = format!("matchExpressions: [{{key: a, operator: {operator}, values: [w]}}]");
+            Selector::of(&yaml(&text)).map(|it| it.matches(&yaml("{a: x}")))
+        };
+        let answers = ["In", "NotIn", "Exists", "DoesNotExist", "in"].map(matches);
+        assert_eq!(
+            answers,
+            [Some(false), Some(true), Some(true), Some(false), None]
+        );
     }
 }
