@@ -175,7 +175,7 @@ impl Manager {
             }
             value = value.and_then(|value| step.follow(value, Side::After));
             node = match step {
-                Step::Field(name) => node.get(&format!("f:{name}"))?,
+                Step::Field(name) => node.get(&(Text::from("f:") + name))?,
                 Step::Item(item) => entry_of_item(node, item, value)?,
             };
             previous = Some(step);
