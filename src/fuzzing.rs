@@ -27,6 +27,10 @@ pub fn parse(parser: &str, bytes: &[u8]) {
         "command" => drop(crate::tools::command::split(text, &mut |it| {
             Ok(Some(it.to_owned()))
         })),
+        "flags" => crate::tools::command::exercise_flags(text),
+        "actions" => crate::tools::helm::engine::exercise_actions(text),
+        "pieces" => crate::tools::helm::engine::keep::exercise_pieces(first, second),
+        "elision" => crate::report::exercise_elision(first, second),
         "template" => drop(perturb(text, Lookups::Emptied)),
         "printed" => printed(text),
         "catalogue" => crate::sift::exercise_catalogue(first, second),

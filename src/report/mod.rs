@@ -28,6 +28,8 @@ pub(crate) mod yaml;
 
 pub(crate) use build::{build, hex_digest, resource};
 pub(crate) use exact_rule::ExactRule;
+#[cfg(fuzzing)]
+pub(crate) use keep::elision::exercise_elision;
 pub(crate) use model::*;
 pub(crate) use printable::{is_invisible, printable};
 pub(crate) use redact::{Code, Redactor, Showing, note_replacements};

@@ -162,3 +162,12 @@ fn elided(line: &[&str], shown: &[bool]) -> String {
     }
     text
 }
+
+/// Each line of a hunk is still one line.
+#[cfg(fuzzing)]
+pub(crate) fn exercise_elision(removed: &str, added: &str) {
+    let sides = [vec![removed], Vec::from_iter(added.lines())];
+    let counts = sides.each_ref().map(Vec::len);
+    has_several_values(removed);
+    assert_eq!(changes_only(sides).map(|lines| lines.len()), counts);
+}

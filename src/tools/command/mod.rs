@@ -118,3 +118,13 @@ impl Selection {
         (self.invocations.iter()).filter(move |call| call.program == program)
     }
 }
+
+/// Gives words to each tool's grammar, after its program and verb.
+#[cfg(fuzzing)]
+pub(crate) fn exercise_flags(text: &str) {
+    for grammar in TOOLS.iter().filter_map(|tool| tool.grammar()) {
+        let words = [grammar.program, grammar.verbs[0]].into_iter();
+        let words = Vec::from_iter(words.chain(text.split(' ')).map(str::to_owned));
+        let _ = (grammar.parse(PathBuf::new(), &words)).map(|call| call.without_values());
+    }
+}

@@ -34,7 +34,7 @@ pub(crate) use version::VersionRange;
 #[cfg(test)]
 pub(crate) use deployer::{ControlPurpose, ControlRender, ReleaseObject, Revision};
 #[cfg(fuzzing)]
-pub(crate) use render::perturb;
+pub(crate) use render::{exercise_actions, perturb};
 
 pub(super) fn rules() -> Vec<&'static About> {
     object_rules::all()

@@ -167,3 +167,11 @@ pub(crate) fn by_release<'a, T>(
     }
     groups
 }
+
+#[cfg(fuzzing)]
+pub(crate) fn exercise_pieces(old: &str, new: &str) {
+    let ways = ["image", "value"].map(|field| pieces::ways(field, old, new));
+    for piece in ways.iter().flatten().flatten() {
+        let _ = (piece.in_place_of(old), piece.endings().count());
+    }
+}

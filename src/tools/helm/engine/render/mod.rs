@@ -96,3 +96,10 @@ impl Renderer {
         })
     }
 }
+
+/// Gives a template to each reader of its actions.
+#[cfg(fuzzing)]
+pub(crate) fn exercise_actions(template: &str) {
+    habits::Habits::default().add(template, true);
+    pin::pin(template, KeyOrder::Descending);
+}
