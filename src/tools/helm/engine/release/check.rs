@@ -57,7 +57,7 @@ impl ReleaseCheck<'_> {
         }
         refusals::foresee(&self, next.as_ref(), &mut outcome);
         if let Some(next) = &mut next {
-            next.is_client_side = self.is_client_side();
+            next.is_client_side = !self.applies_server_side();
         }
         let by_hand = (next.as_mut()).and_then(|next| base::explain(&self, next, &mut outcome));
         let histories = self.stored().into_iter().map(|stored| &stored.history);
@@ -110,16 +110,16 @@ impl ReleaseCheck<'_> {
         self.handle.subject(self.release.id())
     }
 
-    /// Whether the deploy is known not to apply server-side, as Helm 4 does a new release.
-    pub(super) fn is_client_side(&self) -> bool {
-        if self.stored().is_some() {
-            return !self.revision().upgrades_server_side;
-        }
+    /// An upgrade applies as the last deploy did, and Helm 4 installs server-side.
+    pub(super) fn applies_server_side(&self) -> bool {
         let is_helm_3 =
             || self.release.declared_by().is_some() || self.renderer.major_for(None) == Some(3);
-        self.release
-            .applies_server_side()
-            .map_or_else(is_helm_3, |it| !it)
+        let by_default = || match self.record() {
+            Some(record) => record.is_applied_server_side(),
+            None => !is_helm_3(),
+        };
+        self.release.stack.is_none()
+            && (self.release.applies_server_side()).unwrap_or_else(by_default)
     }
 
     pub(super) fn revision(&self) -> Revision {
@@ -127,15 +127,13 @@ impl ReleaseCheck<'_> {
             self.record(),
             self.stored().map(|stored| stored.history.last()),
         );
-        let is_server_side = record.is_some_and(Record::is_applied_server_side);
         Revision {
             namespace: self.namespace.clone(),
             target_namespace: self.target_namespace().clone(),
             release: self.release.name.clone(),
             number: record.and_then(Record::sound_revision),
-            is_server_side,
-            upgrades_server_side: self.release.stack.is_none()
-                && self.release.applies_server_side().unwrap_or(is_server_side),
+            is_server_side: record.is_some_and(Record::is_applied_server_side),
+            upgrades_server_side: self.applies_server_side(),
             last_write: record.and_then(Record::last_write),
             forces_conflicts: self.release.forces_conflicts,
             added_record: self.added_record(last.map_or(0, |last| last.revision)),

@@ -49,7 +49,7 @@ fn refuse(check: &ReleaseCheck<'_>, place: Difference<'_>, reason: String, outco
 
 /// An install takes either flag with either way of applying.
 fn of_force(check: &ReleaseCheck<'_>) -> Option<(&'static str, &'static str)> {
-    let (release, is_server_side) = (check.release, check.revision().upgrades_server_side);
+    let (release, is_server_side) = (check.release, check.applies_server_side());
     if check.stored().is_none() || release.action() != Some(Action::Update) {
         None
     } else if release.forces_replacement() && is_server_side {
@@ -78,7 +78,7 @@ fn of_repeats(check: &ReleaseCheck<'_>, next: &NextObjects) -> Option<String> {
     let mut templates = vec![first.template.as_str(), &new.get(first)?.template];
     templates.dedup();
     let both = templates.join(" and ");
-    check.is_client_side().then(|| {
+    (!check.applies_server_side()).then(|| {
         format!(
             "The chart renders the {} `{}` twice, in {both}, and Helm cannot create it twice. \
              Rename one, or drop it.",
