@@ -7,7 +7,7 @@
 
 use super::{Judged, Pair, Role};
 use crate::kubernetes::Manager;
-use crate::model::{Action, Verdict, WriteStrategy};
+use crate::model::{Action, Departure, Verdict, WriteStrategy};
 use crate::value::{FieldPath, Side, Value};
 
 pub(crate) struct CoOwner {
@@ -40,6 +40,7 @@ impl CoOwner {
                 let is_in_the_way =
                     || changed.is_some_and(|it| path.follow(it, Side::Before) != recorded);
                 recorded.is_some_and(|value| *value != Value::Null)
+                    && is_merged(pair, path)
                     && (yields_all || is_in_the_way())
                     && !drift.iter().any(|one| is_edit_of(path, one))
             });
@@ -49,6 +50,15 @@ impl CoOwner {
             })
         };
         managers().filter_map(co_owner).collect()
+    }
+}
+
+/// If only a branch declares a field, the deployer would delete it at its next deploy once it owns it.
+fn is_merged(pair: Pair<'_>, path: &FieldPath) -> bool {
+    match pair.declared.provenance.departure() {
+        Some(Departure::Known(default_branch)) => !default_branch.differs_at(path, pair.recorded),
+        Some(Departure::Possible) => false,
+        None => true,
     }
 }
 
