@@ -21,7 +21,7 @@ const NO_WITNESS: &str = "Nothing that is deployed with it is here either, so th
                           wrong place. Check --context and --namespace.";
 const NO_MEMBERSHIP: &str = "Objects near it have marks for pruning, but may belong to another \
                              deploy. Deploy it again, which marks it.";
-const ENTANGLED: &str = "It goes with a finding beside it, which is left alone unless named.";
+const ENTANGLED: &str = "It goes with a finding beside it, which is left alone.";
 
 /// What a repair of one finding takes, and why.
 #[derive(Clone, Copy)]
@@ -208,7 +208,8 @@ fn hold_together(findings: &[&Finding], assessed: &mut [Assessment]) {
     let unit_of =
         |finding: &Finding| restore::unit_of(&finding.difference.path).spell(str::to_owned);
     let all = findings.iter().zip(assessed.iter());
-    let held = all.filter(|(_, one)| matches!(one.condition, Condition::Named(_)));
+    let held =
+        all.filter(|(_, one)| matches!(one.condition, Condition::Named(_) | Condition::Never(_)));
     let held: HashSet<String> = held.map(|(finding, _)| unit_of(finding)).collect();
     for (finding, one) in findings.iter().zip(assessed) {
         if !held.is_empty() && held.contains(&unit_of(finding)) {
