@@ -96,7 +96,11 @@ pub(crate) fn is_default(
         let takes_items = id.kind.name == "Pod" || place.ancestor(1).is_none_or(Value::is_blank);
         return takes_items && is_constant(id, path, value) || place.is_merged_label_key(value);
     }
-    is_constant(id, path, value) || place.derived().is_some_and(|default| default == *value)
+    match place.derived() {
+        // In a Job, what follows from another field takes the constant's place.
+        Some(default) if id.kind.is("Job") => default == *value,
+        derived => derived.as_ref() == Some(value) || is_constant(id, path, value),
+    }
 }
 
 /// The field whose value decides whether the one at `path` gets a default at all.
@@ -166,6 +170,7 @@ impl Place<'_> {
             ("Service", "ipFamilyPolicy") if self.sibling("selector").is_none() => {
                 Some("RequireDualStack".into())
             }
+            ("Job", "completions") => self.sibling("parallelism").map(|_| Value::Null),
             ("Job", "podReplacementPolicy") => {
                 self.sibling("podFailurePolicy").map(|_| "Failed".into())
             }

@@ -10,6 +10,6 @@ env: {HELM_BIN: helm4}
 setup: kubectl create configmap settings --from-literal mode=ready
 check: -- helm upgrade --install shop ./chart --take-ownership
 real:
-  - {resource: Release/shop, comparison: change}
-  - {resource: ConfigMap/settings, comparison: change, path: data.mode, failsDeploy: true}
+  - {comparison: change, kind: Release, name: shop}
+  - {comparison: change, kind: ConfigMap, name: settings, path: data.mode, failsDeploy: true}
 deploy: helm4 upgrade --install shop ./chart --take-ownership
