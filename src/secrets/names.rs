@@ -54,7 +54,9 @@ const DESCRIPTIONS: &str = "\
     required optional level version image tag repository registry resource replica item region \
     role realm regex pattern command encryption authentication serializer deserializer converter \
     samesite stdin sh py js lua html sql tpl tmpl";
-/// Words that do the same from before.
+/// After a word for a password, these tell whose it is.
+const WHOSE: &str = "replica registry repository";
+/// Words that turn a name into one about a credential from before.
 const LEADS: &str = "existing pull max min num external sealed automount";
 
 fn has(list: &str, word: &str) -> bool {
@@ -170,6 +172,9 @@ impl Naming {
             let is_last = position + 1 == words.len();
             naming = match naming_of_word(previous, word) {
                 _ if previous == "existing" || word.starts_with("existing") => return Self::Plain,
+                // Only `externalSecret` names an object.
+                own if previous == "external" && word != "secret" && own >= Self::Credential => own,
+                Self::Plain if naming == Self::Password && has(WHOSE, word) => naming,
                 _ if has(LEADS, previous) && word != "password" => Self::Plain,
                 Self::Plain if has("key username", word) || has(DESCRIPTIONS, word) => Self::Plain,
                 Self::Plain if has("auth pat hmac", word) && is_last => naming.max(Self::Hint),
@@ -201,7 +206,8 @@ mod tests {
                      GITHUB_TOKEN_RO JWT_SECRET_V2 PRIVATE_KEY_PEM HTTP_Passwd SECRET_KEY_BASE \
                      client-key-data VAULT_SECRET_ID REDIS_AUTH example.com/token passwordHash \
                      TOKEN_ENDPOINT_PASSWORD externalPassword .dockerconfigjson .pgpass GH_PAT \
-                     SNMP_COMMUNITY SEED_PHRASE WEBHOOK_HMAC";
+                     SNMP_COMMUNITY SEED_PHRASE WEBHOOK_HMAC DB_PASSWORD_REPLICA EXTERNAL_PASS \
+                     EXTERNAL_TOKEN";
         for name in names.split(' ') {
             assert!(names_a_credential(name), "{name}");
         }

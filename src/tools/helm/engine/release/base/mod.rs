@@ -47,6 +47,10 @@ impl Base {
         }
     }
 
+    pub(super) fn is_itself(&self) -> bool {
+        self.release.is_none()
+    }
+
     pub(super) fn release_mut(&mut self) -> Option<&mut Release> {
         self.release.as_mut()
     }

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use super::stored::Stored;
 use crate::diff::diff;
 use crate::kubernetes::body;
-use crate::secrets::{Label, Secrecy, Secrets};
+use crate::secrets::{Label, Secrecy, Secrets, ordinary};
 use crate::secrets::{Needles, SHORTEST_IN_TEXT};
 use crate::tools::helm::engine::{ChartObject, Intent, Record, Release, ReleaseInputs};
 use crate::value::{FieldPath, Side, Text, Value};
@@ -60,7 +60,7 @@ pub(super) fn note_recorded(release: &Release, stored: Option<&Stored>, secrets:
     }
 }
 
-/// A source that fetches secrets cannot say which of the values that it has dropped were some.
+/// A source that fetches secrets cannot say which of the values that it no longer gives were some.
 fn note_dropped(release: &Release, recorded: &Value, secrets: &Secrets) {
     let Some(doubt) = &release.doubt else {
         return;
@@ -68,9 +68,15 @@ fn note_dropped(release: &Release, recorded: &Value, secrets: &Secrets) {
     let Some(Intent::Chart(intent)) = &release.intent else {
         return doubt.note_values(recorded, secrets);
     };
+    let has_no_earlier_files = release.base.as_ref().is_none_or(|base| base.is_itself());
     for difference in diff(recorded, &intent.inputs.values, &|_| Vec::new()) {
-        if let (Some(dropped), None) = (difference.before, difference.after) {
-            doubt.note_values(dropped, secrets);
+        // Earlier files tell where a replaced value came from, and a plain word is most likely a setting.
+        let may_be_fetched = |earlier: &&Value| {
+            let is_word = earlier.as_str().is_some_and(ordinary::is_word);
+            difference.after.is_none() || has_no_earlier_files && !is_word
+        };
+        if let Some(earlier) = difference.before.filter(may_be_fetched) {
+            doubt.note_values(earlier, secrets);
         }
     }
 }
