@@ -266,7 +266,11 @@ fn mapped_cluster(run: &Run<'_>, provider: &str) -> ClusterHandle {
         );
         Err(problem.quoting_plainly(&format!("{error:#}")))
     });
-    let label = Some(choice.context.as_deref().unwrap_or(provider).into());
+    // Many kubeconfigs call their context `default`, and a label must tell two clusters apart.
+    let is_shared = (run.settings.config.clusters.values())
+        .any(|other| other.context == choice.context && other.kubeconfig != choice.kubeconfig);
+    let context = choice.context.as_deref().filter(|_| !is_shared);
+    let label = Some(context.unwrap_or(provider).into());
     ClusterHandle {
         label,
         ..Connection::new(run, credentials).into_handle(access)

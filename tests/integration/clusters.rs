@@ -124,6 +124,18 @@ fn each_provider_is_compared_with_the_cluster_that_it_is_mapped_to() {
 }
 
 #[test]
+fn two_clusters_whose_contexts_have_one_name_are_told_apart() {
+    let sandbox = two_clusters();
+    sandbox.edit_kubeconfig(|_| {});
+    sandbox.replace("driftsift.yaml", "prod-east", "test");
+    let report = sandbox.check(STACK).report();
+    for name in ["east", "west"] {
+        let finding = report.find(&drift(&format!("ConfigMap/{name}"), "timeout"));
+        assert_eq!(finding.resource.cluster.as_deref(), Some(name));
+    }
+}
+
+#[test]
 fn one_unreachable_cluster_does_not_hide_the_other() {
     let (sandbox, port) = (two_clusters(), ClosedPort::new());
     sandbox.edit_json("west.kubeconfig", |config| {
