@@ -179,6 +179,17 @@ fn an_exact_version_is_fetched() {
 }
 
 #[test]
+fn an_archive_may_have_any_name() {
+    let sandbox = installed_release("helm");
+    let server = publish(&sandbox, None);
+    sandbox.sh("mv ../repo/shop-1.2.0.tgz ../repo/shop-1.2.0.tar.gz");
+    sandbox.replace("../repo/index.yaml", "1.2.0.tgz", "1.2.0.tar.gz");
+    let [chart, _] = locations(&server, "");
+    let report = check(&sandbox, &format!("{chart}, version: 1.2.0"));
+    assert_upgrades_to(&report, "1.2.0");
+}
+
+#[test]
 fn a_range_resolves_as_it_does_for_helm() {
     let sandbox = installed_release("helm");
     let server = publish(&sandbox, None);

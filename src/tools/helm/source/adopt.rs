@@ -50,7 +50,7 @@ pub(crate) fn installed(
     }
     ensure!(
         !found.is_empty(),
-        "every Helm release that was found is uninstalled"
+        "every Helm release that was found is uninstalled, or in an excluded namespace"
     );
     let names = found.into_iter().map(|found| ReleaseName {
         namespace: Some(found.seen.namespace.into()),

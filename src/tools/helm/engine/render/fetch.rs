@@ -239,6 +239,7 @@ impl Location {
             helm,
             folder: helm.scratch.new_folder()?,
         };
+        std::fs::create_dir(pull.downloads()).map_err(cannot_write)?;
         match (self.chart.strip_prefix("oci://"), &self.repository) {
             (Some(address), _) => pull.unless_kept(
                 |offers, version| offers.in_registry(address, version),
@@ -295,11 +296,16 @@ impl Pull<'_> {
         )
     }
 
+    /// Helm names an archive as its address does, so it is known by being there.
+    fn downloads(&self) -> PathBuf {
+        self.folder.join("downloads")
+    }
+
     fn archive(&self) -> Result<PathBuf, Problem> {
-        let entries = std::fs::read_dir(&self.folder).map_err(cannot_write)?;
+        let entries = std::fs::read_dir(self.downloads()).map_err(cannot_write)?;
         let mut files = entries.flatten().map(|entry| entry.path());
         files
-            .find(|file| file.extension().is_some_and(|extension| extension == "tgz"))
+            .find(|file| file.extension().is_none_or(|extension| extension != "prov"))
             .ok_or_else(|| self.failure())
     }
 
@@ -318,7 +324,7 @@ impl Pull<'_> {
     ) -> Result<(), Problem> {
         let location = self.location;
         let mut command = self.command("pull");
-        command.arg("--destination").arg(&self.folder);
+        command.arg("--destination").arg(self.downloads());
         command.args(
             location
                 .version
@@ -353,7 +359,8 @@ impl Pull<'_> {
             return pull();
         };
         if let Some(archive) = cache.get(&key) {
-            return std::fs::write(self.folder.join("chart.tgz"), archive).map_err(cannot_write);
+            return std::fs::write(self.downloads().join("chart.tgz"), archive)
+                .map_err(cannot_write);
         }
         pull()?;
         cache.keep(&key, &self.archive()?);
