@@ -55,7 +55,7 @@ pub(super) fn stand_in(mut clusters: Clusters, objects: &[ManagedObject]) -> Clu
         let is_here = |it: &&Declared| {
             !it.is_hook && Arc::ptr_eq(clusters.of(it.origin.provider.as_deref()), &old)
         };
-        let here = objects.iter().map(|it| &it.declared).filter(is_here);
+        let here = objects.iter().map(|it| &*it.declared).filter(is_here);
         let dump = Dump::stand_in(here.filter_map(|it| as_deployed(it, &old.namespace)));
         let new = Arc::new(ClusterHandle {
             cluster: Arc::new(Cluster::Dump(dump)),

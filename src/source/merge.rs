@@ -54,7 +54,7 @@ pub(crate) fn by_object(
             match kept.first_mut() {
                 Some(first) if can_absorb(&first.declared, &object.declared) => {
                     before_dropping(cluster_of(&object, clusters), &object.declared);
-                    absorb(&mut first.declared, object.declared);
+                    absorb(&mut first.declared, *object.declared);
                 }
                 _ => {
                     share(&pooled, &mut object.declared.origin);
@@ -78,7 +78,7 @@ fn declared_repeatedly(objects: &[ManagedObject], clusters: &Clusters) -> Vec<Ve
     let mut namesakes = HashMap::with_capacity(objects.len());
     let mut repeats: HashMap<usize, Vec<usize>> = HashMap::new();
     for (at, object) in objects.iter().enumerate() {
-        let Declared { id, .. } = &object.declared;
+        let id = &object.declared.id;
         if has_whole_record(&object.declared) {
             let cluster = Arc::as_ptr(cluster_of(object, clusters));
             let key = (cluster, id.kind.group(), &*id.kind.name, &*id.name);

@@ -122,7 +122,8 @@ pub(crate) struct SourceContext<'a> {
 
 /// A declared object, and the tool that deploys it.
 pub(crate) struct ManagedObject {
-    pub declared: Declared,
+    /// Boxed, since each stage moves thousands of these to a new vector.
+    pub declared: Box<Declared>,
     pub deployer: Box<dyn Deployer>,
 }
 

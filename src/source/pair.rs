@@ -115,7 +115,7 @@ impl<'a> Sides<'a> {
     pub(super) fn pair(mut self) -> Vec<ManagedObject> {
         let mut objects = Vec::new();
         for (key, (mut object, conventions)) in self.head {
-            let earlier = self.base.remove(&key).map(|(it, _)| it.declared);
+            let earlier = self.base.remove(&key).map(|(it, _)| *it.declared);
             plan(
                 &mut object.declared,
                 earlier,
@@ -127,7 +127,7 @@ impl<'a> Sides<'a> {
         self.base
             .retain(|key, _| !self.without_base.contains_key(key));
         let gone = self.base.into_values();
-        objects.extend(gone.map(|(object, conventions)| removed(object.declared, conventions)));
+        objects.extend(gone.map(|(object, conventions)| removed(*object.declared, conventions)));
         objects.extend(self.without_base.into_values().map(|(object, _)| object));
         objects
     }
@@ -196,12 +196,12 @@ fn removed(declared: Declared, conventions: &Conventions) -> ManagedObject {
     };
     let (facts, deployer) = (conventions.pruner)();
     ManagedObject {
-        declared: Declared {
+        declared: Box::new(Declared {
             plan: Some(Box::new(plan)),
             origin: Origin::default(),
             facts,
             ..declared
-        },
+        }),
         deployer,
     }
 }

@@ -49,7 +49,7 @@ impl<'a> Units<'a> {
         let changes = |declared: &&Declared| {
             (declared.plan.as_ref()).is_some_and(|it| !matches!(it.desired, Desired::Unchanged))
         };
-        let changed = objects.iter().map(|it| &it.declared).filter(changes);
+        let changed = objects.iter().map(|it| &*it.declared).filter(changes);
         let touched: HashSet<&Unit> = changed.flat_map(units_of).collect();
         for ManagedObject { declared, .. } in objects {
             let units = units_of(declared);

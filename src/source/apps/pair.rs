@@ -167,7 +167,7 @@ impl Pairing {
             for mut member in members {
                 let key = slot(scene, &member.object.declared);
                 match old.remove(&key) {
-                    Some(earlier) => member.plan(Some(earlier.object.declared)),
+                    Some(earlier) => member.plan(Some(*earlier.object.declared)),
                     None if is_touched => {
                         self.created.push((key, member));
                         continue;
@@ -201,7 +201,7 @@ impl Pairing {
     ) -> Vec<ManagedObject> {
         let plain = manifests
             .iter()
-            .map(|it| (slot(scene, &it.declared), &it.declared));
+            .map(|it| (slot(scene, &it.declared), &*it.declared));
         let plain: BTreeMap<_, _> = plain.collect();
         for (key, mut member) in std::mem::take(&mut self.created) {
             let earlier = match self.removed.remove(&key) {
@@ -221,10 +221,10 @@ impl Pairing {
                             from.app, member.app
                         ));
                     }
-                    Some(from.object.declared)
+                    Some(*from.object.declared)
                 }
                 None => {
-                    let other = self.kept.get(&key).map(|it| &it.declared);
+                    let other = self.kept.get(&key).map(|it| &*it.declared);
                     other.or(plain.get(&key).copied()).map(record_of)
                 }
             };

@@ -178,7 +178,10 @@ fn managed(application: &Arc<Application>, resource: &Resource, record: Record) 
         may_have_lost_a_field: record.basis == Basis::Owners
             && resource.standing == Standing::Drifted,
     });
-    ManagedObject { declared, deployer }
+    ManagedObject {
+        declared: Box::new(declared),
+        deployer,
+    }
 }
 
 fn new_or_deleted() -> Problem {

@@ -185,11 +185,11 @@ pub(crate) fn declare_rendered(
         outcome.could_not_check(unidentified(&origin), Some(Subject { id, cluster: None }));
     } else {
         found.objects.push(ManagedObject {
-            declared: Declared {
+            declared: Box::new(Declared {
                 provenance: Provenance::Checkout(None),
                 is_hook: not_objects::is_hook(&body),
                 ..Declared::new(id, Some(body), origin, Arc::clone(facts))
-            },
+            }),
             deployer,
         });
     }

@@ -100,7 +100,7 @@ impl Declarer<'_> {
                 ..Declared::new(id.clone(), recorded, origin.clone(), facts)
             };
             ManagedObject {
-                declared,
+                declared: Box::new(declared),
                 deployer: Box::new(state),
             }
         };

@@ -19,7 +19,7 @@ pub(super) fn fold(objects: &mut Vec<ManagedObject>) {
     let keys = |objects: &[ManagedObject], test: fn(&Declared) -> bool| -> HashSet<Key> {
         objects
             .iter()
-            .map(|object| &object.declared)
+            .map(|object| &*object.declared)
             .filter(|declared| test(declared))
             .map(key)
             .collect()

@@ -58,10 +58,10 @@ pub(super) fn declare(
                    recorded: Option<Value>,
                    desired: Option<Value>,
                    action: Option<Action>| ManagedObject {
-        declared: Declared {
+        declared: Box::new(Declared {
             plan: action.map(|action| Box::new(plan(entry, action, recorded.as_ref(), desired))),
             ..Declared::new(id.clone(), recorded, origin.clone(), facts.clone())
-        },
+        }),
         deployer: Box::new(StateObject::of(entry)),
     };
     let id_of = |object: &Option<Object>| object.as_ref().and_then(|object| object.id.clone());

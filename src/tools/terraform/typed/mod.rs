@@ -84,11 +84,11 @@ pub(super) fn declare(
     let managed = |id: ObjectId, recorded: Option<Value>, desired: Option<Value>, action| {
         let plan = plan(entry, typed, action, recorded.as_ref(), desired);
         ManagedObject {
-            declared: Declared {
+            declared: Box::new(Declared {
                 plan: plan.map(Box::new),
                 is_partial: typed.is_patch(),
                 ..Declared::new(id, recorded, origin.clone(), facts.clone())
-            },
+            }),
             deployer: Box::new(deployer.clone()),
         }
     };

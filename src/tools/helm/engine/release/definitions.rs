@@ -145,7 +145,7 @@ impl Definitions<'_> {
             ..Declared::new(self.id_of(definition), recorded, origin, facts)
         };
         ManagedObject {
-            declared,
+            declared: Box::new(declared),
             deployer: Box::new(ReleaseObject {
                 is_from_crds: true,
                 installed_at: self.installed_at,

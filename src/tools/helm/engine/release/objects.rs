@@ -144,7 +144,7 @@ pub(super) fn declare(
             ..Declared::new(id, is_recorded.then_some(body), origin, facts)
         };
         ManagedObject {
-            declared,
+            declared: Box::new(declared),
             deployer: Box::new(deployer),
         }
     };
