@@ -1,7 +1,9 @@
 //! Whether each real drift may be put back, and on what condition.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
 
 use super::doubt::Doubts;
 use super::habits::Habits;
@@ -51,8 +53,8 @@ pub(crate) fn advise(outcome: &mut Outcome, survey: &Survey<'_>, secrets: &Secre
     let assessor = Assessor {
         survey,
         secrets,
-        redactor: OnceCell::new(),
-        witnesses: OnceCell::new(),
+        redactor: OnceLock::new(),
+        witnesses: OnceLock::new(),
         deployed_checkouts: check::deployed_checkouts(survey),
     };
     let assessments = assessor.all(&outcome.findings);
@@ -84,8 +86,8 @@ struct Assessor<'a> {
     survey: &'a Survey<'a>,
     secrets: &'a Secrets,
     /// These two are costly, and a clean check needs neither.
-    redactor: OnceCell<Redactor>,
-    witnesses: OnceCell<Witnesses<'a>>,
+    redactor: OnceLock<Redactor>,
+    witnesses: OnceLock<Witnesses<'a>>,
     deployed_checkouts: HashSet<Deploy<'a>>,
 }
 
@@ -106,13 +108,17 @@ impl<'a> Assessor<'a> {
                 _ => {}
             }
         }
-        let objects = Vec::from_iter(drift.into_values().map(|(declaration, positions)| {
+        // Side by side, since a workload's history takes a request.
+        let objects = drift.into_par_iter().map(|(_, (declaration, positions))| {
             let findings = Vec::from_iter(positions.iter().map(|&position| &findings[position]));
-            let (assessed, deploy) = (self.object(declaration, &findings), Deploy::of(declaration));
+            let assessed = self.object(declaration, &findings);
+            (Deploy::of(declaration), findings, positions, assessed)
+        });
+        let objects: Vec<_> = objects.collect();
+        for (deploy, _, _, assessed) in &objects {
             let mut testimonies = assessed.iter().filter_map(|one| one.testimony);
-            disproved.extend(testimonies.any(Testimony::contradicts).then_some(deploy));
-            (deploy, findings, positions, assessed)
-        }));
+            disproved.extend(testimonies.any(Testimony::contradicts).then_some(*deploy));
+        }
         let mut assessments = Assessments::new();
         for (deploy, findings, positions, mut assessed) in objects {
             if disproved.contains(&deploy) {
