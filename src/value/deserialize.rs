@@ -3,8 +3,18 @@
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use smallvec::SmallVec;
 
 use super::Value;
+
+/// JSON does not say how long a collection is. Most fit on the stack, and are then allocated once.
+type Gathered<T> = SmallVec<[T; 8]>;
+
+fn fitted<T>(gathered: Gathered<T>) -> Vec<T> {
+    let mut fitted = Vec::with_capacity(gathered.len());
+    fitted.extend(gathered);
+    fitted
+}
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -46,19 +56,18 @@ impl<'de> Visitor<'de> for ValueVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        let mut items = Vec::new();
+        let mut items = Gathered::new();
         while let Some(item) = access.next_element()? {
             items.push(item);
         }
-        items.shrink_to_fit();
-        Ok(Value::List(items))
+        Ok(Value::List(fitted(items)))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        let mut entries = Vec::new();
+        let mut entries = Gathered::new();
         while let Some(entry) = access.next_entry()? {
             entries.push(entry);
         }
-        Ok(Value::Map(entries.into()))
+        Ok(Value::Map(fitted(entries).into()))
     }
 }

@@ -12,7 +12,14 @@ impl Map {
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Value> {
-        self.position(key).ok().map(|index| &self.0[index].1)
+        // Most keys differ in their length, so in a small map a scan reads fewer than a search.
+        const MOST_TO_SCAN: usize = 16;
+        let index = if self.0.len() <= MOST_TO_SCAN {
+            self.0.iter().position(|(held, _)| held == key)
+        } else {
+            self.position(key).ok()
+        };
+        index.map(|index| &self.0[index].1)
     }
 
     pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut Value> {

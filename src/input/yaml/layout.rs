@@ -46,9 +46,9 @@ pub(crate) fn roots(text: &str) -> Result<Vec<Node>> {
     while let Some((event, span)) = reader.events.next().transpose()? {
         let bytes = span.byte_range().unwrap_or_default();
         match event {
-            Event::DocumentStart(true, _) => from = bytes.end,
-            Event::DocumentStart(false, _) => from = bytes.start,
-            Event::StreamStart | Event::StreamEnd | Event::DocumentEnd => {}
+            Event::DocumentStart { explicit: true, .. } => from = bytes.end,
+            Event::DocumentStart { .. } => from = bytes.start,
+            Event::StreamStart { .. } | Event::StreamEnd { .. } | Event::DocumentEnd { .. } => {}
             _ if resolved(&event) == Some(Value::Null) => {}
             _ => roots.push(reader.node((event, span), from, 0)?),
         }
@@ -57,11 +57,14 @@ pub(crate) fn roots(text: &str) -> Result<Vec<Node>> {
 }
 
 fn resolved(event: &Event<'_>) -> Option<Value> {
-    let Event::Scalar(text, style, _, tag) = event else {
+    let Event::Scalar {
+        value, style, tag, ..
+    } = event
+    else {
         return None;
     };
     let tag = tag.as_deref().map(granit_parser::Tag::suffix);
-    scalar::resolve(text, *style == ScalarStyle::Plain, tag).ok()
+    scalar::resolve(value, form_of(style) == Form::Plain, tag).ok()
 }
 
 struct Reader<'a, Events> {
@@ -80,11 +83,27 @@ impl<'a, Events: Iterator<Item = Result<(Event<'a>, Span)>>> Reader<'a, Events> 
         check_depth(depth)?;
         let bytes = span.byte_range().unwrap_or_default();
         let (form, properties) = match &event {
-            Event::Scalar(_, style, anchor, tag) => (form_of(*style), (*anchor, tag.is_some())),
-            Event::SequenceStart(style, anchor, tag) | Event::MappingStart(style, anchor, tag) => {
+            Event::Scalar {
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => (form_of(style), (*anchor_id, tag.is_some())),
+            Event::SequenceStart {
+                style,
+                anchor_id,
+                tag,
+                ..
+            }
+            | Event::MappingStart {
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => {
                 let is_flow = *style == StructureStyle::Flow;
                 let form = if is_flow { Form::Flow } else { Form::Block };
-                (form, (*anchor, tag.is_some()))
+                (form, (*anchor_id, tag.is_some()))
             }
             _ => (Form::Alias, (0, false)),
         };
@@ -99,9 +118,12 @@ impl<'a, Events: Iterator<Item = Result<(Event<'a>, Span)>>> Reader<'a, Events> 
             members: Vec::new(),
         };
         match event {
-            Event::SequenceStart(..) => self.members(&mut node, false, depth)?,
-            Event::MappingStart(..) => self.members(&mut node, true, depth)?,
-            Event::Scalar(text, ..) if form == Form::Plain && self.is_left_out(&text, start) => {
+            Event::SequenceStart { .. } => self.members(&mut node, false, depth)?,
+            Event::MappingStart { .. } => self.members(&mut node, true, depth)?,
+            Event::Scalar {
+                style: ScalarStyle::Plain { implicit: true, .. },
+                ..
+            } => {
                 (node.start, node.end) = (lead, lead);
             }
             _ if form == Form::Lines => {
@@ -117,7 +139,7 @@ impl<'a, Events: Iterator<Item = Result<(Event<'a>, Span)>>> Reader<'a, Events> 
         let mut at = node.start + usize::from(is_flow && self.has(node.start, ['{', '[']));
         loop {
             let (event, span) = self.next()?;
-            if matches!(event, Event::SequenceEnd | Event::MappingEnd) {
+            if matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. }) {
                 let closing = span.byte_range().filter(|_| is_flow);
                 node.end = closing.map_or(at, |bytes| bytes.end);
                 return Ok(());
@@ -139,11 +161,6 @@ impl<'a, Events: Iterator<Item = Result<(Event<'a>, Span)>>> Reader<'a, Events> 
 
     fn next(&mut self) -> Result<(Event<'a>, Span)> {
         self.events.next().context("the text ends too soon")?
-    }
-
-    /// The parser gives a value that is left out as `~`, or as no text.
-    fn is_left_out(&self, scalar: &str, start: usize) -> bool {
-        scalar.is_empty() || scalar == "~" && !self.has(start, ['~'])
     }
 
     fn has<const COUNT: usize>(&self, at: usize, signs: [char; COUNT]) -> bool {
@@ -174,12 +191,12 @@ impl<'a, Events: Iterator<Item = Result<(Event<'a>, Span)>>> Reader<'a, Events> 
     }
 }
 
-fn form_of(style: ScalarStyle) -> Form {
+fn form_of(style: &ScalarStyle) -> Form {
     match style {
-        ScalarStyle::Plain => Form::Plain,
-        ScalarStyle::SingleQuoted => Form::SingleQuoted,
-        ScalarStyle::DoubleQuoted => Form::DoubleQuoted,
-        ScalarStyle::Literal | ScalarStyle::Folded => Form::Lines,
+        ScalarStyle::Plain { .. } => Form::Plain,
+        ScalarStyle::SingleQuoted { .. } => Form::SingleQuoted,
+        ScalarStyle::DoubleQuoted { .. } => Form::DoubleQuoted,
+        _ => Form::Lines,
     }
 }
 

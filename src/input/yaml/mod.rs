@@ -58,7 +58,6 @@ fn spanned_events(
     ends_as_written: bool,
 ) -> impl Iterator<Item = Result<(Event<'_>, Span)>> {
     let options = granit_parser::options! {
-        emit_comments: false,
         block_scalar_eof_without_line_feed: ends_as_written,
     };
     Parser::new_from_str_with_options(text, options).map(|event| match event {
@@ -88,6 +87,10 @@ fn spanned_events(
 struct Loader {
     documents: Vec<Document>,
     open: Vec<Collection>,
+    /// What the open lists and maps hold so far, the innermost last. Each is allocated once, at its
+    /// end.
+    items: Vec<Value>,
+    entries: Vec<(Text, Value)>,
     anchors: HashMap<usize, Value>,
     copied: usize,
     first_line: usize,
@@ -126,9 +129,10 @@ impl Headings {
     }
 }
 
+/// Each has the position of its first member among the loader's items or entries.
 enum Content {
-    List(Vec<Value>),
-    Map(Vec<(Text, Value)>, Option<Key>),
+    List(usize),
+    Map(usize, Option<Key>),
 }
 
 enum Key {
@@ -142,27 +146,37 @@ impl Loader {
             self.first_line = line;
         }
         match event {
-            Event::Scalar(text, style, anchor, tag) => {
-                let is_plain = style == ScalarStyle::Plain;
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => {
+                let is_plain = matches!(style, ScalarStyle::Plain { .. });
                 if let Some(Collection {
                     content: Content::Map(_, key @ None),
                     has_merge,
                     ..
                 }) = self.open.last_mut()
                     && is_plain
-                    && text == "<<"
+                    && value == "<<"
                 {
                     (*key, *has_merge) = (Some(Key::Merge), true);
                     return Ok(());
                 }
                 let tag = tag.as_deref().map(granit_parser::Tag::suffix);
-                self.add(scalar::resolve(&text, is_plain, tag)?, anchor)
+                self.add(scalar::resolve(&value, is_plain, tag)?, anchor_id)
             }
-            Event::SequenceStart(_, anchor, _) => self.start(anchor, Content::List(Vec::new())),
-            Event::MappingStart(_, anchor, _) => self.start(anchor, Content::Map(Vec::new(), None)),
-            Event::SequenceEnd | Event::MappingEnd => self.end(),
-            Event::Alias(anchor) => {
-                let Some(value) = self.anchors.get(&anchor) else {
+            Event::SequenceStart { anchor_id, .. } => {
+                self.start(anchor_id, Content::List(self.items.len()))
+            }
+            Event::MappingStart { anchor_id, .. } => {
+                self.start(anchor_id, Content::Map(self.entries.len(), None))
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.end(),
+            Event::Alias { anchor_id, .. } => {
+                let Some(value) = self.anchors.get(&anchor_id) else {
                     bail!("an alias refers to the value that holds it");
                 };
                 let value = copy(value, self.open.len(), &mut self.copied)?;
@@ -194,11 +208,9 @@ impl Loader {
             return Ok(());
         };
         let value = match content {
-            Content::List(mut items) => {
-                items.shrink_to_fit();
-                Value::List(items)
-            }
-            Content::Map(mut entries, _) => {
+            Content::List(first) => Value::List(self.items.split_off(first)),
+            Content::Map(first, _) => {
+                let mut entries = self.entries.split_off(first);
                 if headings.are_of_two_objects() {
                     self.refuse_two_objects()?;
                 }
@@ -253,10 +265,10 @@ impl Loader {
                 line: self.first_line,
                 repeated_key: self.repeated_key.take(),
             }),
-            Some(Content::List(items)) => items.push(value),
-            Some(Content::Map(entries, pending)) => match (pending.take(), value) {
-                (Some(Key::Name(key)), value) => entries.push((key, value)),
-                (Some(Key::Merge), value) => merge(entries, value)?,
+            Some(Content::List(_)) => self.items.push(value),
+            Some(Content::Map(_, pending)) => match (pending.take(), value) {
+                (Some(Key::Name(key)), value) => self.entries.push((key, value)),
+                (Some(Key::Merge), value) => merge(&mut self.entries, value)?,
                 (None, Value::String(key)) => *pending = Some(Key::Name(key)),
                 (None, key) => match key.scalar_text() {
                     Some(key) => *pending = Some(Key::Name(key)),

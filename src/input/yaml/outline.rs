@@ -43,16 +43,20 @@ impl Outline {
                 ..Self::default()
             };
             let finished = match event {
-                Event::Scalar(text, ..) => Some(Self {
-                    scalar: Some(text.into()),
+                Event::Scalar { value, .. } => Some(Self {
+                    scalar: Some(value.into()),
                     ..node
                 }),
-                Event::Alias(_) => Some(node),
-                Event::SequenceEnd | Event::MappingEnd => open.pop(),
-                Event::SequenceStart(..) | Event::MappingStart(..) if open.len() > DEEPEST => break,
-                Event::SequenceStart(..) | Event::MappingStart(..) => {
+                Event::Alias { .. } => Some(node),
+                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => open.pop(),
+                Event::SequenceStart { .. } | Event::MappingStart { .. }
+                    if open.len() > DEEPEST =>
+                {
+                    break;
+                }
+                Event::SequenceStart { .. } | Event::MappingStart { .. } => {
                     open.push(Self {
-                        is_map: matches!(event, Event::MappingStart(..)),
+                        is_map: matches!(event, Event::MappingStart { .. }),
                         ..node
                     });
                     None
