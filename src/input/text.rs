@@ -68,12 +68,20 @@ fn less_indented(reader: &mut dyn Read, bytes: &mut Vec<u8>) -> io::Result<()> {
     const LEVEL: [u8; 4] = *b"    ";
     let mut reader = BufReader::with_capacity(MIB / 16, reader);
     loop {
-        let (chunks, _) = reader.fill_buf()?.as_chunks();
-        let levels = chunks.iter().take_while(|&&chunk| chunk == LEVEL).count();
-        reader.consume((levels * LEVEL.len()).saturating_sub(1));
-        if reader.read_until(b'\n', bytes)? == 0 {
+        let mut rest = reader.fill_buf()?;
+        let length = rest.len();
+        if length == 0 {
             return Ok(());
         }
+        // A line whose start the buffer cuts off merely keeps more of its indentation.
+        while let Some(end) = memchr::memchr(b'\n', rest) {
+            let (line, next) = rest.split_at(end + 1);
+            bytes.extend_from_slice(line);
+            let levels = next.as_chunks().0.iter().take_while(|&&it| it == LEVEL);
+            rest = &next[(levels.count() * LEVEL.len()).saturating_sub(1)..];
+        }
+        bytes.extend_from_slice(rest);
+        reader.consume(length);
     }
 }
 
@@ -127,7 +135,8 @@ fn text_of(mut input: impl BufRead, size: Option<usize>, transfer: Transfer) -> 
     // A vector that doubles as it grows would take twice the limit. Unused room costs no memory.
     let room = Vec::with_capacity(size.unwrap_or(limit) + 1);
     let mut bytes = read_into(room, utf_8, limit, transfer)?;
-    bytes.shrink_to_fit();
+    // Shrinking may copy the text, which is worth it only for all the room that a stream was given.
+    bytes.shrink_to(size.unwrap_or_default() + 1);
     String::from_utf8(bytes).map_err(|error| anyhow!(NotUtf8(error)))
 }
 
@@ -160,8 +169,20 @@ mod tests {
 
     #[test]
     fn less_indentation_keeps_each_line_and_all_that_is_inside_it() {
-        let text = "{\r\n        \"a\":     \"    b\",\n\n  \"c\": 1\n    }";
+        let text = "{\"z\": 0,\r\n        \"a\":     \"    b\",\n\n  \"c\": 1\n    }";
         let read = text_of(text.as_bytes(), None, less_indented).unwrap();
-        assert_eq!(read, "{\r\n \"a\":     \"    b\",\n\n  \"c\": 1\n }");
+        assert_eq!(
+            read,
+            "{\"z\": 0,\r\n \"a\":     \"    b\",\n\n  \"c\": 1\n }"
+        );
+    }
+
+    #[test]
+    fn the_end_of_a_buffer_takes_nothing_from_a_line() {
+        const LINE: &str = "\"a\":        \"        b\",";
+        let text = format!("\n            {LINE}").repeat(MIB / 8);
+        let read = text_of(text.as_bytes(), None, less_indented).unwrap();
+        let is_whole = |line: &&str| line.starts_with(' ') && line.trim_start() == LINE;
+        assert_eq!(read.lines().filter(is_whole).count(), MIB / 8);
     }
 }
