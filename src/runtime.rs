@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio::io::AsyncWriteExt;
+use tokio::task::JoinSet;
 
 use crate::children;
 use crate::model::Problem;
@@ -66,6 +67,16 @@ impl Runtime {
                 "Raise --timeout, or check less in one run.",
             )
         })
+    }
+
+    /// The same for work that waits often. It runs on the threads that serve the connections, so the
+    /// caller's is woken only once.
+    pub(crate) fn wait_for_task<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> Result<T, Problem> {
+        // A set ends its task when the deadline drops it.
+        self.wait(async { JoinSet::from_iter([work]).join_all().await.remove(0) })
     }
 
     /// Runs a program to its end with `input` on its standard input, or until the deadline.

@@ -18,6 +18,9 @@ use tower_http::decompression::DecompressionLayer;
 use super::plugin::Plugin;
 use super::{proxy, tls};
 
+/// Each connection keeps one, and an answer's headers must fit in it.
+const READ_BUFFER: usize = 128 * 1024;
+
 /// Runs the credential plugin, if there is one, and blocks until it ends.
 pub(super) fn build(mut config: Config) -> Result<Client> {
     let plugin = Plugin::take_from(&mut config.auth_info)?.map(Arc::new);
@@ -61,7 +64,9 @@ impl Parts {
     {
         let config = self.config;
         let connector = secure(self.tls, config.tls_server_name.clone(), connector)?;
-        let http = hyper_util::client::legacy::Builder::new(TokioExecutor::new()).build(connector);
+        let http = hyper_util::client::legacy::Builder::new(TokioExecutor::new())
+            .http1_max_buf_size(READ_BUFFER)
+            .build(connector);
         let service = ServiceBuilder::new()
             .layer(config.base_uri_layer())
             .layer(DecompressionLayer::new().gzip(!config.disable_compression))

@@ -1,8 +1,9 @@
 //! Sends requests: a bounded number at once, with patience and retries.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use http::response::Parts;
 use http::{Method, header};
 use http_body_util::BodyExt;
 use kube::client::Body;
@@ -13,6 +14,7 @@ use tokio::time::{sleep, timeout};
 use super::connect::describe;
 use super::failure::{Failure, Fault};
 use crate::input::STREAM_LIMIT;
+use crate::model::Problem;
 use crate::runtime::Runtime;
 use crate::value::Value;
 
@@ -70,12 +72,33 @@ impl<'a> Request<'a> {
             ..Self::get(path, action)
         }
     }
+
+    fn to_http(&self) -> Result<http::Request<Body>, Fault> {
+        let (content_type, content) =
+            (self.content.clone()).unwrap_or(("application/json", Vec::new()));
+        let accepted = if self.is_metadata_only {
+            METADATA_OR_ALL
+        } else {
+            "application/json"
+        };
+        http::Request::builder()
+            .method(self.method.clone())
+            .uri(self.path)
+            .header(header::ACCEPT, accepted)
+            .header(header::CONTENT_TYPE, content_type)
+            .header(
+                header::USER_AGENT,
+                concat!("driftsift/", env!("CARGO_PKG_VERSION")),
+            )
+            .body(Body::from(content))
+            .map_err(|error| broken(&error))
+    }
 }
 
 pub(super) struct Transport {
     client: kube::Client,
     runtime: Runtime,
-    slots: Semaphore,
+    slots: Arc<Semaphore>,
     /// The latest requests that got no answer, since the last that did.
     silences: Mutex<Vec<Failure>>,
 }
@@ -85,7 +108,7 @@ impl Transport {
         Self {
             client,
             runtime,
-            slots: Semaphore::new(concurrency),
+            slots: Semaphore::new(concurrency).into(),
             silences: Mutex::default(),
         }
     }
@@ -128,7 +151,7 @@ impl Transport {
         let mut tries = 0;
         loop {
             tries += 1;
-            let pause = match self.runtime.wait(self.exchange(request))?.and_then(parse) {
+            let pause = match self.exchange(request)?.and_then(parse) {
                 Ok(answer) => return Ok(answer),
                 Err(fault) if tries >= fault.tries_worth_making(request) => {
                     return Err(fault.into_failure(request.action));
@@ -145,74 +168,67 @@ impl Transport {
     }
 
     /// Raw, because kube's typed calls log a body that they cannot parse, and drop the status.
-    async fn exchange(&self, request: &Request<'_>) -> Result<Vec<u8>, Fault> {
-        let broken = |error: &(dyn std::error::Error + 'static)| Fault::Broken(describe(error));
-        let _slot = self.slots.acquire().await;
-        let began = Instant::now();
-        let (content_type, content) = request
-            .content
-            .clone()
-            .unwrap_or(("application/json", Vec::new()));
-        let outgoing = http::Request::builder()
-            .method(request.method.clone())
-            .uri(request.path)
-            .header(
-                header::ACCEPT,
-                if request.is_metadata_only {
-                    METADATA_OR_ALL
-                } else {
-                    "application/json"
-                },
-            )
-            .header(header::CONTENT_TYPE, content_type)
-            .header(
-                header::USER_AGENT,
-                concat!("driftsift/", env!("CARGO_PKG_VERSION")),
-            )
-            .body(Body::from(content))
-            .map_err(|error| broken(&error))?;
-        let response = timeout(PATIENCE, self.client.send(outgoing))
-            .await
-            .map_err(|_| Fault::Silence)?;
-        let (head, mut frames) = response.map_err(|error| broken(&error))?.into_parts();
-        let mut body = Vec::new();
-        while let Some(frame) = timeout(PATIENCE, frames.frame())
-            .await
-            .map_err(|_| Fault::Silence)?
-        {
-            body.extend_from_slice(
-                frame
-                    .map_err(|error| broken(&error))?
-                    .data_ref()
-                    .map_or(&[], |data| data),
-            );
-            let is_spent = |most: Allowance| body.len() > most.bytes || began.elapsed() > most.time;
-            if body.len() > STREAM_LIMIT || request.allowance.is_some_and(is_spent) {
-                return Err(Fault::TooLarge);
-            }
-        }
-        if head.status.is_success() {
-            return Ok(body);
-        }
-        if head.status.is_redirection() {
-            // The rest of a login page's address may hold a token.
-            let host = head.headers.get(header::LOCATION).and_then(|location| {
-                let target = http::Uri::try_from(location.as_bytes()).ok()?;
-                Some(target.host()?.to_owned())
-            });
-            return Err(Fault::Redirected {
-                status: head.status,
-                host,
-            });
-        }
-        let seconds = head
-            .headers
-            .get(header::RETRY_AFTER)
-            .and_then(|value| value.to_str().ok()?.parse().ok());
-        Err(Fault::Refused {
-            status: head.status,
-            retry_after: seconds.map(Duration::from_secs),
-            body,
+    fn exchange(&self, request: &Request<'_>) -> Result<Result<Vec<u8>, Fault>, Problem> {
+        let (client, slots) = (self.client.clone(), Arc::clone(&self.slots));
+        let (outgoing, allowance) = (request.to_http(), request.allowance);
+        self.runtime.wait_for_task(async move {
+            let _slot = slots.acquire().await;
+            let began = Instant::now();
+            let response = timeout(PATIENCE, client.send(outgoing?))
+                .await
+                .map_err(|_| Fault::Silence)?;
+            let (head, frames) = response.map_err(|error| broken(&error))?.into_parts();
+            body_or_fault(&head, read_body(frames, began, allowance).await?)
         })
     }
+}
+
+fn broken(error: &(dyn std::error::Error + 'static)) -> Fault {
+    Fault::Broken(describe(error))
+}
+
+async fn read_body(
+    mut frames: Body,
+    began: Instant,
+    allowance: Option<Allowance>,
+) -> Result<Vec<u8>, Fault> {
+    let mut body = Vec::new();
+    while let Some(frame) = timeout(PATIENCE, frames.frame())
+        .await
+        .map_err(|_| Fault::Silence)?
+    {
+        let frame = frame.map_err(|error| broken(&error))?;
+        body.extend_from_slice(frame.data_ref().map_or(&[], |data| data));
+        let is_spent = |most: Allowance| body.len() > most.bytes || began.elapsed() > most.time;
+        if body.len() > STREAM_LIMIT || allowance.is_some_and(is_spent) {
+            return Err(Fault::TooLarge);
+        }
+    }
+    Ok(body)
+}
+
+fn body_or_fault(head: &Parts, body: Vec<u8>) -> Result<Vec<u8>, Fault> {
+    if head.status.is_success() {
+        return Ok(body);
+    }
+    if head.status.is_redirection() {
+        // The rest of a login page's address may hold a token.
+        let host = head.headers.get(header::LOCATION).and_then(|location| {
+            let target = http::Uri::try_from(location.as_bytes()).ok()?;
+            Some(target.host()?.to_owned())
+        });
+        return Err(Fault::Redirected {
+            status: head.status,
+            host,
+        });
+    }
+    let seconds = head
+        .headers
+        .get(header::RETRY_AFTER)
+        .and_then(|value| value.to_str().ok()?.parse().ok());
+    Err(Fault::Refused {
+        status: head.status,
+        retry_after: seconds.map(Duration::from_secs),
+        body,
+    })
 }
