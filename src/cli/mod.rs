@@ -126,6 +126,10 @@ fn dispatch(command: Command, typed: &ArgMatches) -> Result<ExitCode> {
 
 #[expect(deprecated, reason = "the alternative, aws-lc, is a large C library")]
 fn install_tls_provider() {
+    use rustls::crypto::ring::{default_provider, kx_group};
+    let mut provider = default_provider();
+    // This is kubectl's order. With P-384 first, each connection costs both ends milliseconds.
+    provider.kx_groups = vec![kx_group::X25519, kx_group::SECP256R1, kx_group::SECP384R1];
     // This fails only if a provider is installed already.
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = provider.install_default();
 }
