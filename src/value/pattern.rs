@@ -98,7 +98,7 @@ impl Pattern {
                 .get(used)
                 .is_some_and(|step| segment.matches(step, item))
         };
-        // Each difference meets hundreds of patterns, whose last segment is the likeliest to differ.
+        // A difference may meet hundreds of patterns, whose last segment most often differs.
         let fits = |run: &[Segment], start: usize| {
             (0..run.len()).rev().all(|at| matches(&run[at], start + at))
         };
@@ -110,6 +110,13 @@ impl Pattern {
         let mut runs = self.0.split(|it| matches!(it, Segment::AnyDepth));
         let first = runs.next().unwrap_or_default();
         fits(first, 0) && runs.try_fold(first.len(), end_of).is_some()
+    }
+
+    /// Whether each field that this names is somewhere on the path, as it is on all that it covers.
+    pub(crate) fn has_only_fields_of(&self, path: &FieldPath) -> bool {
+        let is_field = |it: &&Segment| matches!(it, Segment::Field(_) | Segment::Fields(_));
+        let is_on_path = |it: &Segment| path.steps().iter().any(|step| it.matches(step, || None));
+        self.0.iter().filter(is_field).all(is_on_path)
     }
 
     /// The values at the places that this matches.

@@ -10,7 +10,7 @@ use super::written::{KindTest, Wildcard, Written, any_matches};
 use crate::kubernetes::{Kind, Manager};
 use crate::model::Edit;
 use crate::sift::{Drift, LastWrite, Role};
-use crate::value::{Pattern, Side, Text, Value};
+use crate::value::{FieldPath, Pattern, Side, Text, Value};
 
 /// A write that is no drift: who may make it, where, and what entitles them to.
 #[derive(Deserialize, Serialize, JsonSchema)]
@@ -92,6 +92,11 @@ impl Entry {
 
     pub(super) fn is_for(&self, kind: &Kind) -> bool {
         self.kinds.is_empty() || self.kinds.iter().any(|test| test.holds(kind))
+    }
+
+    /// Whether one of its paths may cover this one, going by the names of the fields alone.
+    pub(super) fn may_reach(&self, path: &FieldPath) -> bool {
+        self.paths.iter().any(|it| it.has_only_fields_of(path))
     }
 
     /// Whether a difference in one of its kinds is the write that it describes, whoever made it.

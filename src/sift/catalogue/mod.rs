@@ -16,7 +16,7 @@ use crate::input::yaml;
 use crate::kubernetes::{Kind, Manager};
 use crate::memo::Memo;
 use crate::model::Problem;
-use crate::value::Text;
+use crate::value::{FieldPath, Text};
 
 use condition::Standing;
 use entry::Authorship;
@@ -42,6 +42,8 @@ static BUILT_IN: LazyLock<Vec<Entry>> =
 type Shortlists<K> = LazyLock<Memo<K, Arc<[&'static Entry]>>>;
 
 static BY_KIND: Shortlists<Kind> = LazyLock::new(Memo::default);
+/// By the kind, and the names of the fields on the way to a place in it.
+static BY_PLACE: Shortlists<(Kind, Vec<Text>)> = LazyLock::new(Memo::default);
 static BY_MANAGER: Shortlists<Text> = LazyLock::new(Memo::default);
 
 /// The files are compiled in, and the tests read every one.
@@ -76,6 +78,14 @@ impl<'a> Catalogue<'a> {
         self.shortlist(&BY_KIND, kind.clone(), |entry| entry.is_for(kind))
     }
 
+    /// Those of them that may be about this place.
+    fn entries_near(self, kind: &Kind, path: &FieldPath) -> impl Iterator<Item = &'a Entry> {
+        let place = (kind.clone(), path.fields().map(Text::from).collect());
+        self.shortlist(&BY_PLACE, place, |entry| {
+            entry.may_reach(path) && entry.is_for(kind)
+        })
+    }
+
     fn entries_naming(self, manager: &Manager) -> impl Iterator<Item = &'a Entry> {
         self.shortlist(&BY_MANAGER, manager.name.clone(), |entry| {
             entry.names(manager)
@@ -102,7 +112,7 @@ impl<'a> Catalogue<'a> {
 
     pub(crate) fn entitlement(self, drift: &Drift<'_>) -> Result<Entitlement<'a>, Problem> {
         let mut result = Ok(Entitlement::Unlisted);
-        let entries = self.entries_for(drift.field.kind());
+        let entries = self.entries_near(drift.field.kind(), drift.field.path);
         for entry in entries.filter(|entry| entry.describes(drift)) {
             let Some(authorship) = entry.authorship(drift) else {
                 continue;

@@ -15,6 +15,7 @@ pub(crate) struct Drift<'a> {
     pub live: &'a LiveObject,
     pub deployer: &'a dyn Deployer,
     pub(super) pair: Pair<'a>,
+    owners: OnceCell<Vec<Owner<'a>>>,
     entitlement: OnceCell<Result<Entitlement<'a>, Problem>>,
 }
 
@@ -26,11 +27,16 @@ impl<'a> Drift<'a> {
             live: pair.live,
             deployer: pair.deployer,
             pair,
+            owners: OnceCell::new(),
             entitlement: OnceCell::new(),
         }
     }
 
-    pub(crate) fn owners(&self) -> Vec<Owner<'a>> {
+    pub(crate) fn owners(&self) -> &[Owner<'a>] {
+        self.owners.get_or_init(|| self.find_owners())
+    }
+
+    fn find_owners(&self) -> Vec<Owner<'a>> {
         let mut owners = self.live.owners(self.field.path);
         owners.retain(|owner| match owner.extent {
             // Reordering a keyed list takes none of its items from their owners.
@@ -65,15 +71,13 @@ impl<'a> Drift<'a> {
     }
 
     pub(crate) fn roles(&self) -> impl Iterator<Item = Role> {
-        self.owners()
-            .into_iter()
-            .map(|owner| self.role(owner.manager))
+        self.owners().iter().map(|owner| self.role(owner.manager))
     }
 
     /// The owner most likely to have made the difference.
     pub(crate) fn author(&self) -> Option<&'a Manager> {
         self.owners()
-            .into_iter()
+            .iter()
             .map(|owner| owner.manager)
             .min_by_key(|manager| self.role(manager))
     }
@@ -86,7 +90,7 @@ impl<'a> Drift<'a> {
     /// The owners or, since a removal and a new order have none, whoever owns what is left there.
     pub(crate) fn likely_writers(&self) -> Vec<&'a Manager> {
         let field = &self.field;
-        let mut owners = self.owners();
+        let mut owners = self.owners().to_vec();
         if owners.is_empty() && (field.after.is_none() || field.is_reorder) {
             owners = self
                 .live
@@ -122,9 +126,9 @@ impl<'a> Drift<'a> {
         }
         let owner = self
             .owners()
-            .into_iter()
+            .iter()
             .find(|owner| self.role(owner.manager) == Role::Deployer)?;
-        Some(self.deployer.last_write(owner, self))
+        Some(self.deployer.last_write(*owner, self))
     }
 
     /// Whether the owner may only have written back what someone else had put there, as one part of

@@ -84,7 +84,7 @@ impl<'a> Pair<'a> {
                 finding.difference.after.as_ref(),
             )
         };
-        let mut owners = Drift::new(self, &difference).owners();
+        let mut owners = Drift::new(self, &difference).owners().to_vec();
         owners.retain(|_| !finding.difference.path.is_empty());
         let entry = |manager: &Manager| {
             let owner = owners.iter().find(|it| it.manager.is_same_entry(manager));

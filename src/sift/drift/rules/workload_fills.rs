@@ -30,7 +30,7 @@ fn applies(drift: &Drift<'_>) -> Answer {
         is_blank,
         "Neither the key nor the whole object is declared blank.",
     )?;
-    let writer = match &drift.owners()[..] {
+    let writer = match drift.owners() {
         [only] => only.manager,
         _ => return Err("The key has no single owner.".into()),
     };

@@ -16,7 +16,7 @@ fn applies(listed: &[Text], drift: &Drift<'_>) -> Answer {
         !is_routine,
         "What a controller adds is left to the rules by writer.",
     )?;
-    let mut owners = drift.owners().into_iter();
+    let mut owners = drift.owners().iter();
     need(
         owners.any(|owner| listed.contains(&owner.manager.name)),
         "No owner of the field is listed.",
