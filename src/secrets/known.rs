@@ -74,10 +74,6 @@ impl Known {
         Self { learned, pieces }
     }
 
-    pub(crate) fn has_texts(&self) -> bool {
-        !self.learned.texts.is_empty()
-    }
-
     /// Whether the report shows a text anyway, as it does the name of an object.
     pub(crate) fn is_shown(&self, text: &str) -> bool {
         self.learned.shown.contains_key(text)

@@ -255,6 +255,10 @@ impl Secrets {
         raise(&mut self.learned().shown, text.into(), Secrecy::Named);
     }
 
+    pub(crate) fn has_texts(&self) -> bool {
+        !self.learned().texts.is_empty()
+    }
+
     /// What has been learned, without what the report shows anyway.
     fn expose(&self) -> Learned {
         let mut learned = self.learned().clone();

@@ -286,9 +286,8 @@ fn embedded_secrets(text: &str, reach: Reach) -> Vec<Span> {
             secrets.add_named(&document.value);
         }
     }
-    let known = secrets.known();
-    if !known.has_texts() {
+    if !secrets.has_texts() {
         return Vec::new();
     }
-    spans_of(&known, text, reach)
+    spans_of(&secrets.known(), text, reach)
 }

@@ -117,9 +117,10 @@ fn data_source_passwords(text: &str) -> impl Iterator<Item = &str> {
 /// PostgreSQL's `host:port:database:user:password`, wherever such a line stands.
 fn pgpass_passwords(text: &str) -> impl Iterator<Item = &str> {
     const LONGEST_PASSWORD: usize = 200;
-    let has_the_colons = text.matches(':').nth(3).is_some();
-    let searched = if has_the_colons { text } else { "" };
-    let words = searched.split(|c: char| c.is_whitespace() || QUOTES.contains(&c));
+    let has_the_colons = |part: &&str| part.bytes().filter(|byte| *byte == b':').count() >= 4;
+    let searched = Some(text).filter(has_the_colons).unwrap_or_default();
+    let lines = searched.split_terminator('\n').filter(has_the_colons);
+    let words = lines.flat_map(|it| it.split(|c: char| c.is_whitespace() || QUOTES.contains(&c)));
     words.filter_map(move |word| {
         let mut fields = word.splitn(5, ':');
         let [host, port, database, user, start] = std::array::from_fn(|_| fields.next());
