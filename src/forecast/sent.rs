@@ -62,7 +62,7 @@ fn unseal(sent: &mut Value, path: &FieldPath, held: &Value, sifted: &Sifted<'_>)
         let changed = &change.difference.path;
         change.judgement.verdict() != Verdict::Spurious
             && !changed.is_empty()
-            && (path.contains(changed) || changed.contains(path))
+            && path.overlaps(changed)
     };
     if sifted.changes.iter().any(may_change_it) {
         return;

@@ -26,9 +26,8 @@ pub(crate) fn mark_uncertain(findings: &mut [Finding]) {
     for finding in findings {
         let path = &finding.difference.path;
         // An object that is missing is so whatever the value.
-        let meets = |other: &FieldPath| {
-            !path.is_empty() && !other.is_empty() && (other.contains(path) || path.contains(other))
-        };
+        let meets =
+            |other: &FieldPath| !path.is_empty() && !other.is_empty() && other.overlaps(path);
         let is_replacing = finding.difference.surroundings.replaces;
         finding.is_uncertain |= is_hit_drift(finding) && changed.iter().any(meets)
             || is_opaque_change(finding) && !is_replacing && drifted.iter().any(meets);

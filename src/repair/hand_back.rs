@@ -18,7 +18,7 @@ pub(super) fn clears_the_way_for(finding: &Finding, candidates: &[Declaration<'_
     let path = &finding.difference.path;
     let owns_it = |one: &Declaration<'_>| {
         let mut fields = one.co_owners().iter().flat_map(|owner| &owner.fields);
-        is_about(&finding.subject, *one) && fields.any(|it| it.contains(path) || path.contains(it))
+        is_about(&finding.subject, *one) && fields.any(|it| it.overlaps(path))
     };
     (finding.comparison, finding.effects.fate) == (Comparison::Change, Some(Fate::FailsDeploy))
         && candidates.iter().any(owns_it)

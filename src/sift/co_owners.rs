@@ -69,6 +69,5 @@ fn is_rival(pair: Pair<'_>, manager: &Manager) -> bool {
 
 /// The owner of an edit is all that tells who made it, and that it is one.
 fn is_edit_of(path: &FieldPath, drift: &Judged<'_>) -> bool {
-    let place = &drift.difference.path;
-    drift.judgement.verdict() != Verdict::Spurious && (place.contains(path) || path.contains(place))
+    drift.judgement.verdict() != Verdict::Spurious && drift.difference.path.overlaps(path)
 }

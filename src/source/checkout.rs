@@ -2,12 +2,13 @@
 //! rewritten the files on disk, and a fork may have written them.
 
 use std::io::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use jiff::Timestamp;
 
 use super::default_branch;
+use crate::input::tidy;
 use crate::program::without_cluster;
 
 pub(crate) struct Checkout {
@@ -45,13 +46,7 @@ impl Checkout {
 
     /// A path from the root, as it is spelled: a link on the way is the branch's to choose.
     pub(crate) fn inside(&self, path: &Path) -> Option<PathBuf> {
-        let mut whole = PathBuf::new();
-        for part in self.here.join(path).components() {
-            match part {
-                Component::ParentDir => drop(whole.pop()),
-                part => whole.push(part),
-            }
-        }
+        let whole = tidy(&self.here.join(path));
         let in_root = |folder: &&Path| folder.canonicalize().is_ok_and(|it| it == self.root);
         let root = whole.ancestors().filter(in_root).last()?;
         Some(whole.strip_prefix(root).ok()?.to_owned())

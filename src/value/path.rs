@@ -218,6 +218,11 @@ impl FieldPath {
         self.len() >= names.len() && pairs.all(|(step, name)| step.is(name))
     }
 
+    /// Whether either place contains the other.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.contains(other) || other.contains(self)
+    }
+
     /// Whether `other` is this place or lies inside it.
     pub(crate) fn contains(&self, other: &Self) -> bool {
         self.len() <= other.len()

@@ -269,8 +269,7 @@ pub(super) fn note_dropped(dropped: &[Violation], changes: &mut [Judged<'_>]) {
     for field in dropped {
         let holds_it = |it: &&mut Judged<'_>| {
             let path = &it.difference.path;
-            it.difference.after.is_some()
-                && (path.contains(&field.path) || field.path.contains(path))
+            it.difference.after.is_some() && path.overlaps(&field.path)
         };
         for change in changes.iter_mut().filter(holds_it) {
             change.note_on_deploy.get_or_insert_with(|| {

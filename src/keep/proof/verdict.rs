@@ -102,9 +102,7 @@ impl Baseline {
                 None => vec![FieldPath::default()],
             };
             for place in places {
-                let mut missed = own
-                    .iter()
-                    .filter(|(_, it)| it.path.contains(&place) || place.contains(&it.path));
+                let mut missed = own.iter().filter(|(_, it)| it.path.overlaps(&place));
                 let allows = |(other, path): &&(ObjectId, FieldPath)| {
                     is_it(other, id) && path.contains(&place)
                 };

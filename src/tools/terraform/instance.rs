@@ -143,7 +143,7 @@ impl Instance {
 
     /// Whether this place, or one inside or around it, is sensitive.
     pub(super) fn is_marked(&self, place: &FieldPath) -> bool {
-        let overlaps = |mark: &FieldPath| mark.contains(place) || place.contains(mark);
+        let overlaps = |mark: &FieldPath| mark.overlaps(place);
         self.marks.iter().any(overlaps)
     }
 

@@ -71,11 +71,7 @@ fn in_release(ignored: &[FieldPath], instance: &Instance) -> Vec<FieldPath> {
         return places;
     }
     // Another attribute still has a say, so only what the ignored ones alone set is free.
-    let is_ignored = |item: &FieldPath| {
-        ignored
-            .iter()
-            .any(|path| item.contains(path) || path.contains(item))
-    };
+    let is_ignored = |item: &FieldPath| ignored.iter().any(|path| item.overlaps(path));
     let held = values::merge_some(instance, &SOURCES_OF_VALUES, |item| !is_ignored(item));
     let free = values::merge_some(instance, &SOURCES_OF_VALUES, is_ignored);
     let mut leaves = Vec::new();

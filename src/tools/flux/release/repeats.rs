@@ -64,7 +64,7 @@ impl Recheck for Repeats {
             let path = &change.difference.path;
             let is_told = || {
                 let mut places = told.get(&*name(change)).into_iter().flatten();
-                places.any(|place| place.contains(path) || path.contains(place))
+                places.any(|place| place.overlaps(path))
             };
             let is_of_helm_release =
                 change.subject.id.kind.name == HELM_RELEASE.1 && !path.is_empty();
