@@ -18,11 +18,14 @@ use crate::source::Key;
 type Sought = BTreeSet<(String, String)>;
 
 pub(super) struct Idle {
-    /// The text of each app and its files, in lower case; none if that does not tell what it holds.
-    texts: HashMap<Key, (Arc<App>, Option<String>)>,
+    texts: Texts,
     /// The words of the apps that may read what the branch edits, in lower case too.
     leads: Vec<String>,
 }
+
+/// The text of each app and its files, in lower case; none if that does not tell what it holds.
+#[derive(Default)]
+struct Texts(HashMap<Key, (Arc<App>, Option<String>)>);
 
 impl Idle {
     pub(super) fn new(scene: &Scene<'_>) -> Self {
@@ -33,15 +36,15 @@ impl Idle {
         let controllers = scene.following.controllers.iter();
         let words = controllers.flat_map(|it| it.words_of_apps_reading(&edited));
         Self {
-            texts: HashMap::new(),
+            texts: Texts::default(),
             leads: words.map(str::to_lowercase).collect(),
         }
     }
 
     /// Whether it may declare an app that reads a file which the branch edits.
     pub(super) fn may_lead_on(&mut self, scene: &Scene<'_>, key: &Key, node: &Node) -> bool {
-        let leads = self.leads.clone();
-        (self.text(scene, key, node)).is_none_or(|text| leads.iter().any(|it| text.contains(it)))
+        (self.texts.of(scene, key, node))
+            .is_none_or(|text| self.leads.iter().any(|it| text.contains(it)))
     }
 
     /// Whether it may declare one of these objects, or an app that refers to one.
@@ -53,7 +56,7 @@ impl Idle {
         sought: &Sought,
     ) -> bool {
         let words = node.head.as_ref().map(words_of).unwrap_or_default();
-        self.text(scene, key, node).is_none_or(|text| {
+        self.texts.of(scene, key, node).is_none_or(|text| {
             let variable_names = text
                 .lines()
                 .filter(|it| it.contains("name: ") && it.contains("${"));
@@ -73,13 +76,15 @@ impl Idle {
             })
         })
     }
+}
 
-    fn text(&mut self, scene: &Scene<'_>, key: &Key, node: &Node) -> Option<&str> {
+impl Texts {
+    fn of(&mut self, scene: &Scene<'_>, key: &Key, node: &Node) -> Option<&str> {
         let reading = node.head.as_ref()?;
-        if (self.texts.get(key)).is_none_or(|(app, _)| app.body != reading.app.body) {
-            (self.texts).insert(key.clone(), (reading.app.clone(), text_of(scene, reading)));
+        if (self.0.get(key)).is_none_or(|(app, _)| app.body != reading.app.body) {
+            (self.0).insert(key.clone(), (reading.app.clone(), text_of(scene, reading)));
         }
-        self.texts.get(key)?.1.as_deref()
+        self.0.get(key)?.1.as_deref()
     }
 }
 

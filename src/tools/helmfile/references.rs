@@ -26,18 +26,16 @@ const FETCHING: [&str; 5] = [
 ];
 const READING_A_VARIABLE: [&str; 3] = ["env", "requiredEnv", "expandenv"];
 
-/// `built` is what `helmfile build` prints. None if all values are in the helmfile's own files.
-pub(super) fn doubt(built: &str) -> Option<Doubt> {
+/// `built` is what `helmfile build` prints, and `states` are its documents, each with its helmfile.
+/// None if all values are in the helmfile's own files.
+pub(super) fn doubt(built: &str, states: &[(&str, Value)]) -> Option<Doubt> {
     let (mut doubt, mut reads_variables) = (Doubt::total(REASON), false);
     doubt.is_fetched = built.contains(REFERENCE);
-    for state in built.split("#  Source: ").skip(1) {
-        let (file, state) = state.split_once('\n').unwrap_or_default();
-        let state = input::documents(state).unwrap_or_default();
-        let state = Vec::from_iter(state.into_iter().map(|document| document.value));
-        let (file, names) = (Path::new(file.trim()), named_files(&state));
+    for (file, state) in states {
+        let (file, names) = (Path::new(file.trim()), named_files(state));
         // A file from elsewhere cannot be searched.
         doubt.is_fetched |= names.iter().any(|name| name.contains("://"));
-        doubt.is_fetched |= state.iter().any(sets_from_a_file);
+        doubt.is_fetched |= sets_from_a_file(state);
         let folder = file.parent().unwrap_or(Path::new(""));
         let others = names.iter().flat_map(|name| matching(&folder.join(name)));
         for file in others.chain([file.to_owned()]) {
@@ -89,14 +87,12 @@ fn sets_from_a_file(state: &Value) -> bool {
 }
 
 /// The files that a state takes values and settings from.
-fn named_files(state: &[Value]) -> Vec<String> {
+fn named_files(state: &Value) -> Vec<String> {
     let mut names = Vec::new();
-    for document in state {
-        document.for_each_scalar("", &mut |key, name| {
-            let is_file = matches!(key, "values" | "valuesTemplate" | "bases");
-            names.extend(name.as_str().filter(|_| is_file).map(str::to_owned));
-        });
-    }
+    state.for_each_scalar("", &mut |key, name| {
+        let is_file = matches!(key, "values" | "valuesTemplate" | "bases");
+        names.extend(name.as_str().filter(|_| is_file).map(str::to_owned));
+    });
     names.sort();
     names.dedup();
     names
@@ -115,6 +111,7 @@ fn matching(pattern: &Path) -> Vec<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::tools::helmfile::upgrade::states_in;
 
     #[test]
     fn only_a_helmfile_that_fetches_is_in_doubt() {
@@ -127,10 +124,11 @@ mod tests {
             "---\n#  Source: {}/helmfile.yaml\n\nreleases: [{{values: ['web-*.yaml']}}]",
             folder.path().display()
         );
-        assert!(doubt(&built).is_none());
+        let states = states_in(&built).unwrap();
+        assert!(doubt(&built, &states).is_none());
 
         write("web-2.yaml", "relay: ref+echo://walnut-73");
-        let written = doubt(&built).unwrap().written;
+        let written = doubt(&built, &states).unwrap().written;
         assert!(written.covers("blue-7") && !written.covers("walnut-73"));
     }
 

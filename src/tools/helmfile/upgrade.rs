@@ -135,8 +135,8 @@ impl Namesakes {
 
 /// `overrides` are the settings that the command line gives every release.
 pub(super) fn parse(built: &str, environment: &str, overrides: &Value) -> Result<Upgrades> {
-    let (mut upgrades, doubt) = (Upgrades::default(), references::doubt(built).map(Arc::new));
-    let states = states_in(built)?;
+    let (mut upgrades, states) = (Upgrades::default(), states_in(built)?);
+    let doubt = references::doubt(built, &states).map(Arc::new);
     let mut children = states
         .iter()
         .flat_map(|(_, it)| it.items_at(&["helmfiles"]));
@@ -175,7 +175,7 @@ pub(super) fn parse(built: &str, environment: &str, overrides: &Value) -> Result
 }
 
 /// Each document of a build, with the helmfile that it is from. A parent may include one twice.
-fn states_in(built: &str) -> Result<Vec<(&str, Value)>> {
+pub(super) fn states_in(built: &str) -> Result<Vec<(&str, Value)>> {
     let mut parts = built.split("\n#  Source: ");
     let first = parts.next().map(|text| ("", text));
     let mut states = Vec::new();
