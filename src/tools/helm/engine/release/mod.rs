@@ -37,11 +37,12 @@ mod write_only;
 use std::any::Any;
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::render::Renderer;
+use super::render::{Renderer, most_helms_at_once};
 use super::{Driver, storage};
 use crate::cluster::{ClusterHandle, Clusters};
 use crate::kubernetes::ObjectId;
@@ -213,7 +214,7 @@ fn expand_in(
         context.progress.advance();
         (checked, has_subcharts)
     };
-    let checked: Vec<_> = found.par_iter().with_max_len(1).map(check).collect();
+    let checked = a_few_at_once(&found, check);
     let mut with_subcharts = secrecy::WithSubcharts {
         handle: handle.clone(),
         releases: HashSet::new(),
@@ -233,6 +234,22 @@ fn expand_in(
         .rechecks
         .push(Box::new(Revisited { handle, releases }));
     expansion
+}
+
+/// Checks enough releases side by side to keep Helm busy. Any more would only wait for it, each with
+/// its whole record in memory.
+fn a_few_at_once<T: Send>(found: &[Found], check: impl Fn(&Found) -> T + Sync) -> Vec<T> {
+    let taken = AtomicUsize::new(0);
+    let check_next = || {
+        let at = taken.fetch_add(1, Ordering::Relaxed);
+        Some((at, check(found.get(at)?)))
+    };
+    let workers = (0..2 * most_helms_at_once()).into_par_iter();
+    let mut checked: Vec<_> = (workers.with_max_len(1))
+        .flat_map_iter(|_| std::iter::from_fn(check_next))
+        .collect();
+    checked.sort_by_key(|(at, _)| *at);
+    checked.into_iter().map(|(_, result)| result).collect()
 }
 
 /// The right to list the records, wherever these releases keep them.

@@ -117,12 +117,5 @@ impl Cache {
 
 /// In hexadecimal.
 pub(super) fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    let digest = digest(&SHA256, bytes.as_ref());
-    let halves = digest
-        .as_ref()
-        .iter()
-        .flat_map(|byte| [byte >> 4, byte & 15]);
-    halves
-        .filter_map(|half| char::from_digit(half.into(), 16))
-        .collect()
+    hex::encode(digest(&SHA256, bytes.as_ref()))
 }

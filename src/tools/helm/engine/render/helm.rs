@@ -16,10 +16,14 @@ use crate::source::Trust;
 /// Before this version, `helm template` could not put a chart's questions to the cluster.
 const OLDEST: (u32, u32) = (3, 13);
 
+/// Rendering is bound by the processor, and each `helm` takes much memory.
+pub(crate) fn most_helms_at_once() -> usize {
+    std::thread::available_parallelism().map_or(2, usize::from) + 1
+}
+
 pub(super) struct Helm {
     /// The usual one first, and then those that may be of another major version.
     binaries: Vec<Binary>,
-    /// Rendering is bound by the processor, and each `helm` takes much memory.
     slots: Semaphore,
     pub runtime: Runtime,
     pub scratch: Scratch,
@@ -43,7 +47,6 @@ impl Binary {
 
 impl Helm {
     pub(super) fn new(runtime: Runtime, trust: &Trust) -> Self {
-        let cores = std::thread::available_parallelism().map_or(2, usize::from);
         let names = match std::env::var_os("HELM_BIN").filter(|name| !name.is_empty()) {
             Some(name) => vec![name],
             None => ["helm", "helm3", "helm4"].map(OsString::from).into(),
@@ -54,7 +57,7 @@ impl Helm {
         };
         Self {
             binaries: names.into_iter().map(binary).collect(),
-            slots: Semaphore::new(cores + 1),
+            slots: Semaphore::new(most_helms_at_once()),
             fetched: Fetched::new(&runtime, trust),
             runtime,
             scratch: Scratch::default(),

@@ -33,6 +33,7 @@ pub(crate) use chart::Chart;
 pub(crate) use fetch::Location;
 pub(crate) use habits::Chance;
 use helm::Helm;
+pub(crate) use helm::most_helms_at_once;
 pub(crate) use pin::KeyOrder;
 use repackage::Repackaging;
 pub(crate) use template::{Request, Target};

@@ -7,7 +7,7 @@
 //! records are alike line for line form a group, and one of them is rendered as a witness. The others
 //! are spared only if that gives its record.
 
-use std::cell::LazyCell;
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -85,7 +85,7 @@ fn group_of(request: Request<'_>, record: &Record) -> Option<String> {
     let mut finder = AhoCorasick::builder();
     let finder = finder.match_kind(MatchKind::LeftmostLongest).build(&texts);
     let group = serde_json::json!([
-        (finder.ok()?).replace_all(&spelt_out(record.manifest(), &texts), &marks),
+        sha256((finder.ok()?).replace_all(&spelt_out(record.manifest(), &texts), &marks)),
         shape.expose(),
         Vec::from_iter(request.integers.iter().map(set::spell)),
         request.skips_schema,
@@ -101,38 +101,45 @@ fn group_of(request: Request<'_>, record: &Record) -> Option<String> {
 fn spelt_out(manifest: &str, texts: &[Text]) -> String {
     static ENCODED: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new("[A-Za-z0-9+/]{32,}=*").ok());
-    let of_words = LazyCell::new(|| {
-        let words = manifest.split(|it: char| it.is_whitespace() || "\"',{}[]".contains(it));
-        let words = HashSet::<&str>::from_iter(words.chain(texts.iter().map(Text::as_str)));
-        HashMap::<_, _>::from_iter(words.into_iter().map(|word| (sha256(word), word)))
-    });
-    let of_documents = LazyCell::new(|| {
-        let documents = manifest.split("---\n# Source: ");
-        let documents = documents.filter_map(|it| Some(it.split_once('\n')?.1.trim()));
-        // A template's checksum covers what Helm trims from its ends.
-        let untrimmed = documents.flat_map(|it| {
-            let with_start = move |start| ["", "\n", "\n\n"].map(|end| format!("{start}{it}{end}"));
-            ["", "\n", "---\n", "\n---\n"]
-                .into_iter()
-                .flat_map(with_start)
-        });
-        HashMap::<_, _>::from_iter(untrimmed.map(|it| (sha256(&it), it)))
-    });
-    let hashed = |text: &str| {
+    let mut unhashed = sources_of_checksums(manifest, texts);
+    let mut sources = HashMap::new();
+    let mut hashed = |text: &str| {
         (text.len() == 64).then_some(())?;
-        let word = of_words.get(text).copied();
-        let source = word.or_else(|| of_documents.get(text).map(String::as_str))?;
-        Some(format!("\0sha256({source})\0"))
-    };
-    let decoded = |text: &str| {
-        let source = String::from_utf8(decode_base64(text)?).ok()?;
-        Some(format!("\0base64({})\0", hashed(&source).unwrap_or(source)))
+        while !sources.contains_key(text) {
+            let source = unhashed.next()?;
+            sources.insert(sha256(&*source), source);
+        }
+        Some(format!("\0sha256({})\0", sources[text]))
     };
     let spell = |found: &Captures<'_>| {
-        (hashed(&found[0]).or_else(|| decoded(&found[0]))).unwrap_or_else(|| found[0].to_owned())
+        let spelt = hashed(&found[0]).or_else(|| {
+            let source = String::from_utf8(decode_base64(&found[0])?).ok()?;
+            Some(format!("\0base64({})\0", hashed(&source).unwrap_or(source)))
+        });
+        spelt.unwrap_or_else(|| found[0].to_owned())
     };
     let spelt = ENCODED.as_ref().map(|it| it.replace_all(manifest, spell));
     spelt.unwrap_or(manifest.into()).into_owned()
+}
+
+/// What a checksum may have been made from: a text, a word of the manifest, or a whole document.
+fn sources_of_checksums<'a>(
+    manifest: &'a str,
+    texts: &'a [Text],
+) -> impl Iterator<Item = Cow<'a, str>> {
+    let words = manifest.split(|it: char| it.is_whitespace() || "\"',{}[]".contains(it));
+    let mut seen = HashSet::new();
+    let words = (texts.iter().map(Text::as_str).chain(words)).filter(move |it| seen.insert(*it));
+    let documents = manifest.split("---\n# Source: ");
+    let documents = documents.filter_map(|it| Some(it.split_once('\n')?.1.trim()));
+    // A template's checksum covers what Helm trims from its ends.
+    let untrimmed = documents.flat_map(|it| {
+        let with_start = move |start| ["", "\n", "\n\n"].map(|end| format!("{start}{it}{end}"));
+        ["", "\n", "---\n", "\n---\n"]
+            .into_iter()
+            .flat_map(with_start)
+    });
+    words.map(Cow::from).chain(untrimmed.map(Cow::from))
 }
 
 /// Whether the record has all of the chart, and nothing else.
