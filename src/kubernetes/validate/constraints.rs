@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::decode::{field_of, type_mismatch};
-use super::{Fault, Violation, formats};
+use super::{Fault, Violation, formats, pattern};
 use crate::memo::Memo;
 use crate::value::{FieldPath, Step, Text, Value};
 
@@ -107,10 +107,8 @@ fn form(node: &Value, value: &Value) -> Option<String> {
         return Some(format!("must have the format {name}"));
     }
     let pattern = node.str_at(&["pattern"])?;
-    // Within a class these are operators to Rust, and plain characters to Go.
-    let is_ambiguous = ["&&", "~~", "--"].iter().any(|it| pattern.contains(it));
     let regex = PATTERNS.get(pattern.into(), || {
-        Regex::new(pattern).ok().filter(|_| !is_ambiguous)
+        Regex::new(&pattern::from_go(pattern)?).ok()
     })?;
     (!regex.is_match(text)).then(|| format!("must match `{pattern}`"))
 }

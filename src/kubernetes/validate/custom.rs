@@ -18,6 +18,13 @@ struct Walk<'a> {
     has_unanswered: bool,
 }
 
+/// The sets and keyed lists in what a rule is given.
+struct Unordered {
+    /// Whether to put each in one order, whichever it has.
+    sorts: bool,
+    lists: Vec<CelValue>,
+}
+
 pub(super) fn check(
     schema: &Schema,
     new: &Value,
@@ -133,9 +140,15 @@ impl Walk<'_> {
         let lacks_status = |it: &Expression| self.path.is_empty() && it.mentions("status");
         let is_hidden = value.is_partly_opaque() || old.is_some_and(Value::is_partly_opaque);
         let expression = Expression::of(text).filter(|it| !is_hidden && !lacks_status(it));
-        let answer = expression.map_or(Answer::Unanswered, |expression| {
-            let mut scope = cel::scope();
-            let typed = |value| self.typed(node, value, is_transition);
+        let ask = |expression: &Expression, sorts: bool| {
+            let (mut scope, mut unordered) = (
+                cel::scope(),
+                Unordered {
+                    sorts,
+                    lists: Vec::new(),
+                },
+            );
+            let mut typed = |value| self.typed(node, value, &mut unordered);
             scope.add_variable_from_value("self", typed(value));
             match old.filter(|_| is_transition).map(typed) {
                 old if is_old_optional => {
@@ -144,7 +157,13 @@ impl Walk<'_> {
                 Some(old) => scope.add_variable_from_value("oldSelf", old),
                 None => {}
             }
+            cel::name_unordered(&mut scope, unordered.lists);
             expression.ask(&scope)
+        };
+        let answer = expression.map_or(Answer::Unanswered, |it| match ask(&it, false) {
+            // A search such as `old in self` may miss an item only for the order of a set inside it.
+            Answer::No if is_transition && ask(&it, true) == Answer::Yes => Answer::Unanswered,
+            answer => answer,
         });
         let detail = match answer {
             Answer::Yes => return,
@@ -171,24 +190,30 @@ impl Walk<'_> {
         });
     }
 
-    /// The server compares sets and keyed lists without their order, which `sorts` imitates.
-    fn typed(&self, node: &Value, value: &Value, sorts: bool) -> CelValue {
+    /// The value as a rule sees it.
+    fn typed(&self, node: &Value, value: &Value, unordered: &mut Unordered) -> CelValue {
         let node = self.schema.resolve(node);
         let converted = match (value, node.str_at(&["format"])) {
             (Value::Map(map), _) => Some(cel::map(map.iter().filter_map(|(name, it)| {
                 // To a rule, a field that is null is not set.
                 let is_unset = *it == Value::Null && node.at(&["properties", name]).is_some();
                 let field = field_of(node, name).unwrap_or(&Value::Null);
-                (!is_unset).then(|| (name.as_str(), self.typed(field, it, sorts)))
+                (!is_unset).then(|| (name.as_str(), self.typed(field, it, unordered)))
             }))),
             (Value::List(items), _) => {
                 let mut items = Vec::from_iter(items);
-                if sorts {
+                if unordered.sorts {
                     items.sort_by_cached_key(|item| key_of(self.schema, node, item));
                 }
                 let item_node = node.get("items").unwrap_or(&Value::Null);
-                let items = items.into_iter().map(|it| self.typed(item_node, it, sorts));
-                Some(Vec::from_iter(items).into())
+                let items = items
+                    .into_iter()
+                    .map(|it| self.typed(item_node, it, unordered));
+                let list = CelValue::from(Vec::from_iter(items));
+                if let Some("set" | "map") = node.str_at(&["x-kubernetes-list-type"]) {
+                    unordered.lists.push(list.clone());
+                }
+                Some(list)
             }
             (Value::Int(number), _) if node.str_at(&["type"]) == Some("number") => {
                 Some(CelValue::Float(*number as f64))

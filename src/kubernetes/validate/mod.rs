@@ -11,6 +11,7 @@ mod custom;
 mod decode;
 mod formats;
 pub(crate) mod made_pods;
+mod pattern;
 pub(crate) mod pod_security;
 mod policy;
 mod settle;

@@ -4,6 +4,7 @@
 //! list items by position, and lack ratcheting, variables and optional fields, so they are not used.
 
 mod macros;
+mod order;
 
 use std::collections::{BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,7 +17,9 @@ use kube_cel::cel::parser::Parser;
 use kube_cel::cel::{self, ExecutionError};
 
 pub(super) use kube_cel::cel::{Context, Value as CelValue};
+pub(super) use order::name_unordered;
 
+use super::pattern;
 use crate::memo::Memo;
 use crate::value::Value;
 
@@ -32,10 +35,14 @@ const TYPES: [&str; 8] = [
     "string",
 ];
 
+/// Translates a regular expression.
+const FROM_GO: &str = "@fromGo";
+/// Gives back its argument, unless Go would make another text of it than the interpreter.
+const IF_SPELLED_ALIKE: &str = "@ifSpelledAlike";
+
 static FUNCTIONS: LazyLock<Context<'static>> = LazyLock::new(|| {
     let mut context = Context::default().with_all();
-    // The interpreter's own `==` tells 1 from 1.0, and its `size` counts the bytes of a text.
-    context.add_function("@equals", |left: CelValue, right: CelValue| left == right);
+    // The interpreter's own `size` counts the bytes of a text.
     context.add_function(
         "size",
         |call: &cel::FunctionContext, this: This<CelValue>| match &this.0 {
@@ -49,7 +56,18 @@ static FUNCTIONS: LazyLock<Context<'static>> = LazyLock::new(|| {
         CelValue::Null => "type null_type".to_owned(),
         other => format!("type {}", other.type_of()),
     });
+    context.add_function(FROM_GO, |text: Arc<String>| {
+        let translated = pattern::from_go(&text).ok_or(ExecutionError::NoSuchOverload);
+        translated.map(CelValue::from)
+    });
+    context.add_function(IF_SPELLED_ALIKE, |value: CelValue| match value {
+        CelValue::Duration(_) | CelValue::Float(_) | CelValue::Timestamp(_) => {
+            Err(ExecutionError::NoSuchOverload)
+        }
+        other => Ok(other),
+    });
     macros::add_functions(&mut context);
+    order::add_functions(&mut context);
     for name in TYPES {
         context.add_variable_from_value(name, format!("type {name}"));
     }
@@ -156,10 +174,17 @@ impl Expression {
                     // The interpreter tidies a URL first, and finds an empty text at each end too.
                     "getEscapedPath" | "getHost" | "getPort" => return None,
                     "split" if it.args.iter().any(is_empty) => return None,
+                    "matches" => pass_through(FROM_GO, it.args.last_mut()?),
+                    "find" | "findAll" => pass_through(FROM_GO, it.args.first_mut()?),
+                    "string" => pass_through(IF_SPELLED_ALIKE, it.args.first_mut()?),
+                    // The server merges what is added to an unordered list.
+                    operators::ADD if !is_accumulator(it.args.first()?) => {
+                        pass_through(order::IF_ORDERED, it.args.first_mut()?)
+                    }
                     operators::OPT_SELECT => it.func_name = operators::OPT_INDEX.into(),
-                    operators::EQUALS => it.func_name = "@equals".into(),
+                    operators::EQUALS => it.func_name = order::EQUALS.into(),
                     operators::NOT_EQUALS => {
-                        let equals = call("@equals", None, std::mem::take(&mut it.args));
+                        let equals = call(order::EQUALS, None, std::mem::take(&mut it.args));
                         *tree = call(operators::LOGICAL_NOT, None, vec![equals]);
                     }
                     _ => {}
@@ -211,6 +236,15 @@ fn call(name: &str, target: Option<IdedExpr>, args: Vec<IdedExpr>) -> IdedExpr {
         args,
     });
     IdedExpr { id: 0, expr }
+}
+
+fn pass_through(function: &str, argument: &mut IdedExpr) {
+    *argument = call(function, None, vec![std::mem::take(argument)]);
+}
+
+/// Whether it is the list in which `map` or `filter` gathers its result.
+fn is_accumulator(tree: &IdedExpr) -> bool {
+    matches!(&tree.expr, Expr::Ident(name) if name == "@result")
 }
 
 /// <https://kubernetes.io/docs/reference/using-api/cel/#escaping>
