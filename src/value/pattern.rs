@@ -113,7 +113,7 @@ impl Pattern {
     }
 
     /// Whether each field that this names is somewhere on the path, as it is on all that it covers.
-    pub(crate) fn has_only_fields_of(&self, path: &FieldPath) -> bool {
+    pub(crate) fn has_all_its_fields_on(&self, path: &FieldPath) -> bool {
         let is_field = |it: &&Segment| matches!(it, Segment::Field(_) | Segment::Fields(_));
         let is_on_path = |it: &Segment| path.steps().iter().any(|step| it.matches(step, || None));
         self.0.iter().filter(is_field).all(is_on_path)

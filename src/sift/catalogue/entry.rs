@@ -96,7 +96,7 @@ impl Entry {
 
     /// Whether one of its paths may cover this one, going by the names of the fields alone.
     pub(super) fn may_reach(&self, path: &FieldPath) -> bool {
-        self.paths.iter().any(|it| it.has_only_fields_of(path))
+        self.paths.iter().any(|it| it.has_all_its_fields_on(path))
     }
 
     /// Whether a difference in one of its kinds is the write that it describes, whoever made it.

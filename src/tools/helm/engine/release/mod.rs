@@ -236,7 +236,7 @@ fn expand_in(
     expansion
 }
 
-/// Checks enough releases side by side to keep Helm busy. Any more would only wait for it, each with
+/// Checks enough releases side by side to keep Helm busy. More would mostly wait for it, each with
 /// its whole record in memory.
 fn a_few_at_once<T: Send>(found: &[Found], check: impl Fn(&Found) -> T + Sync) -> Vec<T> {
     let taken = AtomicUsize::new(0);
