@@ -8,6 +8,7 @@ mod creation;
 mod effects;
 mod excuse;
 mod places;
+pub(crate) mod preconditions;
 mod reading;
 mod refusal;
 mod rehearsal;

@@ -7,7 +7,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::body::{self, LAST_APPLIED};
-use super::{Kind, Manager, ObjectId, string_data};
+use super::{Kind, Manager, ObjectId, Preconditions, string_data};
 use crate::value::{Map, Text, Value};
 
 #[derive(Clone, Default)]
@@ -78,6 +78,12 @@ impl LiveObject {
     /// The keys that it sent as `stringData`.
     pub(crate) fn last_applied_plain_keys(&self) -> Option<Vec<Text>> {
         Some(string_data::keys_of(&self.parse_last_applied()?))
+    }
+
+    pub(crate) fn last_applied_preconditions(&self) -> Option<Box<Preconditions>> {
+        let text = self.last_applied_text.as_ref()?;
+        let may_have_some = text.contains(r#""resourceVersion""#) || text.contains(r#""uid""#);
+        Preconditions::of(&may_have_some.then(|| self.parse_last_applied())??)
     }
 
     fn parse_last_applied(&self) -> Option<Value> {

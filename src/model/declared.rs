@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Action, DeployerFacts, Desired, Origin, Plan, Provenance};
 use crate::kubernetes::string_data::PlainKeys;
-use crate::kubernetes::{LiveObject, ObjectId};
+use crate::kubernetes::{LiveObject, ObjectId, Preconditions};
 use crate::value::Value;
 
 /// One object. Its values are bodies; see `kubernetes::body`.
@@ -13,6 +13,10 @@ pub(crate) struct Declared {
     /// What was last deployed; none for an object that is new.
     pub recorded: Option<Value>,
     pub plain_keys: PlainKeys,
+    /// Those that the next deploy sends.
+    pub preconditions: Option<Box<Preconditions>>,
+    /// Whether the record has others.
+    pub has_new_preconditions: bool,
     pub provenance: Provenance,
     /// What the next deploy does; none if no source says.
     pub plan: Option<Box<Plan>>,
@@ -40,6 +44,8 @@ impl Declared {
             id,
             recorded,
             plain_keys: PlainKeys::default(),
+            preconditions: None,
+            has_new_preconditions: false,
             provenance: Provenance::default(),
             plan: None,
             is_partial: false,

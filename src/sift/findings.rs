@@ -74,7 +74,9 @@ impl FindingContext<'_> {
             after,
             ..
         } = difference;
-        let shown = |value: Option<&Value>| value.filter(|_| !path.is_empty()).cloned();
+        // A deploy can fail at a place that neither body has.
+        let has_values = !path.is_empty() && [before, after] != [Some(&Value::Null); 2];
+        let shown = |value: Option<&Value>| value.filter(|_| has_values).cloned();
         let is_whole_change = path.is_empty() && comparison == Comparison::Change;
         let is_drift = comparison == Comparison::Drift;
         // Being told to ignore a path does not always keep the deployer from writing it.

@@ -150,7 +150,8 @@ fn absorb(first: &mut Declared, other: Declared) {
     {
         plan.desired = Desired::Body(rebased(base, head, record));
     }
-    first.plan = Some(plan);
+    (first.plan, first.preconditions) = (Some(plan), other.preconditions);
+    first.has_new_preconditions = other.has_new_preconditions;
 }
 
 /// The record with the edits that lead from `base` to `head`. So what the deployer adds to the

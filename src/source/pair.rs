@@ -146,6 +146,7 @@ pub(super) fn plan(
         declared.is_hook = earlier.is_hook;
         (declared.id, declared.recorded) = (earlier.id, earlier.recorded);
         declared.plain_keys.recorded = earlier.plain_keys.recorded;
+        declared.has_new_preconditions = declared.preconditions != earlier.preconditions;
     }
     let replaces_if_refused = replaces_if_refused(&body);
     let (action, desired) = match &declared.recorded {

@@ -47,7 +47,9 @@ impl<'a> Units<'a> {
             units.map_or(&[][..], Vec::as_slice)
         };
         let changes = |declared: &&Declared| {
-            (declared.plan.as_ref()).is_some_and(|it| !matches!(it.desired, Desired::Unchanged))
+            declared.has_new_preconditions
+                || (declared.plan.as_ref())
+                    .is_some_and(|it| !matches!(it.desired, Desired::Unchanged))
         };
         let changed = objects.iter().map(|it| &*it.declared).filter(changes);
         let touched: HashSet<&Unit> = changed.flat_map(units_of).collect();

@@ -8,7 +8,7 @@ use super::evidence::ObjectEvidence;
 use super::survey::Examined;
 use super::{secrets, unfinished, validity};
 use crate::cluster::Served;
-use crate::forecast::{self, Forecast, Sifted, Write};
+use crate::forecast::{self, Forecast, Sifted, Write, preconditions};
 use crate::kubernetes::LiveObject;
 use crate::model::{Action, Comparison, Declared, Outcome, Problem};
 use crate::sift::{Deployer, Pair, Roles, change};
@@ -124,6 +124,12 @@ impl<'a> ObjectCheck<'a> {
                 .filter(|it| !it.is_idle)
                 .map(|it| &*it.result);
             self.examined.note_alteration(live, result);
+            let refusal = write.as_ref().and_then(|write| match live {
+                _ if cluster.handle.cluster.is_stand_in() => None,
+                Some(_) => preconditions::of_update(declared, write),
+                None => preconditions::of_creation(declared, write),
+            });
+            forecast.failures.extend(refusal);
         }
         match self.unserved_kind() {
             Ok(failure) => drop(forecast.failures.splice(..0, failure)),

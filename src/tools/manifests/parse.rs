@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::not_objects::configures_another_tool;
 use crate::input;
-use crate::kubernetes::{Kind, ObjectId, body, string_data};
+use crate::kubernetes::{Kind, ObjectId, Preconditions, body, string_data};
 use crate::model::{Place, Route};
 use crate::value::{FieldPath, Step, Text, Value};
 
@@ -17,6 +17,7 @@ pub(crate) struct Manifest {
     pub body: Value,
     /// See `kubernetes::string_data`.
     pub plain_keys: Vec<Text>,
+    pub preconditions: Option<Box<Preconditions>>,
     pub document_line: usize,
     /// The way to it through any Lists.
     pub start: FieldPath,
@@ -135,6 +136,7 @@ impl Parsed {
             _ if kind.as_ref().is_some_and(configures_another_tool) => self.foreign += 1,
             Some(id) => self.manifests.push(Manifest {
                 plain_keys: string_data::keys_of(&object),
+                preconditions: Preconditions::of(&object),
                 body: body::of(&id.kind, object),
                 id,
                 document_line,

@@ -146,17 +146,11 @@ fn declare(
     outcome.warnings.extend(parsed.warning);
     found.documents += parsed.manifests.len();
     for manifest in parsed.manifests {
-        let (places, position) = (places_of(&manifest), found.objects.len());
-        declare_rendered(
-            manifest.id,
-            manifest.body,
-            places,
-            facts,
-            Box::new(Applier),
-            found,
-        );
-        if let Some(object) = found.objects.get_mut(position) {
-            object.declared.plain_keys = PlainKeys {
+        let (places, applier) = (places_of(&manifest), Box::new(Applier));
+        let declared = declare_rendered(manifest.id, manifest.body, places, facts, applier, found);
+        if let Some(declared) = declared {
+            declared.preconditions = manifest.preconditions;
+            declared.plain_keys = PlainKeys {
                 recorded: manifest.plain_keys.clone(),
                 sent: manifest.plain_keys,
             };
@@ -165,14 +159,14 @@ fn declare(
 }
 
 /// Declares one object as if it were deployed, unless it is never sent or cannot be identified.
-pub(crate) fn declare_rendered(
+pub(crate) fn declare_rendered<'a>(
     id: ObjectId,
     body: Value,
     places: Vec<Place>,
     facts: &Arc<DeployerFacts>,
     deployer: Box<dyn Deployer>,
-    found: &mut Declarations,
-) {
+    found: &'a mut Declarations,
+) -> Option<&'a mut Declared> {
     let outcome = &mut found.outcome;
     let origin = Origin {
         places,
@@ -181,10 +175,12 @@ pub(crate) fn declare_rendered(
     };
     if not_objects::is_never_sent(&body) {
         outcome.pass_over("objects that are never sent to a cluster", 1);
+        None
     } else if sops::is_encrypted(&body) && sops::hides_identity(&id) {
         outcome.could_not_check(unidentified(&origin), Some(Subject { id, cluster: None }));
+        None
     } else {
-        found.objects.push(ManagedObject {
+        let object = found.objects.push_mut(ManagedObject {
             declared: Box::new(Declared {
                 provenance: Provenance::Checkout(None),
                 is_hook: not_objects::is_hook(&body),
@@ -192,6 +188,7 @@ pub(crate) fn declare_rendered(
             }),
             deployer,
         });
+        Some(&mut object.declared)
     }
 }
 

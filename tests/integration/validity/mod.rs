@@ -2,6 +2,8 @@
 
 mod admission;
 mod deployers;
+mod exported;
+mod rules;
 mod slips;
 mod table;
 

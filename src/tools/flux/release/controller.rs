@@ -104,6 +104,7 @@ impl HelmRelease {
             ChartObject {
                 template: own.map(|own| own.template.clone()).unwrap_or_default(),
                 repeated_key: own.and_then(|own| own.repeated_key.clone()),
+                preconditions: it.preconditions,
                 id: it.id,
                 body: it.body,
                 plain_keys: own.map(|own| own.plain_keys.clone()).unwrap_or_default(),

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::kubernetes::ObjectId;
+use crate::kubernetes::{ObjectId, Preconditions};
 use crate::tools::manifests;
 use crate::value::{Text, Value};
 
@@ -11,6 +11,7 @@ pub(crate) struct ChartObject {
     pub id: ObjectId,
     pub body: Value,
     pub plain_keys: Vec<Text>,
+    pub preconditions: Option<Box<Preconditions>>,
     /// The template that it came from, starting with the chart's name.
     pub template: Text,
     pub repeated_key: Option<Text>,
@@ -96,6 +97,7 @@ pub(crate) fn parse_manifest(text: &str) -> Result<Vec<ChartObject>> {
                 id: manifest.id,
                 body: manifest.body,
                 plain_keys: manifest.plain_keys,
+                preconditions: manifest.preconditions,
                 template,
                 repeated_key: manifest.repeated_key,
             }

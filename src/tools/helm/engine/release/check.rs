@@ -56,9 +56,6 @@ impl ReleaseCheck<'_> {
             outcome.add(reinstall::foresee(&self, next));
         }
         refusals::foresee(&self, next.as_ref(), &mut outcome);
-        if let Some(next) = &mut next {
-            next.is_client_side = !self.applies_server_side();
-        }
         let by_hand = (next.as_mut()).and_then(|next| base::explain(&self, next, &mut outcome));
         let histories = self.stored().into_iter().map(|stored| &stored.history);
         let records = histories.flat_map(|it| it.others.iter().chain([&it.record]));

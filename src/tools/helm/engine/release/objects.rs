@@ -45,7 +45,6 @@ pub(super) struct NextObjects {
     pub is_reinstalled: bool,
     /// What they were rendered from, if we rendered them.
     pub chart: Option<Arc<Chart>>,
-    pub is_client_side: bool,
     pub note: Option<&'static str>,
     pub base: BaseObjects,
     /// Whether `as_deployed` is of the whole deployed chart, with its own subcharts.
@@ -103,6 +102,9 @@ pub(super) fn declare(
         let with_keys = next.objects.iter().filter(|it| !it.plain_keys.is_empty());
         HashMap::<_, _>::from_iter(with_keys.map(|it| (&it.id.name, &it.plain_keys)))
     });
+    let with_preconditions = (next.as_ref().map(|next| &next.objects))
+        .filter(|objects| objects.iter().any(|it| it.preconditions.is_some()))
+        .map(|objects| Index::new(objects, namespace));
     let declare = |object: ChartObject, is_recorded: bool, planned: Option<Planned>| {
         let bodies = |revisions: &[Index<'_>]| {
             revisions
@@ -126,6 +128,9 @@ pub(super) fn declare(
             Arc::make_mut(&mut facts).has_failed = true;
         }
         let (is_hook, origin) = (object.is_hook(), origin_of(&object, release, folder));
+        let preconditions = with_preconditions.as_ref();
+        let preconditions = preconditions.and_then(|it| it.get(&object)?.preconditions.clone());
+        let has_new_preconditions = !is_recorded || preconditions != object.preconditions;
         let sent = match rendered.as_ref().filter(|_| object.id.kind.is("Secret")) {
             Some(rendered) => rendered.get(&object.id.name).copied(),
             None => Some(&object.plain_keys),
@@ -140,6 +145,8 @@ pub(super) fn declare(
             plan: plan.map(Box::new),
             is_hook,
             plain_keys,
+            preconditions,
+            has_new_preconditions,
             provenance: Provenance::Cluster,
             ..Declared::new(id, is_recorded.then_some(body), origin, facts)
         };
@@ -152,7 +159,7 @@ pub(super) fn declare(
     let old = Index::new(&recorded, namespace);
     let counts: Vec<bool> = (0..recorded.len()).map(|at| old.counts(at)).collect();
     let (plans, created) = match &next {
-        Some(next) => Pairing::new(release, &old, next, is_install).plans(),
+        Some(next) => Pairing::new(release, &revision, &old, next, is_install).plans(),
         None => (recorded.iter().map(|_| None).collect(), Vec::new()),
     };
     let kept = recorded

@@ -6,7 +6,9 @@ use super::index::Index;
 use super::objects::NextObjects;
 use crate::diff::diff;
 use crate::model::{Action, Desired, KeepMark, Plan, WhenExisting, WhenNoNamespace};
-use crate::tools::helm::engine::deployer::{ControlPurpose, ControlRender, Past, Renders};
+use crate::tools::helm::engine::deployer::{
+    ControlPurpose, ControlRender, Past, Renders, Revision,
+};
 use crate::tools::helm::engine::{Chart, ChartObject, Intent, Release};
 use crate::value::{Side, Value};
 
@@ -17,6 +19,7 @@ type Newcomer = (ChartObject, Option<Planned>);
 
 pub(super) struct Pairing<'a> {
     release: &'a Release,
+    revision: &'a Revision,
     next: &'a NextObjects,
     is_install: bool,
     old: &'a Index<'a>,
@@ -47,6 +50,7 @@ impl Rerender<'_> {
 impl<'a> Pairing<'a> {
     pub(super) fn new(
         release: &'a Release,
+        revision: &'a Revision,
         old: &'a Index<'a>,
         next: &'a NextObjects,
         is_install: bool,
@@ -64,6 +68,7 @@ impl<'a> Pairing<'a> {
             .filter(|[emptied, _]| !lookups_change_data(old, &new, &rerenders, emptied));
         Self {
             release,
+            revision,
             next,
             is_install,
             old,
@@ -220,7 +225,7 @@ impl<'a> Pairing<'a> {
         Plan {
             // Where the tool that embeds Helm does not run it, nothing is written.
             action: if is_idle { Action::Keep } else { action },
-            when_existing: if self.next.is_client_side && object.outlasts_its_run() {
+            when_existing: if !self.revision.upgrades_server_side && object.outlasts_its_run() {
                 WhenExisting::Fail
             } else if self.release.takes_ownership() {
                 WhenExisting::Adopt
