@@ -25,8 +25,6 @@ jobs:
       contents: read
     env:
       TARGET: ${{ matrix.target }}
-      # It makes a check faster and a build much slower, so it is left to releases.
-      CARGO_PROFILE_RELEASE_LTO: fat
       CC_x86_64_unknown_linux_musl: musl-gcc
       CC_aarch64_unknown_linux_musl: musl-gcc
     steps:
