@@ -148,3 +148,17 @@ fn record_of(live: &LiveObject) -> LiveRecord {
         None => LiveRecord::Elsewhere,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::yaml;
+
+    #[test]
+    fn an_artifact_is_recorded_by_the_commit_that_it_was_made_from() {
+        let status =
+            "lastAppliedRevision: 'v1@sha256:9f86', lastAppliedOriginRevision: 'main@sha1:c0de'";
+        let live = LiveObject::from_value(yaml(&format!("status: {{{status}}}")));
+        assert!(matches!(record_of(&live), LiveRecord::Commit(it) if it == "c0de"));
+    }
+}

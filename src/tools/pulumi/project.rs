@@ -31,3 +31,23 @@ pub(super) fn program_folder(project: &Path) -> PathBuf {
         _ => project.to_owned(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_project_in_json_may_keep_its_stacks_in_another_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let (project, settings) = (folder.path(), folder.path().join("stacks/Pulumi.prod.json"));
+        std::fs::create_dir(project.join("stacks")).unwrap();
+        std::fs::write(&settings, "{}").unwrap();
+        assert_eq!(settings_file(project, "prod"), None);
+        std::fs::write(
+            project.join("Pulumi.json"),
+            r#"{"stackConfigDir": "stacks"}"#,
+        )
+        .unwrap();
+        assert_eq!(settings_file(project, "prod"), Some(settings));
+    }
+}
