@@ -87,8 +87,8 @@ fn main() {
     race.describe();
 
     heading("On loopback");
-    let floor = race.against_cluster(plane.address);
-    race.against_pull_request(floor);
+    let (floor, renders) = race.against_cluster(plane.address);
+    race.against_pull_request(renders);
     if options.kubectl_diff {
         // It sends dry-run writes, so it needs the administrator's rights.
         let command = "env KUBECONFIG=../admin kubectl diff -f manifests";
@@ -213,8 +213,8 @@ impl Race<'_> {
         );
     }
 
-    /// Gives the floor.
-    fn against_cluster(&self, server: SocketAddr) -> Cost {
+    /// Gives the two floors: the download, and the bare renders.
+    fn against_cluster(&self, server: SocketAddr) -> (Cost, Cost) {
         let (floor, drifted) = (self.connect(server), self.fleet.drifted());
         for source in [
             "--manifests manifests",
@@ -238,7 +238,7 @@ impl Race<'_> {
         let get = "kubectl get -f manifests/app0.yaml -o json";
         let get = self.reference("floor: `kubectl get -f` of one release", get);
         self.driftsift("--release fleet-0/app0", 1, &drifted[..1], Some(get));
-        floor
+        (floor, renders)
     }
 
     /// The files are left as they were.
