@@ -15,17 +15,11 @@ impl Preconditions {
     pub(crate) fn of(object: &Value) -> Option<Box<Self>> {
         // Any other text is a placeholder, for which the pipeline may put the right one.
         let is_literal = |text: &&str| text.bytes().all(|it| it.is_ascii_hexdigit() || it == b'-');
-        let stated = |field| {
-            Some(
-                object
-                    .str_at(&["metadata", field])
-                    .filter(is_literal)?
-                    .into(),
-            )
-        };
-        let uid: Option<Text> = stated("uid");
+        let stated = |field| object.str_at(&["metadata", field]).filter(is_literal);
+        let uid = stated("uid").map(Text::from);
         // To the server, version 0 is none.
-        let resource_version = stated("resourceVersion").filter(|it| it != "0");
+        let version = stated("resourceVersion").filter(|it| *it != "0");
+        let resource_version = version.map(Text::from);
         (uid.is_some() || resource_version.is_some()).then(|| {
             Box::new(Self {
                 uid,

@@ -7,6 +7,26 @@ use crate::support::sandbox::Sandbox;
 
 const OTHER_UID: &str = "uid: 11111111-1111-1111-1111-111111111111";
 const OLD_VERSION: &str = "resourceVersion: '5'";
+const UPGRADE: &str = "--format json --fail-on overwrite -- helm upgrade shop ./chart";
+
+const BUDGET: &str = "apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: web, VERSION}
+spec: {minAvailable: 1}
+";
+const DEFINITION: &str = "apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: pools.$NS.example.com, VERSION}
+spec:
+  group: $NS.example.com
+  scope: Namespaced
+  names: {kind: Pool, plural: pools}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+";
+const POOL: &str = "apiVersion: $NS.example.com/v1
+kind: Pool
+metadata: {name: main, VERSION}
+";
 
 fn settings_with(metadata: &str) -> String {
     SETTINGS.replace("name: settings", &format!("name: settings, {metadata}"))
@@ -65,10 +85,9 @@ fn helm_fails_on_an_old_version_too() {
         sandbox.sh(&format!("{helm} install shop ./chart"));
         write(&settings_with(&format!("namespace: $NS, {OLD_VERSION}")));
 
-        let check = "--format json --fail-on overwrite -- helm upgrade shop ./chart";
-        let report = Report::from_outcome(sandbox.check(check).run());
+        let report = Report::from_outcome(sandbox.check(UPGRADE).run());
         assert_says(&report, Some("resourceVersion"));
-        let comment = sandbox.check(&check.replace("json", "markdown")).run();
+        let comment = sandbox.check(&UPGRADE.replace("json", "markdown")).run();
         assert!(!comment.to_string().contains("`null`"), "{comment}");
         let real = sandbox.try_sh(&format!("{helm} upgrade shop ./chart"));
         assert!(real.to_string().contains("has been modified"), "{real}");
@@ -76,16 +95,46 @@ fn helm_fails_on_an_old_version_too() {
 }
 
 #[test]
+fn helm_3_sends_the_version_of_a_custom_resource_only_if_it_is_new() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("definition.yaml", DEFINITION.replace("VERSION", ""));
+    sandbox.defer("kubectl delete -f definition.yaml --wait=false");
+    sandbox.sh("kubectl apply -f definition.yaml && until_true kubectl get pools.$NS.example.com");
+    sandbox.write(
+        "chart/Chart.yaml",
+        "{apiVersion: v2, name: shop, version: 1.0.0}",
+    );
+    let write = |version| {
+        sandbox.write(
+            "chart/templates/pool.yaml",
+            POOL.replace("VERSION", version),
+        )
+    };
+    write(OLD_VERSION);
+    sandbox.sh("helm install shop ./chart");
+    for (version, words) in [
+        (OLD_VERSION, None),
+        ("resourceVersion: '6'", Some("resourceVersion")),
+    ] {
+        write(version);
+        assert_says(&Report::from_outcome(sandbox.check(UPGRADE).run()), words);
+        let real = sandbox.try_sh("helm upgrade shop ./chart");
+        assert_eq!(real.code != Some(0), words.is_some(), "{real}");
+    }
+}
+
+#[test]
 fn the_suggested_command_lets_the_version_be_taken_out_again() {
-    const BUDGET: &str = "---\n{apiVersion: policy/v1, kind: PodDisruptionBudget, \
-                          metadata: {name: web, VERSION}, spec: {minAvailable: 1}}";
-    let sandbox = Sandbox::new();
-    sandbox.write("old.yaml", BUDGET.replace("VERSION", OLD_VERSION));
-    sandbox.sh("kubectl apply -f old.yaml");
-    let new = BUDGET.replace("VERSION", "");
-    assert_as_the_server(&sandbox, "kubectl apply", &new, Some("set-last-applied"));
-    sandbox.sh("kubectl apply set-last-applied -f new.yaml");
-    assert_as_the_server(&sandbox, "kubectl apply", &new, None);
+    let mut sandbox = Sandbox::new();
+    sandbox.defer("kubectl delete crd pools.$NS.example.com --wait=false");
+    for object in [BUDGET, DEFINITION, POOL] {
+        sandbox.write("old.yaml", object.replace("VERSION", OLD_VERSION));
+        sandbox.sh("until_true kubectl apply -f old.yaml");
+        let new = object.replace("VERSION", "");
+        assert_as_the_server(&sandbox, "kubectl apply", &new, Some("set-last-applied"));
+        sandbox.sh("kubectl apply set-last-applied -f new.yaml");
+        assert_as_the_server(&sandbox, "kubectl apply", &new, None);
+    }
 }
 
 #[test]
