@@ -33,11 +33,10 @@ pub(crate) fn of_creation(declared: &Declared, write: &Write<'_>) -> Option<Fail
 }
 
 fn clears_version(sent: Option<&Preconditions>, write: &Write<'_>, live: &LiveObject) -> bool {
-    let has_version = |it: &Preconditions| it.resource_version.is_some();
     matches!(write.strategy, WriteStrategy::ThreeWayFromLastApplied)
         && live.id.kind.needs_version_to_update()
-        && !sent.is_some_and(has_version)
-        && (live.last_applied_preconditions().as_deref()).is_some_and(has_version)
+        && sent.is_none_or(|it| it.resource_version.is_none())
+        && live.last_applied_version().is_some()
 }
 
 fn no_such_object(field: &str) -> Failure {

@@ -80,10 +80,11 @@ impl LiveObject {
         Some(string_data::keys_of(&self.parse_last_applied()?))
     }
 
-    pub(crate) fn last_applied_preconditions(&self) -> Option<Box<Preconditions>> {
+    /// The `resourceVersion` that it sent, which few did.
+    pub(crate) fn last_applied_version(&self) -> Option<Text> {
         let text = self.last_applied_text.as_ref()?;
-        let may_have_some = text.contains(r#""resourceVersion""#) || text.contains(r#""uid""#);
-        Preconditions::of(&may_have_some.then(|| self.parse_last_applied())??)
+        text.contains(r#""resourceVersion""#).then_some(())?;
+        Preconditions::of(&self.parse_last_applied()?)?.resource_version
     }
 
     fn parse_last_applied(&self) -> Option<Value> {

@@ -141,13 +141,8 @@ impl Walk<'_> {
         let is_hidden = value.is_partly_opaque() || old.is_some_and(Value::is_partly_opaque);
         let expression = Expression::of(text).filter(|it| !is_hidden && !lacks_status(it));
         let ask = |expression: &Expression, sorts: bool| {
-            let (mut scope, mut unordered) = (
-                cel::scope(),
-                Unordered {
-                    sorts,
-                    lists: Vec::new(),
-                },
-            );
+            let (mut scope, lists) = (cel::scope(), Vec::new());
+            let mut unordered = Unordered { sorts, lists };
             let mut typed = |value| self.typed(node, value, &mut unordered);
             scope.add_variable_from_value("self", typed(value));
             match old.filter(|_| is_transition).map(typed) {

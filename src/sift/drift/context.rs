@@ -90,13 +90,12 @@ impl<'a> Drift<'a> {
     /// The owners or, since a removal and a new order have none, whoever owns what is left there.
     pub(crate) fn likely_writers(&self) -> Vec<&'a Manager> {
         let field = &self.field;
-        let mut owners = self.owners().to_vec();
-        if owners.is_empty() && (field.after.is_none() || field.is_reorder) {
-            owners = self
-                .live
-                .owners(&field.path.ancestor(usize::from(!field.is_reorder)));
+        let managers = |owners: &[Owner<'a>]| owners.iter().map(|owner| owner.manager).collect();
+        if self.owners().is_empty() && (field.after.is_none() || field.is_reorder) {
+            let around = field.path.ancestor(usize::from(!field.is_reorder));
+            return managers(&self.live.owners(&around));
         }
-        owners.into_iter().map(|owner| owner.manager).collect()
+        managers(self.owners())
     }
 
     pub(super) fn entitlement(&self) -> Result<Entitlement<'a>, Problem> {

@@ -84,8 +84,9 @@ impl<'a> Pair<'a> {
                 finding.difference.after.as_ref(),
             )
         };
-        let mut owners = Drift::new(self, &difference).owners().to_vec();
-        owners.retain(|_| !finding.difference.path.is_empty());
+        let drift = Drift::new(self, &difference);
+        let is_whole = difference.path.is_empty();
+        let owners = if is_whole { &[] } else { drift.owners() };
         let entry = |manager: &Manager| {
             let owner = owners.iter().find(|it| it.manager.is_same_entry(manager));
             let (role, because) = self.roles.with_reason(manager, self);

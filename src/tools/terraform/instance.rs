@@ -143,8 +143,7 @@ impl Instance {
 
     /// Whether this place, or one inside or around it, is sensitive.
     pub(super) fn is_marked(&self, place: &FieldPath) -> bool {
-        let overlaps = |mark: &FieldPath| mark.overlaps(place);
-        self.marks.iter().any(overlaps)
+        self.marks.iter().any(|mark| mark.overlaps(place))
     }
 
     /// The sensitive places in one attribute, as paths that start inside it.
